@@ -1,0 +1,6 @@
+#ifndef EVENLY_RISK_H
+#define EVENLY_RISK_H
+
+#include "base.h"
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef EVENLY_TUNE_H
+#define EVENLY_TUNE_H
+
+#include "base.h"
+
+#endif

@@ -1,0 +1,1 @@
+core_sources += files('arena.cpp', 'bytes.cpp', 'matrix.cpp', 'random.cpp', 'status.cpp')

@@ -1,0 +1,32 @@
+doctest_dep = dependency('doctest')
+test_main = static_library('test_main', 'support/main.cpp', dependencies: doctest_dep,
+  override_options: ['optimization=0'])
+
+# Each folder adds `unit_tests += {'name': files(...)}`, which becomes the program test_name.
+unit_tests = {}
+test_dep = declare_dependency(
+  compile_args: config_args + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+    '-DEVENLY_TESTS_DIR="@0@"'.format(meson.current_source_dir())],
+  include_directories: [private_include, include_directories('.')],
+  link_with: test_main,
+  dependencies: [evenly_dep, doctest_dep, dependency('threads')],
+)
+
+subdir('base')
+subdir('flow')
+subdir('prepare')
+subdir('learn')
+subdir('weights')
+subdir('model')
+subdir('risk')
+subdir('collect')
+subdir('tune')
+subdir('capi')
+subdir('cli')
+subdir('fuzz')
+subdir('bench')
+
+foreach name, sources : unit_tests
+  test(name, executable('test_' + name, sources, dependencies: test_dep,
+    override_options: ['optimization=1']), timeout: 600)
+endforeach
