@@ -57,6 +57,14 @@ EVENLY_API evenly_status evenly_weigh(const double *log_density, const int32_t *
                                       size_t scratch_size, double *weights,
                                       evenly_weight_summary *summary, evenly_error *error);
 
+/* Writes the numbers of the `listed` heaviest of `count` rows to `rows`, heaviest first. Look at
+ * them: low density marks corrupt rows as well as rare ones. Equal weights, as at the cap, go by
+ * lowest `log_density`, which may be NULL, and then by number. `listed` is from 0 to `count`.
+ * Statuses: EVENLY_BAD_DATA. */
+EVENLY_API evenly_status evenly_heaviest(const double *weights, const double *log_density,
+                                         int64_t count, int64_t listed, int64_t *rows,
+                                         evenly_error *error);
+
 #ifdef __cplusplus
 }
 #endif
