@@ -185,10 +185,13 @@ void PcaIteration::resume() {
 }
 
 // The variance that rounding alone could give a direction: that of the caller's values, which
-// grows with their offset, and that of applying the map in float32, with a wide margin.
+// grows with their offset, and that of applying the map in float32, with a wide margin. PCA finds
+// the largest direction of noise, which has (1 + sqrt(columns / rows))^2 times the usual variance.
 double PcaIteration::rounding_variance(const ReducerInput &input,
                                        Span<const double> direction) const {
-    const double input_error = input.rows.type == EVENLY_FLOAT32 ? 0x1p-23 : 0x1p-52;
+    const double aspect = static_cast<double>(direction.size) / static_cast<double>(sums_.rows);
+    const double input_error =
+        (input.rows.type == EVENLY_FLOAT32 ? 0x1p-23 : 0x1p-52) * (1 + std::sqrt(aspect));
     constexpr double applied_error = 1e-5;
     return sum_of<double>(direction.size, [&](int64_t j) {
         const double offset = input.standardizer.center[j] * input.standardizer.factor[j];

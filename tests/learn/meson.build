@@ -1,0 +1,5 @@
+reducer_tests = files('pca_test.cpp')
+if have_blas
+  reducer_tests += files('umap_test.cpp')
+endif
+unit_tests += {'learn': reducer_tests}
