@@ -125,13 +125,13 @@ EVENLY_API evenly_status evenly_pareto_k(const double *log_weights, int64_t coun
 
 /* An upper estimate of E W1(p, p_Z): the exact W1 distance between equally many rows, at most
  * `max_rows` (up to 8192; time grows as its cube), drawn from each of two independent samples of p.
- * The last `target_columns` columns are y; rows are |x - x'| + |y - y'| apart, each Euclidean. */
+ * Distances are Euclidean; for Theorem 4.3 a row holds both x and y. */
 EVENLY_API evenly_status evenly_wasserstein_size(int64_t max_rows, size_t *size,
                                                  evenly_error *error);
 EVENLY_API evenly_status evenly_wasserstein(const evenly_matrix *first, const evenly_matrix *second,
-                                            int64_t target_columns, int64_t max_rows, uint64_t seed,
-                                            void *scratch, size_t scratch_size,
-                                            evenly_estimate *estimate, evenly_error *error);
+                                            int64_t max_rows, uint64_t seed, void *scratch,
+                                            size_t scratch_size, evenly_estimate *estimate,
+                                            evenly_error *error);
 
 /* Scratch for the next two calls, which work in a calibrated model's coordinates (see
  * evenly_model_transform). Statuses: EVENLY_NOT_READY, EVENLY_UNKNOWN_LABEL. */
