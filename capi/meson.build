@@ -1,5 +1,7 @@
 core_sources += files(
   'boundary.cpp',
+  'select.cpp',
+  'weights.cpp',
 )
 
 core = static_library('evenly_core', core_sources,

@@ -1,6 +1,8 @@
 /* Weights from log-densities. Include evenly.h, not this file.
  *
- * log w = min(-tau * log p, cap), scaled to mean 1 on the rows it is calibrated on. */
+ * log w = min(-tau * log p, cap), scaled to mean 1 on the rows it is calibrated on. The cap is a
+ * quantile of those rows' values, interpolated linearly. Below quantile 1, a single extreme row
+ * never sets it: the second largest value stands in. Weights are finite and above 0. */
 #ifndef EVENLY_WEIGHTS_H
 #define EVENLY_WEIGHTS_H
 
@@ -10,7 +12,9 @@
 extern "C" {
 #endif
 
-/* What labels do to the weights. Without labels the rule has no effect. */
+/* What labels do to the weights. Without labels the rule has no effect. A class with fewer than 20
+ * rows, and fewer than half the average, raises EVENLY_WARN_SMALL_CLASS; its total then shrinks
+ * with its rows, except under the paper's rule. */
 enum {
     EVENLY_LABELS_BALANCED = 0, /* p(x|y)^-tau, capped in each class; equal class totals */
     EVENLY_LABELS_PAPER = 1,    /* (p(x|y) p(y))^-tau, capped over all rows, divided by p(y) */
@@ -23,12 +27,15 @@ typedef struct evenly_weight_options {
     uint32_t struct_size;
     int32_t label_rule; /* EVENLY_LABELS_BALANCED; paper: EVENLY_LABELS_PAPER */
     double tau; /* EVENLY_TAU_AUTO: the largest up to 1 that keeps `ess_fraction`; paper: 1 */
-    double ess_fraction;  /* 0.7: of the rows, or with labels of what class balancing leaves */
-    double cap_quantile;  /* 0.99; 1 caps at the largest weight */
-    double junk_fraction; /* 0: this share of the most extreme rows gets less weight, not more */
+    double ess_fraction; /* 0.7: of the rows, or with labels of what class balancing leaves */
+    double cap_quantile; /* 0.99; 1 caps at the largest weight */
+    /* 0; up to 0.5. This share of the rows, those of lowest p(x) or p(x|y) p(y), is taken for junk:
+     * each gets 1% of its class's mean weight. At most half of a class is. Tau, the cap and the ESS
+     * target then concern the other rows. Give a little more than the junk that you expect. */
+    double junk_fraction;
 } evenly_weight_options;
 
-/* `struct_size` is `sizeof *options`. */
+/* `struct_size` is `sizeof *options`. `tau` may be from 0 to 100. */
 EVENLY_API evenly_status evenly_weight_options_init(int32_t preset, size_t struct_size,
                                                     evenly_weight_options *options,
                                                     evenly_error *error);
@@ -38,7 +45,7 @@ typedef struct evenly_weight_summary {
     uint32_t warnings; /* EVENLY_WARN_* */
     double tau;
     double ess_fraction; /* (sum w)^2 / (n sum w^2) */
-    double capped_share; /* of the total weight, held by rows at the cap */
+    double capped_share; /* of the total weight, held by the rows that the cap cut */
     double max_weight;   /* the largest that any row, seen or not, can get */
     int64_t capped_rows;
     int64_t classes;        /* 0 without labels */

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "base/arena.hpp"
+#include "base/bytes.hpp"
 #include "base/span.hpp"
 #include "base/status.hpp"
 #include "evenly/weights.h"
+#include "weights/tau_search.hpp"
 
 namespace evenly {
 
@@ -12,6 +14,8 @@ using WeightOptions = evenly_weight_options;
 using WeightSummary = evenly_weight_summary;
 
 WeightOptions weight_preset(int32_t preset);
+// For keeping rows, by densities under EVENLY_REDUCE_*.
+WeightOptions selection_preset(int32_t reducer);
 [[nodiscard]] Status check_weight_options(const WeightOptions &options, Error *error);
 
 // As it lies in a model file. Its "log-density" is log p(x), with labels log p(x|y), and under the
@@ -19,12 +23,22 @@ WeightOptions weight_preset(int32_t preset);
 struct Calibration {
     int64_t classes = 0; // 0 without labels
     int32_t label_rule = 0;
+    uint32_t warnings = 0; // about the calibration rows' classes
     double tau = 0;
     double ess_fraction = 0; // on the calibration rows
     double max_weight = 0;
+    double collapsed_below = 0; // the ESS fraction under which rows get EVENLY_WARN_COLLAPSED
+
+    // One value for each class, or one in all without labels. A row that is not junk weighs
+    // cap_weight * exp(-tau * max(0, log-density - cap_density)).
+    Span<const double> cap_density;
+    Span<const double> cap_weight;
+    Span<const double> junk_density; // rows below it are junk
+    Span<const double> junk_weight;
 
     // The exact size of the saved form.
     static int64_t byte_count(int64_t classes);
+    void write(Writer &writer) const;
     // Checks every size, and points into `bytes`. It reads no array, so `bytes` may have any
     // alignment. Fails with EVENLY_BAD_FILE.
     [[nodiscard]] static Status parse(Bytes bytes, int64_t classes, Calibration &calibration,
@@ -32,8 +46,10 @@ struct Calibration {
     // Checks the arrays' values. From here on the bytes must be 8-aligned.
     [[nodiscard]] Status check_values(Error *error) const;
 
-    // Finite for any finite log-density. `label` is 0 without labels.
+    // Finite and above 0 for any finite log-density. `label` is 0 without labels.
     double weight(double log_density, int32_t label) const;
+    // Its logarithm, which still tells apart rows whose weights are too small for a double.
+    double log_weight(double log_density, int32_t label) const;
 
     // Weighs rows and describes them. `weights` may be empty, or the same array as `log_density`.
     // `summary` arrives with its `class_capacity` and `class_shares` set.
@@ -53,6 +69,50 @@ class Calibrator {
                const WeightOptions &options, Span<uint8_t> out);
     // True once `out` is written.
     bool step();
+
+    // After the last step, and until the next start: what `out` holds.
+    const Calibration &result() const { return result_; }
+
+  private:
+    enum class Phase { group, cap, search, finish, done };
+
+    // A class's run of `sorted_`, and the sum of its weights at the last tau, with the cap at 1.
+    struct Class {
+        int64_t first, rows;
+        double log_share; // log p(y)
+        double balance;   // its total weight, against 1 for a class that is balanced in full
+        double sum;
+        double junk; // rows, counting those on the edge in part
+    };
+
+    int32_t label(int64_t row) const { return labels_.empty() ? 0 : labels_[row]; }
+    bool by_paper() const { return options_.label_rule == EVENLY_LABELS_PAPER; }
+    Span<double> values(const Class &group) const { return sorted_.slice(group.first, group.rows); }
+
+    void count_classes();
+    double junk_threshold();
+    void group_rows();
+    void mark_junk(double threshold);
+    void cap_each_class();
+    void cap_all_rows();
+    double ess_at(double tau);
+    double scale(const Class &group) const;
+    void start_search();
+    void finish();
+
+    Span<double> sorted_; // the log-densities, class after class
+    Span<Class> groups_;
+    Span<double> cap_density_, cap_weight_, junk_density_, junk_weight_;
+
+    Span<const double> log_density_;
+    Labels labels_;
+    WeightOptions options_{};
+    Span<uint8_t> out_;
+    int64_t group_count_ = 0;
+    double balanced_ess_ = 0; // at tau = 0
+    TauSearch search_;
+    Phase phase_ = Phase::done;
+    Calibration result_;
 };
 
 } // namespace evenly

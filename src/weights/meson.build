@@ -1,0 +1,8 @@
+core_sources += files(
+  'calibration.cpp',
+  'calibrator.cpp',
+  'options.cpp',
+  'sampler.cpp',
+  'selection.cpp',
+  'tau_search.cpp',
+)
