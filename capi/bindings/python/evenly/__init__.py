@@ -1,0 +1,81 @@
+"""Make training data even.
+
+    weights = evenly.weigh(X, labels=y)   # a weight for each row
+    rows = evenly.select(X, keep=1000)    # the numbers of the rows to keep
+    model = evenly.fit(X)                 # to score, weigh, save and load
+
+`evenly.risk` bounds a trained model's risk on diverse test data.
+"""
+
+from . import dask, risk
+from ._collect import Collector, CollectorOptions
+from ._decisions import CollectorInfo, Decision, Decisions
+from ._descriptions import ClassInfo, ColumnInfo, FitSummary, ModelInfo
+from ._errors import (
+    ArgumentError,
+    DataError,
+    DataWarning,
+    Error,
+    FileError,
+    NotReadyError,
+    UnknownLabelError,
+    UnsupportedError,
+)
+from ._estimator import Rebalancer
+from ._fit import Calibration, Fit, fit, weigh
+from ._imports import from_zuko
+from ._library import function as _function
+from ._model import Model, load
+from ._options import FitOptions, WeightOptions
+from ._progress import Progress
+from ._sampler import Sampler
+from ._select import Selection, select, select_log_density, select_weighted
+from ._tune import Candidate, TuneOptions, Tuning, tune
+from ._weights import WeightSummary, heaviest, weigh_log_density
+
+__version__: str = _function("version")().decode()
+
+__all__ = [
+    "ArgumentError",
+    "Calibration",
+    "Candidate",
+    "ClassInfo",
+    "Collector",
+    "CollectorInfo",
+    "CollectorOptions",
+    "ColumnInfo",
+    "DataError",
+    "DataWarning",
+    "Decision",
+    "Decisions",
+    "Error",
+    "FileError",
+    "Fit",
+    "FitOptions",
+    "FitSummary",
+    "Model",
+    "ModelInfo",
+    "NotReadyError",
+    "Progress",
+    "Rebalancer",
+    "Sampler",
+    "Selection",
+    "TuneOptions",
+    "Tuning",
+    "UnknownLabelError",
+    "UnsupportedError",
+    "WeightOptions",
+    "WeightSummary",
+    "dask",
+    "fit",
+    "from_zuko",
+    "heaviest",
+    "load",
+    "risk",
+    "select",
+    "select_log_density",
+    "select_weighted",
+    "tune",
+    "weigh",
+    "weigh_log_density",
+]

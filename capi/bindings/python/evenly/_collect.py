@@ -1,0 +1,232 @@
+"""Keeping the rare rows of a stream, in fixed memory."""
+
+import ctypes
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _structs as c
+from ._arrays import Data, Floats, Integers, Rows, as_numbers, matrix_of
+from ._constants import COLLECT_ROUND
+from ._decisions import CollectorInfo, Decision, Decisions, unpack
+from ._errors import DataError, warn
+from ._files import FilePath, write_whole
+from ._labels import Classes, ClassNumbers, Labels, split
+from ._library import allocate, call, integer, place, result, saved_bytes
+from ._model import Model
+from ._options import DensityOptions, fit_options
+from ._progress import Progress, Reporter, run_steps
+from ._records import check_names, defaults, fetch, fill
+from ._threads import pool
+
+_DECISION = np.dtype(c.Decision)
+
+
+class KeepingOptions(TypedDict, total=False):
+    """How a collector weighs rows and raises alarms. collect.h gives each default."""
+
+    tau: float | None
+    cap_quantile: float | None
+    uniform_share: float | None
+    novel_share: float | None
+    repeat_distance: float | None
+    false_alarm_rows: float | None
+
+
+class CollectorOptions(KeepingOptions, DensityOptions, total=False):
+    """With `seed` and, for a cold start, `sample_rows` and the options of its fits."""
+
+
+class Collector:
+    """Decides, row by row, what to keep of a stream. The caller stores the rows.
+
+    The budget is `rate`, a share of the rows, or `keep`, a reservoir of that many slots. With a
+    `model`, that scores the rows. Without one, give `columns`, a count or names, and any `classes`:
+    the collector then learns from the stream. It refits inside `offer`, on a schedule that does not
+    depend on how rows are batched; with `auto_refit=False`, call `step` when there is time.
+
+    It pickles, and threads may share it: their calls take turns.
+    """
+
+    def __init__(
+        self,
+        model: Model | None = None,
+        *,
+        keep: int | None = None,
+        rate: float | None = None,
+        columns: int | Sequence[str] | None = None,
+        classes: Sequence[str | int] = (),
+        auto_refit: bool = True,
+        **options: Unpack[CollectorOptions],
+    ) -> None:
+        if (keep is None) == (rate is None) or keep == 0:
+            raise ValueError("give one budget: keep, a number of rows above 0, or rate, a share")
+        if (model is None) == (columns is None):
+            raise ValueError("give a model or, to learn from the stream, its columns")
+        settings = defaults(c.CollectorOptions, "collector")
+        fill(settings, {**options, "keep": keep, "rate": rate})
+        names = tuple(map(str, columns)) if isinstance(columns, Iterable) else None
+        if model is None:
+            check_names(options, CollectorOptions.__annotations__)
+            flows = fit_options({"threads": 1, **options})
+            flows.classes = len(classes)
+            count = integer("columns", columns if names is None else len(names), c.I32)
+            inputs: tuple[Any, ...] = count, settings, flows
+            handle = place("collector_cold_init", allocate("collector_cold", *inputs), *inputs)
+            self._begin(handle, None, names, classes, auto_refit, flows.threads)
+        else:
+            check_names(options, [*KeepingOptions.__annotations__, "seed"])
+            inputs = model._handle, settings
+            handle = place("collector_init", allocate("collector", *inputs), *inputs)
+            self._begin(handle, model, names, classes, auto_refit, 1)
+
+    def _begin(
+        self,
+        handle: ctypes.c_void_p,
+        model: Model | None,
+        columns: Sequence[str] | None,
+        classes: Sequence[str | int],
+        auto_refit: bool,
+        threads: int,
+    ) -> None:
+        if model is not None and (columns is not None or len(classes)):
+            raise ValueError("a model has its own columns and classes; leave those out")
+        self._handle = handle
+        self._fixed_model = model
+        self._auto_refit = auto_refit
+        self._threads = threads
+        self._lock = threading.RLock()
+        info = self.info
+        self._columns = model.column_names if model else columns
+        self._classes = model._classes if model else Classes.listed(classes, info.classes)
+
+    @property
+    def info(self) -> CollectorInfo:
+        """The counts so far."""
+        with self._lock:
+            return fetch(CollectorInfo, c.CollectorInfo, "collector_describe", self._handle)
+
+    @property
+    def model(self) -> Model:
+        """The model in use: the fixed one, or a copy of a cold start's latest."""
+        if self._fixed_model is not None:
+            return self._fixed_model
+        with self._lock:
+            return Model(saved_bytes("model", result(c.ADDRESS, "collector_model", self._handle)))
+
+    def offer(self, X: Data, labels: Labels | None = None) -> Decisions:
+        """Decides on the next rows of the stream. If one is refused, none was offered."""
+        rows, labels = split(X, labels, wanted=self._columns)
+        numbers = None if labels is None else self._classes.match(labels, len(rows))
+        records = np.empty(len(rows), _DECISION)
+        with self._lock:
+            if self._fixed_model is None and self._auto_refit:
+                self._offer_in_rounds(rows, numbers, records)
+            else:
+                self._offer(rows, numbers, records, slice(0, None))
+        return unpack(records)
+
+    def offer_one(self, row: ArrayLike, label: str | float | None = None) -> Decision:
+        """Decides on one row, with its values in the order of the columns."""
+        values = as_numbers(row, "row")
+        if values.ndim != 1:
+            raise ValueError(f"row must have one dimension, not the shape {values.shape}")
+        return self.offer(Rows(values[None]), None if label is None else np.array([label]))[0]
+
+    def _offer(self, rows: Rows, numbers: ClassNumbers | None, records: Any, block: slice) -> None:
+        inputs = matrix_of(rows.values[block]), None if numbers is None else numbers[block]
+        output = records[block].ctypes.data_as(ctypes.POINTER(c.Decision))
+        with rows.locating_errors(block.start):
+            call("collector_offer", self._handle, *inputs, output)
+
+    def _offer_in_rounds(self, rows: Rows, numbers: ClassNumbers | None, records: Any) -> None:
+        # The library must refuse a bad row before it sees the good ones of earlier rounds.
+        for bad in np.flatnonzero(~np.isfinite(rows.values).all(axis=1))[:1].tolist():
+            self._offer(rows, numbers, records, slice(bad, bad + 1))
+        start = 0
+        while start < len(rows):
+            info = self.info
+            if info.fit_pending and info.rows % COLLECT_ROUND == 0:
+                self._refit_or_warn()
+            stop = start + COLLECT_ROUND - info.rows % COLLECT_ROUND
+            self._offer(rows, numbers, records, slice(start, stop))
+            start = stop
+
+    def _refit_or_warn(self) -> None:
+        try:
+            self.refit()
+        except DataError as error:
+            warn([f"the collector could not refit, and goes on as it was: {error}"])
+
+    def step(self) -> Progress:
+        """Does a bounded piece of a cold start's fit. `done` means that nothing is due for now."""
+        with pool(self._threads) as parallel:
+            return self._step(parallel)
+
+    def refit(self, progress: Reporter = False) -> None:
+        """Steps until nothing is due."""
+        with pool(self._threads) as parallel:
+            run_steps(lambda: self._step(parallel), progress)
+
+    def _step(self, parallel: c.Parallel | None) -> Progress:
+        with self._lock:
+            return fetch(Progress, c.Progress, "collector_step", self._handle, parallel)
+
+    def read(self) -> tuple[Integers, Floats]:
+        """For each reservoir slot in use: its row's number, and the chance that it is held now."""
+        with self._lock:
+            info = self.info
+            count = min(info.kept, info.slots)
+            rows, probabilities = np.empty(count, np.int64), np.empty(count)
+            call("collector_read", self._handle, count, rows, probabilities)
+        return rows, probabilities
+
+    def to_bytes(self) -> bytes:
+        """The state, without a fixed model, the kept rows, or a cold start's names."""
+        with self._lock:
+            return saved_bytes("collector", self._handle)
+
+    def save(self, path: FilePath) -> None:
+        """Writes `to_bytes`, which every other language loads too."""
+        write_whole(path, self.to_bytes())
+
+    @classmethod
+    def from_bytes(
+        cls,
+        content: bytes,
+        model: Model | None = None,
+        columns: Sequence[str] | None = None,
+        classes: Sequence[str | int] = (),
+        auto_refit: bool = True,
+    ) -> Self:
+        """A collector that decides as the saved one would have.
+
+        Give the `model` that it had or, after a cold start, any names of its columns and classes.
+        """
+        source = np.frombuffer(content, np.uint8)
+        name = "collector_cold_load" if model is None else "collector_load"
+        inputs = (*([] if model is None else [model._handle]), source, source.size)
+        collector = cls.__new__(cls)
+        handle = place(name, allocate(name, *inputs), *inputs)
+        collector._begin(handle, model, columns, classes, auto_refit, 1)
+        return collector
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        model: Model | None = None,
+        columns: Sequence[str] | None = None,
+        classes: Sequence[str | int] = (),
+        auto_refit: bool = True,
+    ) -> Self:
+        """`from_bytes`, from a file."""
+        return cls.from_bytes(Path(path).read_bytes(), model, columns, classes, auto_refit)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        names = (None, ()) if self._fixed_model else (self._columns, self._classes.names)
+        return self.from_bytes, (self.to_bytes(), self._fixed_model, *names, self._auto_refit)

@@ -1,0 +1,70 @@
+"""What a model and a fit say about themselves."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A model's shape and calibration. Figures that it does not have are NaN."""
+
+    format_version: int
+    columns: int
+    dimensions: int
+    """Of the coordinates, in which the density was fitted."""
+    classes: int
+    """0 if it was fitted without labels."""
+    reducer: str
+    scaling: str
+    layers: int
+    """0 where a Gaussian or a mixture stands in for the flow."""
+    hidden: int
+    kernels: str
+    label_rule: str
+    parameters: int
+    calibration_rows: int
+    """0 for an imported flow, which cannot weigh until it is calibrated."""
+    tau: float
+    ess_fraction: float
+    max_weight: float
+    """The largest weight that any row can get, as `risk.validate` needs it."""
+    lowest_log_density: float
+    held_out_log_likelihood: float
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    """One column of a model's rows."""
+
+    name: str | None
+    use: str
+    """One of used, constant and dependent."""
+    step: float
+    """The width of the noise that dequantised it in training, or 0."""
+
+
+@dataclass(frozen=True)
+class ClassInfo:
+    """One class of a model's labels."""
+
+    name: str | None
+    known: bool
+    rows: int
+    """In calibration."""
+
+
+@dataclass(frozen=True)
+class FitSummary:
+    """How training went. Likelihoods are means a row, and NaN where there were no such rows."""
+
+    epochs: int
+    best_epoch: int
+    rows: int
+    training_rows: int
+    held_out_rows: int
+    outlier_rows: int
+    training_log_likelihood: float
+    held_out_log_likelihood: float
+    baseline_log_likelihood: float
+    """Held out, before training."""
+    warnings: tuple[str, ...]

@@ -1,0 +1,181 @@
+"""An estimator in the manner of scikit-learn, which it does not need."""
+
+import inspect
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Data, Floats, Integers
+from ._errors import NotReadyError
+from ._fit import Fit
+from ._labels import Labels
+from ._model import Model
+from ._options import LabelRule, Preset, Scaling, Units, WeightOptions
+from ._progress import Reporter
+from ._select import select
+from ._threads import thread_count
+
+
+class Rebalancer:
+    """Fits a density, then weighs, selects, scores and reduces rows.
+
+    The parameters are those of `FitOptions`, with `random_state` for the seed and `n_jobs` for the
+    threads; None keeps the preset's default. Labels passed to `fit` condition the density on the
+    class. After it, `weights_` has each row's weight, ready to be a `sample_weight`; `model_`,
+    `summary_` and `weight_summary_` have the rest.
+    """
+
+    def __init__(
+        self,
+        *,
+        preset: Preset = "default",
+        tau: float | None = None,
+        ess: float | None = None,
+        cap_quantile: float | None = None,
+        junk_fraction: float | None = None,
+        label_rule: LabelRule | None = None,
+        reduce: str | None = None,
+        units: Units | None = None,
+        scaling: Scaling | None = None,
+        layers: int | None = None,
+        hidden: int | None = None,
+        batch_size: int | None = None,
+        max_epochs: int | None = None,
+        patience: int | None = None,
+        folds: int | None = None,
+        sample_rows: int | None = None,
+        learning_rate: float | None = None,
+        learning_rate_decay: float | None = None,
+        held_out_fraction: float | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+        progress: Reporter = False,
+    ) -> None:
+        self.preset = preset
+        self.tau = tau
+        self.ess = ess
+        self.cap_quantile = cap_quantile
+        self.junk_fraction = junk_fraction
+        self.label_rule = label_rule
+        self.reduce = reduce
+        self.units = units
+        self.scaling = scaling
+        self.layers = layers
+        self.hidden = hidden
+        self.batch_size = batch_size
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.folds = folds
+        self.sample_rows = sample_rows
+        self.learning_rate = learning_rate
+        self.learning_rate_decay = learning_rate_decay
+        self.held_out_fraction = held_out_fraction
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {name: item.default for name, item in inspect.signature(cls).parameters.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:  # none is nested
+        """The constructor's arguments."""
+        return {name: getattr(self, name) for name in self._defaults()}
+
+    def set_params(self, **params: Any) -> Self:
+        """Changes the constructor's arguments, for the next fit."""
+        for name in params.keys() - self._defaults().keys():
+            raise ValueError(f"{type(self).__name__} has no parameter {name!r}")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = self._defaults()
+        changed = [
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(defaults[name])
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags, TransformerTags  # only scikit-learn calls this
+
+        return Tags("density_estimator", TargetTags(required=False), TransformerTags())
+
+    def fit(self, X: Data, y: Labels | None = None) -> Self:
+        """Fits p(x), or p(x|y) with labels, and weighs the rows of `X`."""
+        options = self.get_params()
+        for name in ("random_state", "n_jobs", "progress"):
+            del options[name]
+        finished = Fit(X, y, seed=self._seed(), threads=self._threads(), **options)
+        finished.run(self.progress)
+        self.model_ = finished.model
+        self.summary_ = finished.summary
+        self.weights_ = finished.weights(out_of_fold=bool(self.folds))
+        self.weight_summary_ = finished.weight_summary(out_of_fold=bool(self.folds))
+        self.n_features_in_ = self.model_.info.columns
+        vars(self).pop("feature_names_in_", None)
+        if self.model_.column_names is not None:
+            self.feature_names_in_ = np.array(self.model_.column_names, object)
+        return self
+
+    def fit_weigh(self, X: Data, y: Labels | None = None) -> Floats:
+        """Fits, and gives `weights_`."""
+        return self.fit(X, y).weights_
+
+    def fit_transform(self, X: Data, y: Labels | None = None) -> Floats:
+        """Fits, and gives the coordinates of the same rows."""
+        return self.fit(X, y).transform(X)
+
+    def weigh(self, X: Data, y: Labels | None = None) -> Floats:
+        """Weights for any rows, on the scale of `weights_`."""
+        return self._fitted().weigh(X, y, threads=self._threads())
+
+    def select(self, X: Data, keep: int, y: Labels | None = None) -> Integers:
+        """The numbers of `keep` rows that favour the rare ones."""
+        names = WeightOptions.__annotations__
+        rule = cast(WeightOptions, {name: getattr(self, name) for name in names})
+        model = self._fitted()
+        return select(X, keep, y, model=model, seed=self._seed(), threads=self._threads(), **rule)
+
+    def transform(self, X: Data) -> Floats:
+        """Each row's coordinates, in which the density was fitted."""
+        return self._fitted().transform(X, threads=self._threads())
+
+    def score_samples(self, X: Data, y: Labels | None = None) -> Floats:
+        """Each row's log-density: log p(x|y) if there are labels here and in `fit`."""
+        model = self._fitted()
+        return model.log_density(X, y if model.info.classes else None, threads=self._threads())
+
+    def score(self, X: Data, y: Labels | None = None) -> float:
+        """The mean log-density. Scores under different reducers are not comparable."""
+        return float(self.score_samples(X, y).mean())
+
+    def sample(self, n_samples: int = 1, y: Labels | None = None) -> Floats:
+        """Draws coordinates from the density."""
+        return self._fitted().sample(n_samples, y, seed=self._seed())
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """Names for the columns that `transform` gives."""
+        count = self._fitted().info.dimensions
+        return np.array([f"{type(self).__name__.lower()}{i}" for i in range(count)], object)
+
+    def _fitted(self) -> Model:
+        if not hasattr(self, "model_"):
+            raise NotReadyError(f"this {type(self).__name__} is not fitted yet; call fit first")
+        return self.model_
+
+    def _seed(self) -> int:
+        if self.random_state is None:
+            return int(np.random.default_rng().integers(2**63))
+        if isinstance(self.random_state, np.random.RandomState):
+            return int(self.random_state.randint(2**31))
+        return self.random_state
+
+    def _threads(self) -> int | None:
+        """As in joblib, -1 is every core and -2 all but one."""
+        if self.n_jobs is not None and self.n_jobs < 0:
+            return max(thread_count(None) + 1 + self.n_jobs, 1)
+        return self.n_jobs

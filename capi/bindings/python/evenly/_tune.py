@@ -1,0 +1,153 @@
+"""Choosing weights on validation data."""
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+
+from . import _structs as c
+from ._arrays import Data, Floats, Rows, as_vector
+from ._errors import warn
+from ._labels import Classes, Labels, resolve, split
+from ._library import allocate, call, place, pointer
+from ._options import DensityOptions, fit_options
+from ._progress import Progress, Reporter, run_steps
+from ._records import blank, check_names, defaults, fetch, fill, read
+from ._threads import pool
+
+
+class TuneOptions(DensityOptions, total=False):
+    """The options of every flow that is tried, and of the probe. tune.h gives each default."""
+
+    probe_dimensions: int | None
+    probe_rows: int | None
+    cap_quantile: float | None
+    junk_fraction: float | None
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One way to weigh the rows. Errors are standard errors, from resampling validation rows."""
+
+    weighting: str
+    """One of none, classes, density and class-density. The next five fields need a density."""
+    reducer: str | None
+    dimensions: int | None
+    scaling: str | None
+    label_rule: str | None
+    tau: float | None
+    ess_fraction: float
+    risk: float
+    """By the criterion; lower is better."""
+    risk_error: float
+    gain: float
+    """The risk without weights, less this one."""
+    gain_error: float
+    mean_risk: float
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """What `tune` found. Print it for the table; `pandas.DataFrame(candidates)` works too."""
+
+    weights: Floats
+    """The winner's weight for each training row, with mean 1."""
+    winner: Candidate
+    helps: bool
+    """Whether the winner beats no weights by more than twice its `gain_error`."""
+    criterion: str
+    """What `risk` is: the "balanced" mean over classes, or that of the "worst-group"."""
+    candidates: tuple[Candidate, ...]
+    warnings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lines = [f"  {'weighting':44}{'ESS':>5}{self.criterion + ' risk':>21}{'gain':>21}"]
+        for line in self.candidates:
+            mark = "*" if line is self.winner else " "
+            risk = f"{line.risk:.4g} ± {line.risk_error:.2g}"
+            gain = f"{line.gain:.3g} ± {line.gain_error:.2g}"
+            lines.append(f"{mark} {_title(line):44}{line.ess_fraction:5.2f}{risk:>21}{gain:>21}")
+        verdict = "helps" if self.helps else "does not help by more than the noise"
+        return "\n".join([*lines, f"Reweighting {verdict}."])
+
+
+def _title(line: Candidate) -> str:
+    if line.tau is None:
+        return line.weighting
+    rule = line.label_rule if line.weighting == "class-density" else "density"
+    return f"{rule}, {line.reducer}:{line.dimensions}, {line.scaling}, tau {line.tau:.2f}"
+
+
+def _candidate(handle: ctypes.c_void_p, number: int) -> Candidate:
+    line = blank(c.TuneCandidate)
+    call("tune_describe_candidate", handle, number, line)
+    candidate = read(Candidate, line)
+    unused = {
+        "density": ("label_rule",),
+        "class-density": (),
+    }.get(candidate.weighting, ("reducer", "dimensions", "scaling", "label_rule", "tau"))
+    return read(Candidate, line, **dict.fromkeys(unused))
+
+
+def _tune_data(
+    training: tuple[Rows, Any], validation: tuple[Rows, Any], groups: Any, regression: bool
+) -> c.TuneData:
+    """The struct of both sets, which keeps every array in it alive."""
+    (rows, labels), (held, held_labels) = training, validation
+    data = blank(c.TuneData)
+    data.rows = ctypes.pointer(rows.matrix)
+    data.validation_rows = ctypes.pointer(held.matrix)
+    arrays: dict[str, Any] = {"validation_groups": Classes.find(groups, len(held), "groups")[1]}
+    if regression:
+        arrays["targets"] = as_vector(labels, "labels", len(rows)).copy()
+        arrays["validation_targets"] = as_vector(held_labels, "validation_labels", len(held)).copy()
+    else:
+        classes, arrays["labels"] = Classes.find(labels, len(rows))
+        arrays["validation_labels"] = classes.match(held_labels, len(held), "validation_labels")
+    for name, array in arrays.items():
+        setattr(data, name, None if array is None else pointer(array))
+    vars(data).update(arrays=arrays)
+    return data
+
+
+def tune(
+    X: Data,
+    labels: Labels,
+    validation: Data,
+    validation_labels: Labels,
+    *,
+    groups: Labels | None = None,
+    regression: bool = False,
+    progress: Reporter = False,
+    **options: Unpack[TuneOptions],
+) -> Tuning:
+    """Tries reducers, scalings, temperatures and label rules, each by a weighted linear probe.
+
+    No weights and plain class balancing are always candidates. With `groups`, one for each
+    validation row, the worst group's risk decides; otherwise the class-balanced risk does. With
+    `regression`, the labels are numbers to predict. Labels and groups may name a frame's column.
+    """
+    check_names(options, TuneOptions.__annotations__)
+    if labels is None or validation_labels is None:
+        raise TypeError("tune needs labels for the training rows and for the validation rows")
+    rows, values = split(X, labels, groups=groups)
+    held = split(validation, validation_labels, "validation", rows.names, groups)
+    data = _tune_data((rows, values), held, resolve(validation, groups, "validation"), regression)
+    flows = fit_options(options)
+    inputs = data, flows, fill(defaults(c.TuneOptions, "tune"), options)
+    handle = place("tune_init", allocate("tune", *inputs), *inputs)
+    with pool(flows.threads) as parallel:
+        run_steps(lambda: fetch(Progress, c.Progress, "tune_step", handle, parallel), progress)
+    tuning = _results(handle, len(rows))
+    warn(tuning.warnings)
+    return tuning
+
+
+def _results(handle: ctypes.c_void_p, count: int) -> Tuning:
+    summary = blank(c.TuneSummary)
+    call("tune_describe", handle, summary)
+    weights = np.empty(count)
+    call("tune_weights", handle, weights)
+    lines = tuple(_candidate(handle, number) for number in range(summary.candidates))
+    return read(Tuning, summary, weights=weights, winner=lines[summary.winner], candidates=lines)
