@@ -2,6 +2,9 @@ core_sources += files(
   'boundary.cpp',
   'select.cpp',
   'weights.cpp',
+  'risk.cpp',
+  'risk_samples.cpp',
+  'risk_theorems.cpp',
 )
 
 core = static_library('evenly_core', core_sources,

@@ -134,7 +134,8 @@ EVENLY_API evenly_status evenly_wasserstein(const evenly_matrix *first, const ev
                                             evenly_error *error);
 
 /* Scratch for the next two calls, which work in a calibrated model's coordinates (see
- * evenly_model_transform). Statuses: EVENLY_NOT_READY, EVENLY_UNKNOWN_LABEL. */
+ * evenly_model_transform). Statuses: EVENLY_NOT_READY, EVENLY_UNKNOWN_LABEL; EVENLY_UNSUPPORTED for
+ * a model without dimensions. */
 EVENLY_API evenly_status evenly_estimator_size(const evenly_model *model, size_t *size,
                                                evenly_error *error);
 
