@@ -1,0 +1,1 @@
+unit_tests += {'collect': files('budgets.cpp', 'drift.cpp')}

@@ -1,0 +1,105 @@
+#include "collect/repeats.hpp"
+
+#include <cfloat>
+
+#include "collect/rarity.hpp"
+#include "collect/recent.hpp"
+
+namespace evenly {
+namespace {
+
+constexpr int64_t anchor_count = 32;
+constexpr double allowed_load = recent_rows / 16;
+
+Span<double> take_zeros(Arena &arena, int64_t count) {
+    const Span<double> values = arena.take<double>(count);
+    if (arena.placing()) std::fill(values.begin(), values.end(), 0.0);
+    return values;
+}
+
+} // namespace
+
+RepeatGuard RepeatGuard::layout(Arena &arena, int64_t columns, double distance) {
+    RepeatGuard guard;
+    if (distance < 0) return guard;
+    guard.reach_ = distance * distance * columns;
+    guard.previous_ = take_zeros(arena, columns);
+    guard.units_ = take_zeros(arena, columns);
+    guard.anchors_ = take_zeros(arena, anchor_count * columns);
+    guard.loads_ = take_zeros(arena, anchor_count);
+    guard.ranks_ = take_zeros(arena, anchor_count);
+    return guard;
+}
+
+// A unit tracks the lower quartile of its column's changes, zeros aside, by stochastic
+// approximation. Outliers and far-apart clusters do not inflate that, and a smooth signal gets a
+// unit small enough that its neighbouring rows are not repeats. The pace slows as the stream grows,
+// so a noisy flood passes for normal only once it has outlasted what came before it.
+void RepeatGuard::study(Span<const double> values) {
+    const double pace = std::max(4.0 / (studied_ + 4), 1e-5);
+    const double up = 1 + pace / 4;
+    const double down = 1 / (1 + pace * 3 / 4);
+    for (int64_t j = 0; j < units_.size; ++j) {
+        const double change = studied_ > 0 ? std::fabs(values[j] - previous_[j]) : 0;
+        previous_[j] = values[j];
+        if (change == 0) continue;
+        const double moved = units_[j] * (change > units_[j] ? up : down);
+        units_[j] = std::min(units_[j] == 0 ? change : moved, DBL_MAX);
+    }
+    ++studied_;
+}
+
+bool RepeatGuard::near(int64_t anchor, Span<const double> values) const {
+    const Span<const double> held = anchors_.row(anchor, values.size);
+    double sum = 0;
+    for (int64_t j = 0; j < values.size; ++j) {
+        if (values[j] == held[j]) continue;
+        if (units_[j] == 0 || reach_ == 0) return false;
+        const double gap = (values[j] - held[j]) / units_[j];
+        sum += gap * gap;
+        if (sum > reach_) return false;
+    }
+    return true;
+}
+
+int64_t RepeatGuard::find(Span<const double> values) const {
+    if (used_ > 0 && near(last_, values)) return last_;
+    for (int64_t anchor = 0; anchor < used_; ++anchor)
+        if (near(anchor, values)) return anchor;
+    return -1;
+}
+
+int64_t RepeatGuard::adopt(Span<const double> values) {
+    const int64_t anchor = used_ < anchor_count
+                               ? used_++
+                               : std::min_element(ranks_.begin(), ranks_.end()) - ranks_.begin();
+    std::copy(values.begin(), values.end(), anchors_.row(anchor, values.size).begin());
+    loads_[anchor] = 0;
+    return anchor;
+}
+
+// Cutting by the square of the overload means that the harder a row floods, the less it gets in
+// all.
+double RepeatGuard::limit(int64_t row, Span<const double> values, double weight) {
+    if (anchors_.empty()) return weight;
+    fade(loads_, row);
+    fade(ranks_, row);
+    const int64_t found = find(values);
+    run_ = found == last_ ? run_ + 1 : 1;
+    last_ = found >= 0 ? found : adopt(values);
+
+    const double overload = std::max(loads_[last_] / allowed_load, 1.0);
+    loads_[last_] += weight;
+    ranks_[last_] += weight;
+    const double cut = std::max(weight / (overload * overload), least_weight);
+    return stuck() ? cut * longest_run / run_ : cut;
+}
+
+bool RepeatGuard::valid() const {
+    return is_count(studied_) && is_count(used_, loads_.size) && is_count(run_) &&
+           is_count(last_, std::max<int64_t>(used_ - 1, 0)) && all_finite(previous_) &&
+           all_finite(anchors_) && all_within(units_, 0.0, DBL_MAX) &&
+           all_within(loads_, 0.0, most_recent) && all_within(ranks_, 0.0, most_recent);
+}
+
+} // namespace evenly

@@ -1,0 +1,74 @@
+#include "collect/sample.hpp"
+
+#include "evenly/collect.h"
+
+namespace evenly {
+namespace {
+
+constexpr int64_t longest_wait = int64_t{1} << 20;
+
+} // namespace
+
+RowStore RowStore::layout(Arena &arena, int64_t capacity, int64_t columns, int64_t classes) {
+    const Span<double> values = arena.take<double>(times(capacity, columns));
+    const Span<int32_t> labels = arena.take<int32_t>(classes > 0 ? capacity : 0);
+    return {capacity, columns, classes, 0, values, labels};
+}
+
+void RowStore::copy_from(const RowStore &other) {
+    size = other.size;
+    std::copy(other.values().begin(), other.values().end(), all_values.begin());
+    std::copy(other.labels().begin(), other.labels().end(), all_labels.begin());
+}
+
+bool RowStore::valid() const {
+    return is_count(size, capacity) && all_finite(values()) &&
+           all_within(labels(), 0, static_cast<int32_t>(classes - 1));
+}
+
+StreamSample StreamSample::layout(Arena &arena, int64_t capacity, int64_t columns, int64_t classes,
+                                  Random random) {
+    StreamSample sample;
+    sample.random_ = random;
+    sample.due_at_ = EVENLY_COLLECT_ROUND;
+    sample.rows_ = RowStore::layout(arena, capacity, columns, classes);
+    return sample;
+}
+
+// A flood of novel rows beside the usual ones stays out: a model that had learnt such junk would
+// rank it as the rarest of the normal, and nothing would limit it. Once novel rows are the
+// majority, the stream has moved, and they come in.
+void StreamSample::offer(int64_t row, Span<const double> values, int32_t label, bool novel) {
+    novel_share_ += ((novel ? 1 : 0) - novel_share_) / 256;
+    if (novel_share_ < 1e-9) novel_share_ = 0;
+    if (novel && within(novel_share_, 0.02, 0.5)) return;
+
+    ++seen_;
+    const int64_t slot = seen_ <= rows_.capacity ? rows_.size++ : random_.below(row, seen_);
+    if (slot >= rows_.capacity) return;
+    std::copy(values.begin(), values.end(), rows_.all_values.row(slot, rows_.columns).begin());
+    if (rows_.classes > 0) rows_.all_labels[slot] = label;
+}
+
+// A stream that never settles doubles the wait each time. That bounds the work of fitting, and
+// makes the sample span more of what the stream does.
+void StreamSample::note_drift(int64_t row) {
+    if (restarted_ == 1) return;
+    const bool unsettled = row - start_row_ < 4 * wait_;
+    wait_ = unsettled && wait_ > 0 ? std::min(2 * wait_, longest_wait) : shortest_wait();
+    due_at_ = wait_;
+    start_row_ = row;
+    restarted_ = 1;
+    seen_ = 0;
+    rows_.size = 0;
+}
+
+bool StreamSample::valid() const {
+    return is_count(seen_) && within<int64_t>(due_at_, EVENLY_COLLECT_ROUND, most_counted) &&
+           is_count(start_row_) &&
+           (wait_ == 0 || within<int64_t>(wait_, EVENLY_COLLECT_ROUND, longest_wait)) &&
+           is_count(restarted_, 1) && within(novel_share_, 0.0, 1.0) && rows_.valid() &&
+           rows_.size == std::min(seen_, rows_.capacity);
+}
+
+} // namespace evenly
