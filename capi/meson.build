@@ -20,3 +20,6 @@ foreach part : [core] + parts
 endforeach
 
 subdir('link')
+if get_option('python')
+  subdir('bindings/python')
+endif

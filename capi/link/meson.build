@@ -1,7 +1,7 @@
 # The two libraries, and what build systems need to find them once they are installed.
 
-# A parent project links evenly in and installs nothing of it.
-install_library = not meson.is_subproject()
+# A parent project links evenly in and installs nothing of it. A wheel has its own copy.
+install_library = not meson.is_subproject() and not get_option('python')
 install_development_files = install_library
 library_dir = get_option('libdir')
 

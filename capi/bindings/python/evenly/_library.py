@@ -62,6 +62,13 @@ def integer(name: str, value: Any, kind: Any = c.I64) -> int:
     return number
 
 
+def natural(name: str, value: Any) -> int:
+    """`value` if it can count rows."""
+    if integer(name, value) < 0:
+        raise ValueError(f"{name} is {value}; give 0 or more")
+    return int(value)
+
+
 def real(name: str, value: Any) -> float:
     """`value` as a float, if it is a number and not text."""
     if not hasattr(value, "__float__"):

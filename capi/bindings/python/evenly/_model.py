@@ -13,7 +13,7 @@ from ._descriptions import ClassInfo, ColumnInfo, ModelInfo
 from ._errors import FileError, warn
 from ._files import FilePath, write_whole
 from ._labels import Classes, ClassNumbers, Labels, split
-from ._library import allocate, buffer, call, integer, place, saved_bytes
+from ._library import allocate, buffer, call, integer, natural, place, saved_bytes
 from ._options import Kernels, WeightOptions
 from ._progress import Reporter
 from ._records import defaults, fetch, fill
@@ -180,7 +180,8 @@ class Model:
 
     def sample(self, count: int, labels: Labels | None = None, *, seed: int = 0) -> Floats:
         """Draws coordinates from the density. A model with classes needs `count` labels."""
-        coordinates = np.empty((integer("count", count), self.info.dimensions))
+        count = natural("count", count)
+        coordinates = np.empty((count, self.info.dimensions))
         numbers = self._numbers(labels, count)
         arguments = numbers, count, integer("seed", seed, c.U64), *self._scratch(1), coordinates
         call("model_sample", self._handle, *arguments)

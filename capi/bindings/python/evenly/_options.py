@@ -5,6 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from . import _structs as c
 from ._constants import PRESETS, REDUCERS, TAU_AUTO
+from ._library import real
 from ._records import defaults, fill
 from ._threads import thread_count
 
@@ -69,9 +70,12 @@ def weight_options(
 ) -> c.WeightOptions:
     """The struct for `options`, on top of `start` or else of their preset."""
     struct = start or defaults(c.WeightOptions, "weight", _preset(options))
-    if options.get("ess") is not None:
-        if options.get("tau") is not None:
+    if options.get("tau") is not None:
+        if options.get("ess") is not None:
             raise ValueError("give tau or ess, not both: ess chooses tau")
+        if real("tau", options["tau"]) < 0:
+            raise ValueError(f"tau is {options['tau']}; give 0 or more, or None to have it chosen")
+    if options.get("ess") is not None:
         fill(struct, {"tau": TAU_AUTO, "ess_fraction": options["ess"]})
     return fill(struct, options)
 

@@ -46,6 +46,8 @@ class _Bar:
 
 def run_steps(step: Callable[[], Progress], reporter: Reporter) -> None:
     """Calls `step` until the job is done."""
+    if reporter and reporter is not True and not callable(reporter):
+        raise TypeError(f"progress must be True, False or a function, not {reporter!r}")
     bar = _Bar()
     report = bar if reporter is True else reporter
     try:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _structs as c
 from ._arrays import Integers, as_vector
-from ._library import allocate, call, integer, place
+from ._library import allocate, call, integer, natural, place
 
 _DRAWS_A_CALL = 2**16
 
@@ -38,7 +38,7 @@ class Sampler:
         if not 0 <= self._rank < self._world_size:
             raise ValueError(f"rank is {rank}; it must be from 0 to below world_size, {world_size}")
         share = -(-len(self._weights) // self._world_size)
-        self._length = share if num_samples is None else integer("num_samples", num_samples, c.U64)
+        self._length = share if num_samples is None else natural("num_samples", num_samples)
         self._epoch = 0
         self._build()
 
@@ -56,14 +56,14 @@ class Sampler:
 
     def draw(self, count: int, first: int = 0) -> Integers:
         """Draws `first` to `first + count - 1` of the seed's endless sequence."""
-        rows = np.empty(integer("count", count), np.int64)
-        call("sampler_draw", self._handle, integer("first", first), len(rows), self._seed, rows)
+        rows = np.empty(natural("count", count), np.int64)
+        call("sampler_draw", self._handle, natural("first", first), len(rows), self._seed, rows)
         return rows
 
     def set_epoch(self, epoch: int) -> None:
         """Makes the next pass that of `epoch`, as when resuming. Passes count up on their own."""
         with self._lock:
-            self._epoch = integer("epoch", epoch, c.U64)
+            self._epoch = natural("epoch", epoch)
 
     def __len__(self) -> int:
         return self._length

@@ -10,7 +10,7 @@ from . import _structs as c
 from ._arrays import Floats, Integers, as_vector, optional_vector
 from ._errors import warn
 from ._labels import Classes, Labels
-from ._library import buffer, call, integer, pointer
+from ._library import buffer, call, natural, pointer
 from ._options import WeightOptions, weight_options
 from ._records import blank, check_names, read
 
@@ -88,7 +88,7 @@ def heaviest(weights: ArrayLike, count: int = 10, log_density: ArrayLike | None 
     """
     values = as_vector(weights, "weights")
     densities = optional_vector(log_density, "log_density", len(values))
-    listed = min(integer("count", count), len(values))
-    rows = np.empty(max(listed, 0), np.int64)
+    listed = min(natural("count", count), len(values))
+    rows = np.empty(listed, np.int64)
     call("heaviest", values, densities, len(values), listed, rows)
     return rows

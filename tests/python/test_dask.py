@@ -1,0 +1,59 @@
+import os
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from numpy.testing import assert_allclose
+from samples import QUICK, blobs
+
+import evenly
+
+ROWS, CLASSES = blobs(20_000, seed=3)
+TOLERANCE = 1e-4
+
+
+@pytest.fixture(scope="module", autouse=True)
+def workers():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        assert len({os.getpid(), *client.run(os.getpid).values()}) == 3
+        yield
+
+
+def test_an_arrays_weights_equal_those_of_one_process():
+    X, y = da.from_array(ROWS, chunks=(3001, 2)), da.from_array(CLASSES, chunks=777)
+
+    model = evenly.fit(X[::7].compute(), y[::7].compute())
+    weights = evenly.dask.weigh(model, X, y).compute()
+
+    assert_allclose(weights, model.weigh(ROWS, CLASSES), rtol=TOLERANCE)
+    scores = evenly.dask.log_density(model, X).compute()
+    assert_allclose(scores, model.log_density(ROWS), atol=TOLERANCE)
+
+
+def test_a_frames_weights_equal_those_of_one_process():
+    whole = pd.DataFrame(ROWS, columns=list("xyz")).assign(kind=np.where(CLASSES, "b", "a"))
+    whole = whole.sort_values("kind", ignore_index=True)  # so that partitions lack a class
+    frame = dd.from_pandas(whole, npartitions=7)
+    model = evenly.fit(frame.sample(frac=0.1, random_state=0).compute(), "kind", **QUICK)
+    expected = model.weigh(whole, "kind")
+    for labels in ("kind", frame.kind):
+        weighed = frame.assign(weight=evenly.dask.weigh(model, frame, labels)).compute()
+        assert_allclose(weighed.weight, expected, rtol=TOLERANCE)
+    with_empty_partitions = evenly.dask.weigh(model, frame[frame.kind == "b"], "kind").compute()
+    assert_allclose(with_empty_partitions, expected[whole.kind == "b"], rtol=TOLERANCE)
+
+
+def test_a_workers_error_comes_back_as_itself(model):
+    with pytest.raises(evenly.DataError, match="NaN"):
+        evenly.dask.weigh(model, da.full((10, 3), np.nan)).compute()
+
+
+def test_wrong_shapes_are_refused_before_any_work(model):
+    with pytest.raises(ValueError, match="labels"):
+        evenly.dask.weigh(model, da.zeros((10, 3)), np.zeros(9))
+    with pytest.raises(TypeError, match="Dask"):
+        evenly.dask.weigh(model, ROWS)
