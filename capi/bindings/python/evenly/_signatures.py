@@ -4,7 +4,7 @@ from ctypes import POINTER
 from typing import Any
 
 from . import _structs as c
-from ._structs import ADDRESS, F64, I32, I64, SIZE, TEXT, U8, U32, U64
+from ._structs import ADDRESS, F32, F64, I32, I64, SIZE, TEXT, U8, U32, U64
 
 F64S = POINTER(F64)
 I32S = POINTER(I32)
@@ -149,7 +149,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "gamma_budget": [F64, F64, F64S],
     "pareto_k": [F64S, I64, *BUFFER, POINTER(c.Estimate)],
     "wasserstein_size": [I64, SIZE_OUT],
-    "wasserstein": [MATRIX, MATRIX, I64, I64, U64, *BUFFER, POINTER(c.Estimate)],
+    "wasserstein": [MATRIX, MATRIX, I64, U64, *BUFFER, POINTER(c.Estimate)],
     "estimator_size": [ADDRESS, SIZE_OUT],
     "weight_lipschitz": [ADDRESS, MATRIX, I32S, *BUFFER, POINTER(c.Estimate)],
     "box_distances": [ADDRESS, F64S, F64S, I64, I64, U64, *BUFFER, POINTER(c.BoxReport)],

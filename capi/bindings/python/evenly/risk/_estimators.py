@@ -70,17 +70,15 @@ def pareto_k(log_weights: ArrayLike) -> Estimate:
     return fetch(Estimate, c.Estimate, "pareto_k", values, len(values), *scratch)
 
 
-def wasserstein(
-    first: Data, second: Data, *, target_columns: int = 0, max_rows: int = 1024, seed: int = 0
-) -> Estimate:
+def wasserstein(first: Data, second: Data, *, max_rows: int = 1024, seed: int = 0) -> Estimate:
     """An upper estimate of Theorem 4.3's W1 term, from two independent samples.
 
-    The last `target_columns` columns are y. Time grows as the cube of `max_rows`.
+    A row holds x and then y. Time grows as the cube of `max_rows`.
     """
     rows = as_rows(first, "first")
     samples = rows.matrix, as_rows(second, "second", wanted=rows.names).matrix
-    sizes = integer("target_columns", target_columns), integer("max_rows", max_rows)
-    arguments = *samples, *sizes, integer("seed", seed, c.U64), *buffer("wasserstein", sizes[1])
+    limit = integer("max_rows", max_rows)
+    arguments = *samples, limit, integer("seed", seed, c.U64), *buffer("wasserstein", limit)
     return fetch(Estimate, c.Estimate, "wasserstein", *arguments)
 
 

@@ -1,0 +1,65 @@
+"""The samples of docs/python.md, which test_manual.py runs."""
+
+import copy
+
+import dask.array as da
+import numpy as np
+import pandas as pd
+import torch
+import zuko
+from samples import blobs
+from sklearn.linear_model import LogisticRegression
+
+import evenly
+
+X, y = blobs(2000)
+X_valid, y_valid = blobs(500, seed=1)
+frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(species=np.where(y, "lynx", "fox"))
+dataset = torch.utils.data.TensorDataset(torch.tensor(X).float(), torch.tensor(y))
+network = torch.nn.Linear(3, 2)
+batches = np.array_split(X, 10)
+big_X, big_y = da.from_array(X, chunks=500), da.from_array(y, chunks=500)
+
+weights = evenly.weigh(X, labels=y)  # one for each row, with mean 1
+kept = evenly.select(X, keep=100)  # the numbers of 100 distinct rows
+
+model = evenly.fit(frame, labels="species", ess=0.5)
+weights, summary = model.weigh(frame, labels="species", return_summary=True)
+print(summary.tau, summary.ess_fraction, summary.class_shares)
+
+rebalancer = evenly.Rebalancer(ess=0.5).fit(X, y)
+classifier = LogisticRegression().fit(X, y, sample_weight=rebalancer.weights_)
+
+tuning = evenly.tune(X, y, X_valid, y_valid)
+print(tuning)  # every candidate, and whether reweighting helps
+weights = tuning.weights
+
+collector = evenly.Collector(columns=3, rate=0.05)  # with no model, it learns from the stream
+store = [batch[collector.offer(batch).keep] for batch in batches]
+
+losses = classifier.predict(X_valid) != y_valid
+report = evenly.risk.assess(
+    losses,
+    gamma=0.5,
+    weights=rebalancer.weigh(X_valid, y_valid),
+    confidence=0.95,
+    max_weight=rebalancer.model_.info.max_weight,
+)
+print(report.dd_risk, report.dd_risk_upper, report.cautions)
+
+initial = copy.deepcopy(network.state_dict())
+optimiser = torch.optim.Adam(network.parameters())
+loader = torch.utils.data.DataLoader(dataset, batch_size=64, sampler=evenly.Sampler(weights))
+for inputs, targets in loader:
+    optimiser.zero_grad()
+    torch.nn.functional.cross_entropy(network(inputs), targets).backward()
+    optimiser.step()
+print(evenly.risk.distance_to_init(initial, network.state_dict()).distance)
+
+flow = zuko.flows.MAF(features=3, context=2)  # train it anywhere; the context is a one-hot label
+model = evenly.from_zuko(flow)
+scores = model.log_density(X, labels=y)
+model.calibrate(X, labels=y).save("flow.evenly")
+
+model = evenly.fit(big_X[::10].compute(), big_y[::10].compute())
+weights = evenly.dask.weigh(model, big_X, big_y).compute()
