@@ -4,7 +4,7 @@ from ctypes import POINTER
 from typing import Any
 
 from . import _structs as c
-from ._structs import ADDRESS, F32, F64, I32, I64, SIZE, TEXT, U8, U32, U64
+from ._structs import ADDRESS, F64, I32, I64, SIZE, TEXT, U8, U32, U64
 
 F64S = POINTER(F64)
 I32S = POINTER(I32)
