@@ -50,6 +50,7 @@ UmapFit::UmapFit(Arena &arena, const ReducerShape &shape)
     row_ = arena.take<float>(shape.columns);
     landmarks_ = {arena.take_aligned<float>(count * features), count, features};
     norms_ = arena.take<float>(count);
+    positions_ = arena.take<float>(count * shape.dimensions);
     nearest_ = arena.take<float>(count);
     products_ = {arena.take_aligned<float>(shape.threads * searched), shape.threads, searched};
     saved_ = arena.take<uint8_t>(result_bytes(shape), 8);
@@ -162,7 +163,9 @@ void UmapFit::lay_out(ReducerResult &result) {
     float *usual_gap = &gaps[gaps.size * 3 / 4];
     std::nth_element(gaps.begin(), usual_gap, gaps.end());
     map_.residual_scale = std::min(residual_length / *usual_gap, UmapMap::largest_residual_scale);
-    map_.positions = layout_.positions();
+    const Dense<float> positions(positions_, map_.landmarks.rows, dimensions_);
+    layout_.copy_to(positions);
+    map_.positions = positions;
     Writer writer(saved_);
     map_.write(writer);
     result = {true, 1, dimensions_, saved_.first(writer.size())};

@@ -36,6 +36,7 @@ class UmapFit {
     Span<float> row_;
     Dense<float> landmarks_;
     Span<float> norms_;
+    Span<float> positions_;
     Span<float> nearest_;   // each landmark's distance to the next
     Dense<float> products_; // scratch for each thread's search
     Span<uint8_t> saved_;

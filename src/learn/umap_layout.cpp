@@ -9,7 +9,19 @@ constexpr float b = 0.895F;
 constexpr int repulsions = 5; // for each attraction
 constexpr float start_width = 10;
 
-float clipped(float gradient) { return std::min(std::max(gradient, -4.0F), 4.0F); }
+using Quad = UmapLayout::Quad;
+
+float squared_gap(Span<Quad> x, Span<Quad> y) {
+    Quad sum = {};
+    for (int64_t k = 0; k < x.size; ++k) sum += (x[k] - y[k]) * (x[k] - y[k]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+Quad clipped(Quad gradient) {
+    constexpr Quad most = {4, 4, 4, 4};
+    gradient = gradient < most ? gradient : most;
+    return gradient > -most ? gradient : -most;
+}
 
 // The `scale` at which exp(-gap / scale) sums to `target` over ascending gaps, by bisecting its
 // log.
@@ -30,7 +42,8 @@ float bandwidth(Span<const float> gaps, float target) {
 
 UmapLayout::UmapLayout(Arena &arena, int64_t points, int64_t dimensions) {
     edges_ = {arena.take<Edge>(points * degree), points, degree};
-    positions_ = {arena.take_aligned<float>(points * dimensions), points, dimensions};
+    const int64_t quads = divide_up(dimensions, 4);
+    positions_ = {arena.take_aligned<Quad>(points * quads), points, quads};
 }
 
 void UmapLayout::set_neighbors(int64_t point, const Neighbors &neighbors) {
@@ -66,7 +79,8 @@ void UmapLayout::join_edges() {
 void UmapLayout::start(Dense<const float> features, int64_t dimensions, Random random) {
     random_ = random;
     edges_ = edges_.slice(0, features.rows);
-    positions_ = {positions_.values, features.rows, dimensions};
+    positions_ = {positions_.values, features.rows, divide_up(dimensions, 4)};
+    std::fill(positions_.values.begin(), positions_.values.end(), Quad{});
     join_edges();
 
     float largest = 0;
@@ -75,30 +89,31 @@ void UmapLayout::start(Dense<const float> features, int64_t dimensions, Random r
     const Random jitter = random_.stream(epochs);
     for (int64_t i = 0; i < features.rows; ++i)
         for (int64_t k = 0; k < dimensions; ++k)
-            positions_[i][k] = start_width * (features[i][k] / largest) +
-                               static_cast<float>(1e-3 * jitter.uniform(i * dimensions + k));
+            positions_[i][k / 4][k % 4] =
+                start_width * (features[i][k] / largest) +
+                static_cast<float>(1e-3 * jitter.uniform(i * dimensions + k));
 }
 
 void UmapLayout::pull(int64_t point, int64_t other, float rate, Random random) {
-    const Span<float> here = positions_[point];
-    const Span<float> there = positions_[other];
-    if (const float squared = squared_distance(here, there); squared > 1e-20F) {
+    const Span<Quad> here = positions_[point];
+    const Span<Quad> there = positions_[other];
+    if (const float squared = squared_gap(here, there); squared > 1e-20F) {
         const float power = std::pow(squared, b);
         const float slope = -2 * a * b * power / (squared * (1 + a * power));
         for (int64_t k = 0; k < here.size; ++k) {
-            const float move = rate * clipped(slope * (here[k] - there[k]));
+            const Quad move = rate * clipped(slope * (here[k] - there[k]));
             here[k] += move;
             there[k] -= move;
         }
     }
 
     // All pushes are measured before any is made, so that the processor can overlap them.
-    Span<const float> strangers[repulsions];
+    Span<Quad> strangers[repulsions];
     float slopes[repulsions];
     for (int i = 0; i < repulsions; ++i) {
         const auto stranger = static_cast<int64_t>((random.bits(i) >> 32) * positions_.rows >> 32);
         strangers[i] = positions_[stranger];
-        const float squared = squared_distance(here, strangers[i]);
+        const float squared = squared_gap(here, strangers[i]);
         slopes[i] =
             stranger == point ? 0 : 2 * b / ((0.001F + squared) * (1 + a * std::pow(squared, b)));
     }
@@ -122,6 +137,12 @@ void UmapLayout::run_epoch(int64_t epoch) {
             pull(edge.to, point, rate, random.stream(draw++));
         }
     }
+}
+
+void UmapLayout::copy_to(Dense<float> positions) const {
+    for (int64_t i = 0; i < positions.rows; ++i)
+        for (int64_t k = 0; k < positions.columns; ++k)
+            positions[i][k] = positions_[i][k / 4][k % 4];
 }
 
 } // namespace evenly

@@ -11,6 +11,8 @@ namespace evenly {
 class UmapLayout {
   public:
     static constexpr int64_t epochs = 200;
+    // Four coordinates, moved by one instruction. Those past the last dimension stay 0.
+    using Quad [[gnu::vector_size(16)]] = float;
 
     UmapLayout(Arena &arena, int64_t points, int64_t dimensions);
 
@@ -21,7 +23,7 @@ class UmapLayout {
     // Then for each epoch in turn.
     void run_epoch(int64_t epoch);
 
-    Dense<const float> positions() const { return positions_; }
+    void copy_to(Dense<float> positions) const;
 
   private:
     static constexpr int64_t degree = 14; // UMAP's 15 neighbours count the point itself
@@ -35,7 +37,7 @@ class UmapLayout {
     void pull(int64_t point, int64_t other, float rate, Random random);
 
     Dense<Edge> edges_;
-    Dense<float> positions_;
+    Dense<Quad> positions_;
     Random random_;
 };
 
