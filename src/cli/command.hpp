@@ -1,0 +1,37 @@
+// The program's commands, and reading the command line.
+#pragma once
+
+#include "arguments.hpp"
+
+namespace evenly::cli {
+
+class Job;
+
+struct Command {
+    std::string name;
+    std::string purpose;
+    std::vector<FlagGroup> groups;
+    void (*run)(Job &job);
+};
+
+Command fit_command();
+Command score_command();
+Command transform_command();
+Command weigh_command();
+Command select_command();
+Command collect_command();
+Command tune_command();
+Command risk_command();
+Command report_command();
+Command sample_command();
+Command info_command();
+
+struct Request {
+    const Command *command = nullptr; // null if only `help` is wanted
+    Arguments arguments;
+    std::string help;
+};
+
+Request parse_command_line(const std::vector<Command> &commands, Names words);
+
+} // namespace evenly::cli

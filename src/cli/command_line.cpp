@@ -1,0 +1,82 @@
+// The one file that sees CLI11, which is slow to compile.
+#include "command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <evenly/evenly.h>
+
+namespace evenly::cli {
+namespace {
+
+// Shows "--seed N", without CLI11's notes on types and counts.
+class HelpFormat final : public CLI::Formatter {
+  public:
+    HelpFormat() { column_width(34); }
+    std::string make_option_opts(const CLI::Option *option) const override {
+        return option->get_type_name().empty() ? "" : " " + option->get_type_name();
+    }
+    std::string make_option_usage(const CLI::Option *option) const override {
+        return option->get_name();
+    }
+};
+
+void declare(CLI::App &parser, const std::string &title, const Flag &flag) {
+    const std::string names = flag.name == "-o" ? "-o,--output" : flag.name;
+    CLI::Option *option = flag.takes == Takes::nothing
+                              ? parser.add_flag(names, flag.help)->disable_flag_override()
+                              : parser.add_option(names, flag.help);
+    option->type_name(flag.placeholder)->group(title)->required(flag.required);
+    if (flag.takes == Takes::list) option->take_all();
+}
+
+Arguments collect(const CLI::App &parser, const Command &command) {
+    Arguments arguments;
+    for (const FlagGroup &group : command.groups) {
+        for (const Flag &flag : group.flags) {
+            const Names &values = parser.get_option(flag.name)->results();
+            if (values.empty()) continue;
+            if (values.size() > 1 && flag.takes != Takes::list && flag.takes != Takes::nothing)
+                throw UsageError(concat(flag.name, " is given more than once"));
+            if (values[0].empty()) throw UsageError(concat(flag.name, " is empty"));
+            arguments.given[flag.name] = values;
+        }
+    }
+    return arguments;
+}
+
+} // namespace
+
+Request parse_command_line(const std::vector<Command> &commands, Names words) {
+    CLI::App program("evenly makes training data even: it finds the rare rows, and weighs or keeps "
+                     "them.",
+                     "evenly");
+    program.formatter(std::make_shared<HelpFormat>());
+    program.set_version_flag("--version", concat("evenly ", evenly_version()));
+    program.require_subcommand(0, 1);
+    Names names;
+    for (const Command &command : commands) {
+        names.push_back(command.name);
+        CLI::App *parser = program.add_subcommand(command.name, command.purpose);
+        for (const FlagGroup &group : command.groups)
+            for (const Flag &flag : group.flags) declare(*parser, group.title, flag);
+    }
+    if (!words.empty() && !starts_with(words[0], "-") &&
+        std::find(names.begin(), names.end(), words[0]) == names.end())
+        throw UsageError(concat(quote(words[0]), " is not a command; use ", quote_some(names)));
+
+    try {
+        std::reverse(words.begin(), words.end());
+        program.parse(words);
+    } catch (const CLI::CallForVersion &version) {
+        return {nullptr, {}, concat(version.what(), "\n")};
+    } catch (const CLI::CallForHelp &) {
+        return {nullptr, {}, program.help()};
+    } catch (const CLI::ParseError &error) {
+        throw UsageError(error.what());
+    }
+    for (const Command &command : commands)
+        if (program.got_subcommand(command.name))
+            return {&command, collect(*program.get_subcommand(command.name), command), {}};
+    throw UsageError(concat("give a command: ", quote_some(names)));
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,185 @@
+#include "files/writers.hpp"
+#include "models/options.hpp"
+#include "stream/collector.hpp"
+#include "stream/row_stream.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace evenly::cli {
+namespace {
+
+constexpr std::chrono::seconds time_between_saves(10);
+
+// Does what the decisions say: passes rows on, fills the reservoir, and notes what to write.
+class Keeper {
+  public:
+    Keeper(Job &job, const Table &table)
+        : job_(job), table_(table), in_slots_(job.arguments.has("--keep")),
+          writes_numbers_(!job.output().is_standard_output()),
+          rows_(!writes_numbers_              ? &job.output()
+                : job.arguments.has("--rows") ? &job.output("--rows")
+                                              : nullptr) {}
+
+    // Whether everything kept so far has left the program, so that a saved state loses nothing.
+    bool holds_nothing() const {
+        return !in_slots_ && !writes_numbers_ && !job_.arguments.has("--probabilities");
+    }
+
+    void take(const std::vector<evenly_decision> &decisions, int64_t first_row) {
+        if (rows_ != nullptr && !std::exchange(started_, true)) rows_->write(table_.header_text());
+        for (size_t i = 0; i < decisions.size(); ++i) {
+            const evenly_decision &decision = decisions[i];
+            if (decision.keep == 0) continue;
+            if (rows_ != nullptr && in_slots_) {
+                slots_.resize(std::max<size_t>(slots_.size(), decision.slot + 1));
+                slots_[decision.slot] = table_.row_text(i);
+            } else if (rows_ != nullptr) {
+                rows_->write(table_.row_text(i));
+            }
+            if (in_slots_ || holds_nothing()) continue;
+            numbers_.push_back(first_row + i);
+            probabilities_.push_back(decision.probability);
+        }
+        if (rows_ != nullptr && rows_->is_stream()) rows_->flush();
+    }
+
+    void finish(const Collector &collector) {
+        if (in_slots_) read_reservoir(collector);
+        if (writes_numbers_) write_values(job_.output(), "row", numbers_);
+        if (job_.arguments.has("--probabilities"))
+            write_values(job_.output("--probabilities"), "probability", probabilities_);
+    }
+
+  private:
+    // In the order of the stream.
+    void read_reservoir(const Collector &collector) {
+        std::vector<int64_t> numbers;
+        std::vector<double> probabilities;
+        collector.read(numbers, probabilities);
+        std::vector<size_t> order(numbers.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::sort(order.begin(), order.end(),
+                  [&](size_t a, size_t b) { return numbers[a] < numbers[b]; });
+        for (const size_t slot : order) {
+            numbers_.push_back(numbers[slot]);
+            probabilities_.push_back(probabilities[slot]);
+            if (rows_ != nullptr) rows_->write(slots_[slot]);
+        }
+    }
+
+    Job &job_;
+    const Table &table_;
+    bool in_slots_;
+    bool writes_numbers_;
+    Output *rows_;
+    bool started_ = false;
+    Names slots_;
+    std::vector<int64_t> numbers_;
+    std::vector<double> probabilities_;
+};
+
+void summarise(Summary &summary, const evenly_collector_info &info) {
+    summary.add({"rows", "rows"}, info.rows);
+    summary.add({"columns", "columns"}, int64_t{info.columns});
+    summary.add({"kept", "kept"}, info.kept);
+    summary.add({"tau", "tau"}, info.tau);
+    summary.add({"fits", "models fitted"}, info.fits);
+    summary.add({"novel_rows", "rows unlike any fitted"}, info.novel_rows);
+    summary.add({"flood_rows", "rows in floods"}, info.flood_rows);
+    summary.add({"stuck_rows", "rows in stuck runs"}, info.stuck_rows);
+    summary.add({"drift_alarms", "drift alarms"}, info.drift_alarms);
+}
+
+std::optional<int64_t> find_drift(const std::vector<evenly_decision> &decisions,
+                                  int64_t first_row) {
+    for (size_t i = 0; i < decisions.size(); ++i)
+        if ((decisions[i].flags & EVENLY_DECISION_DRIFT) != 0) return first_row + i;
+    return {};
+}
+
+void collect(Job &job, Collector &collector, RowStream &stream) {
+    Keeper keeper(job, stream.table());
+    std::optional<int64_t> first_drift;
+    auto last_save = std::chrono::steady_clock::now();
+    // Batches end where rounds do, and fits run only there, so timing cannot change a decision.
+    for (int64_t seen = collector.info().rows;
+         stream.next(EVENLY_COLLECT_ROUND - seen % EVENLY_COLLECT_ROUND);) {
+        const Dataset &batch = stream.batch();
+        const std::vector<evenly_decision> decisions =
+            batch.blame([&] { return collector.offer(batch.rows, data_or_null(batch.labels)); },
+                        stream.first_row());
+        keeper.take(decisions, seen);
+        if (!first_drift && (first_drift = find_drift(decisions, seen))) {
+            job.summary.add({"first_drift_row", ""}, *first_drift);
+            job.warn_now(concat("Drift: at row ", *first_drift,
+                                " the stream had moved away from the model."));
+        }
+        seen += batch.rows.rows();
+        if (!job.output().is_standard_output())
+            job.progress.show(concat(seen, " rows seen, ", collector.info().kept, " kept"));
+        if (seen % EVENLY_COLLECT_ROUND == 0) collector.refit();
+
+        const auto now = std::chrono::steady_clock::now();
+        if (job.arguments.has("--state") && keeper.holds_nothing() &&
+            now - last_save > time_between_saves) {
+            collector.save(job.output("--state"));
+            job.output("--state").commit();
+            last_save = now;
+        }
+    }
+    keeper.finish(collector);
+}
+
+void run(Job &job) {
+    const Arguments &arguments = job.arguments;
+    arguments.require_one_of({"--keep", "--rate"});
+    const bool passes_rows = job.output().is_standard_output();
+    if (passes_rows) arguments.refuse(Names{"--rows"}, "with -o -, which writes the rows already");
+    if (arguments.has("--keep") && arguments.has("--state") &&
+        (passes_rows || arguments.has("--rows")))
+        throw UsageError("a saved state holds a reservoir's row numbers but not its rows; with "
+                         "--keep and --state, write the numbers to a file");
+
+    Collector collector(job);
+    RowStream stream(job, collector.model());
+    collector.begin(stream.table().heading.file, stream.columns(), stream.classes());
+    collect(job, collector, stream);
+
+    const evenly_collector_info info = collector.info();
+    summarise(job.summary, info);
+    if (!collector.model() && info.fits == 0)
+        job.summary.warn(
+            concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
+                   " rows, so rows were kept at random. Use evenly select, or a --model."));
+    if (info.kept < info.slots)
+        job.summary.warn(
+            concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots, "."));
+    if (arguments.has("--state")) collector.save(job.output("--state"));
+}
+
+} // namespace
+
+Command collect_command() {
+    std::vector<FlagGroup> groups = with_shared_flags(
+        {data_flag,
+         {"--keep", "N", "Keep this many rows, in a reservoir"},
+         {"--rate", "R", "Or keep this share of the rows, deciding on each as it comes"},
+         {"-o", "FILE", "Their numbers, from 0: .npy or .csv. With -, the rows themselves",
+          Takes::table_output, true},
+         {"--rows", "FILE", "Also write the kept rows themselves, as CSV", Takes::text_output},
+         {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
+          Takes::table_output},
+         {"--model", "MODEL", "A saved model; without it, models are learnt from the stream",
+          Takes::model},
+         {"--state", "FILE", "Resume from this file if it exists, and save to it", Takes::output},
+         {"--classes", "A,B,...", "Every label, for a labelled pipe or --state without a model",
+          Takes::list}},
+        false);
+    groups.insert(groups.begin() + 1, collector_flags());
+    return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe", groups,
+            run};
+}
+
+} // namespace evenly::cli

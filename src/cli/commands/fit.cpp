@@ -1,0 +1,26 @@
+#include "models/describe.hpp"
+#include "models/options.hpp"
+
+namespace evenly::cli {
+namespace {
+
+void run(Job &job) {
+    const Modelled result = model_data(job, Use::recalibration);
+    summarise_weights(job.summary, result.weights(job), result.data);
+    result.model.save(job.output());
+}
+
+} // namespace
+
+Command fit_command() {
+    return {"fit", "Fit a model of the rows' density, and calibrate its weights",
+            with_shared_flags(
+                {data_flag,
+                 {"-o", "MODEL", "Where to write the model", Takes::output, true},
+                 {"--model", "MODEL", "Keep this model's density, and only calibrate it on DATA",
+                  Takes::model}},
+                true),
+            run};
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,70 @@
+#include "models/describe.hpp"
+#include "models/options.hpp"
+
+#include <cmath>
+
+namespace evenly::cli {
+namespace {
+
+SummaryTable column_table(const Model &model) {
+    const Choices uses = {{"used", EVENLY_COLUMN_USED},
+                          {"constant", EVENLY_COLUMN_CONSTANT},
+                          {"dependent", EVENLY_COLUMN_DEPENDENT}};
+    SummaryTable table = {{"features", "Columns"},
+                          {{"name", "column"}, {"use", "use"}, {"step", "dequantising step"}},
+                          {}};
+    table.shown_rows = 20;
+    for (int32_t i = 0; i < model.info().columns; ++i) {
+        const evenly_column_info column = model.column(i);
+        table.rows.push_back({column.name != nullptr ? column.name : concat(i),
+                              choice_name(uses, column.use),
+                              column.step > 0 ? column.step : std::nan("")});
+    }
+    return table;
+}
+
+SummaryTable class_table(const Model &model) {
+    SummaryTable table = {
+        {"classes", "Classes"},
+        {{"number", "number"}, {"name", "class"}, {"rows", "rows"}, {"known", ""}},
+        {}};
+    const Classes classes = model.schema().classes;
+    for (int32_t i = 0; i < classes.count; ++i) {
+        const evenly_class_info label = model.label(i);
+        table.rows.push_back({int64_t{i}, classes.name(i), label.rows, label.known != 0});
+    }
+    return table;
+}
+
+void run(Job &job) {
+    const Model model = Model::load(job, "MODEL");
+    const evenly_model_info &info = model.info();
+    Summary &summary = job.summary;
+    summary.add({"format_version", "format version"}, int64_t{info.format_version});
+    summary.add({"columns", "columns"}, int64_t{info.columns});
+    summary.add({"column_names", ""}, model.schema().columns.names);
+    summarise_model(summary, model, true);
+    summary.add({"held_out_log_likelihood", "held-out log-likelihood"},
+                info.held_out_log_likelihood);
+    summary.add({"calibration_rows", "calibrated on rows"}, info.calibration_rows);
+    summary.add({"tau", "tau"}, info.tau);
+    summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, info.ess_fraction);
+    summary.add({"max_weight", "largest possible weight"}, info.max_weight);
+    summary.add({"lowest_log_density", "lowest log-density"}, info.lowest_log_density);
+    if (info.classes > 0)
+        summary.add({"label_rule", "label rule"}, choice_name(label_rules, info.label_rule));
+    summary.add(column_table(model));
+    summary.add(class_table(model));
+    summary.warn_flags(info.warnings);
+}
+
+} // namespace
+
+Command info_command() {
+    return {"info",
+            "Describe a saved model",
+            {{"Options", {{"MODEL", "", "A saved model", Takes::model, true}, json_flag}}},
+            run};
+}
+
+} // namespace evenly::cli

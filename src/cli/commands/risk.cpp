@@ -1,0 +1,207 @@
+#include "data/lists.hpp"
+#include "files/writers.hpp"
+#include "job.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace evenly::cli {
+namespace {
+
+constexpr int64_t usual_worst_rows = 5;
+
+using Reports = std::vector<evenly_risk_report>;
+
+void add_if_known(Summary &summary, const Field &field, double value) {
+    if (!std::isnan(value)) summary.add(field, value);
+}
+
+// A column for each figure that applies, and a row for each gamma.
+SummaryTable by_gamma(const std::vector<double> &gammas, const Reports &reports) {
+    const std::vector<std::pair<Field, double evenly_risk_report::*>> figures = {
+        {{"dd_risk", "DD risk"}, &evenly_risk_report::dd_risk},
+        {{"dd_risk_upper", "upper limit"}, &evenly_risk_report::dd_risk_upper},
+        {{"zero_one_bound", ""}, &evenly_risk_report::zero_one_bound},
+        {{"additive_bound", "additive bound"}, &evenly_risk_report::additive_bound},
+        {{"simplified_bound", "simplified bound"}, &evenly_risk_report::simplified_bound}};
+    SummaryTable table = {{"", "The worst case"}, {{"gamma", "gamma"}}, {}, true, gammas.size()};
+    for (const double gamma : gammas) table.rows.push_back({gamma});
+    for (const auto &[field, member] : figures) {
+        if (std::isnan(reports[0].*member)) continue;
+        table.columns.push_back(field);
+        for (size_t i = 0; i < reports.size(); ++i) table.rows[i].emplace_back(reports[i].*member);
+    }
+    return table;
+}
+
+void warn_of_cautions(Summary &summary, const std::vector<double> &gammas, const Reports &reports) {
+    for (uint32_t flag = 1; flag != 0; flag <<= 1) {
+        Names where;
+        for (size_t i = 0; i < reports.size(); ++i)
+            if ((reports[i].cautions & flag) != 0) where.push_back(exact(gammas[i]));
+        if (where.empty()) continue;
+        summary.warn(
+            concat(where.size() < gammas.size() ? concat("At gamma ", quote_some(where), ": ") : "",
+                   evenly_risk_text(flag)));
+    }
+}
+
+void summarise(Summary &summary, const std::vector<double> &gammas, const Reports &reports) {
+    const evenly_risk_report &first = reports[0];
+    summary.add({"risk", "risk"}, first.risk);
+    add_if_known(summary, {"risk_upper", "  its upper limit"}, first.risk_upper);
+    add_if_known(summary, {"weighted_risk", ""}, first.weighted_risk);
+    add_if_known(summary, {"ess", "effective rows (ESS)"}, first.ess);
+    add_if_known(summary, {"ess_fraction", ""}, first.ess_fraction);
+    add_if_known(summary, {"pareto_k", "Pareto k of the weights"}, first.pareto_k);
+    add_if_known(summary, {"rows_needed", "rows needed for the width"}, first.rows_needed);
+    summary.add({"kind", ""}, std::string(first.kind == EVENLY_RISK_EXACT ? "exact" : "estimate"));
+    const Choices references = {{"uniform", EVENLY_RISK_COVERS_UNIFORM},
+                                {"sampled", EVENLY_RISK_COVERS_SAMPLED},
+                                {"reweighted", EVENLY_RISK_COVERS_REWEIGHTED}};
+    summary.add({"covers", ""}, choice_name(references, first.covers));
+    summary.add(by_gamma(gammas, reports));
+    summary.remark(evenly_risk_text(first.kind));
+    summary.remark(evenly_risk_text(first.covers));
+    warn_of_cautions(summary, gammas, reports);
+}
+
+// Both budgets are for a 0-1 loss, and are safe for any other loss in [0, 1].
+void add_risk_budgets(Summary &summary, const std::vector<double> &gammas, double target) {
+    SummaryTable table = {{"", concat("To keep the DD risk at most ", exact(target))},
+                          {{"gamma", "gamma"}, {"risk_budget", "largest risk"}},
+                          {},
+                          true,
+                          gammas.size()};
+    for (const double gamma : gammas) {
+        double budget = 0;
+        call(evenly_risk_budget, target, gamma, &budget);
+        table.rows.push_back({gamma, budget});
+    }
+    summary.add(std::move(table));
+}
+
+void add_gamma_budget(Summary &summary, double risk, double target) {
+    if (risk > target) return summary.warn("The risk is above the target already, at gamma 0.");
+    double budget = 0;
+    call(evenly_gamma_budget, target, risk, &budget);
+    summary.add({"gamma_budget", "largest gamma for the target"}, budget);
+}
+
+evenly_risk_options risk_options(const Arguments &arguments) {
+    if (!arguments.has("--confidence"))
+        arguments.refuse(Names{"--max-weight", "--width"}, "without --confidence");
+    else if (arguments.has("--weights") && !arguments.has("--max-weight"))
+        throw UsageError(
+            "--confidence with --weights needs --max-weight: the largest weight that any "
+            "row could get, which evenly weigh and evenly info print");
+    evenly_risk_options options;
+    call(evenly_risk_options_init, sizeof options, &options);
+    overlay(options.confidence, arguments.number("--confidence", inside_one));
+    overlay(options.max_weight, arguments.number("--max-weight", above_zero));
+    overlay(options.width, arguments.number("--width", inside_one));
+    return options;
+}
+
+void list_worst_rows(Summary &summary, const std::vector<double> &worst_case,
+                     const std::vector<double> &losses, int64_t wanted) {
+    const auto count = static_cast<int64_t>(losses.size());
+    std::vector<int64_t> rows(std::min(wanted, count));
+    if (rows.empty()) return;
+    call(evenly_heaviest, worst_case.data(), nullptr, count, std::min(wanted, count), rows.data());
+    SummaryTable table = {{"worst_rows", "The rows, from 0, that the worst case favours"},
+                          {{"row", "row"}, {"loss", "loss"}, {"probability", "probability"}},
+                          {},
+                          false,
+                          rows.size()};
+    for (const int64_t row : rows) table.rows.push_back({row, losses[row], worst_case[row]});
+    summary.add(std::move(table));
+}
+
+Reports assess_losses(Job &job, const std::vector<double> &gammas) {
+    const Arguments &arguments = job.arguments;
+    const evenly_risk_options options = risk_options(arguments);
+    const int64_t listed =
+        arguments.integer("--worst-rows", 0, EVENLY_MAX_ROWS).value_or(usual_worst_rows);
+    if (gammas.size() > 1)
+        arguments.refuse(Names{"-o", "--worst-rows"}, "with several gammas; give one");
+    const std::vector<double> losses = read_number_list(arguments, "--losses", {}, job.summary);
+    const RowCount count = {static_cast<int64_t>(losses.size()), arguments.text("--losses")};
+    std::vector<double> weights;
+    if (arguments.has("--weights"))
+        weights = read_number_list(arguments, "--weights", count, job.summary);
+
+    std::vector<double> worst_case(gammas.size() == 1 ? count.rows : 0);
+    const Memory scratch = Memory::for_call(evenly_assess_size, count.rows);
+    Reports reports(gammas.size(), sized<evenly_risk_report>());
+    for (size_t i = 0; i < gammas.size(); ++i)
+        call(evenly_assess, losses.data(), data_or_null(weights), count.rows, gammas[i], &options,
+             scratch.data(), scratch.size(), data_or_null(worst_case), &reports[i]);
+
+    job.summary.add({"rows", "rows"}, count.rows);
+    if (options.confidence > 0) job.summary.add({"confidence", "confidence"}, options.confidence);
+    summarise(job.summary, gammas, reports);
+    if (!worst_case.empty()) list_worst_rows(job.summary, worst_case, losses, listed);
+    if (arguments.has("-o")) write_values(job.output(), "probability", worst_case);
+    return reports;
+}
+
+Reports assess_known_risk(Job &job, const std::vector<double> &gammas, double risk) {
+    Reports reports(gammas.size(), sized<evenly_risk_report>());
+    for (size_t i = 0; i < gammas.size(); ++i) call(evenly_dd_risk, risk, gammas[i], &reports[i]);
+    summarise(job.summary, gammas, reports);
+    return reports;
+}
+
+FlagGroup loss_flags() {
+    return {
+        "From held-out rows",
+        {{"--losses", "FILE[:COLUMN]", "The model's loss on each row", Takes::column},
+         {"--weights", "FILE[:COLUMN]", "A weight for each row, from evenly weigh", Takes::column},
+         {"--confidence", "C", "Also give upper limits, such as at 0.95"},
+         {"--max-weight", "W", "The largest weight that any row could get, seen or not"},
+         {"--width", "X", "Say how many rows bring the limit this near to the risk"},
+         {"--worst-rows", "N", "List this many of the rows that the worst case favours (5)"},
+         {"-o", "FILE", "Write each row's probability in the worst case", Takes::table_output}}};
+}
+
+void run(Job &job) {
+    const Arguments &arguments = job.arguments;
+    const std::vector<double> gammas = arguments.numbers("--gamma", from_zero);
+    const auto target = arguments.number("--target", zero_to_one);
+    const auto known_risk = arguments.number("--uniform-risk", zero_to_one);
+    arguments.allow_one_of({"--uniform-risk", "--losses"});
+    if (!target) arguments.require_one_of({"--uniform-risk", "--losses"});
+    if (!arguments.has("--losses")) arguments.refuse(loss_flags(), "without --losses");
+
+    Reports reports;
+    if (known_risk) reports = assess_known_risk(job, gammas, *known_risk);
+    if (arguments.has("--losses")) reports = assess_losses(job, gammas);
+    if (!target) return;
+    if (!reports.empty() && (reports[0].cautions & EVENLY_RISK_UNBOUNDED_LOSS) != 0)
+        throw Failure("--target needs losses in [0, 1]; scale them, or leave it out");
+    add_risk_budgets(job.summary, gammas, *target);
+    if (!reports.empty()) add_gamma_budget(job.summary, reports[0].risk, *target);
+}
+
+} // namespace
+
+Command risk_command() {
+    FlagGroup text = text_flags();
+    const auto is_for_data = [](const Flag &flag) { return flag.name == "--header"; };
+    text.flags.erase(std::find_if(text.flags.begin(), text.flags.end(), is_for_data));
+    return {
+        "risk",
+        "Say how bad a trained model can get on any diverse test distribution",
+        {{"Options",
+          {{"--gamma", "G,...", "How far the test data may be from even: the entropy gap, in nats",
+            Takes::list, true},
+           {"--uniform-risk", "R", "The model's error rate on uniform data, if it is known"},
+           {"--target", "T", "Give the largest risk and gamma that keep the DD risk at T"}}},
+         loss_flags(),
+         text,
+         {"Running", {json_flag, quiet_flag}}},
+        run};
+}
+
+} // namespace evenly::cli

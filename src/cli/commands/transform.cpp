@@ -1,0 +1,28 @@
+#include "files/writers.hpp"
+#include "models/fit.hpp"
+#include "models/options.hpp"
+
+namespace evenly::cli {
+namespace {
+
+void run(Job &job) {
+    if (job.arguments.has("--model")) job.arguments.refuse(Names{"--preset"}, "with --model");
+    const Modelled result = model_data(job, Use::density);
+    write_table(job.output(), result.model.coordinate_names(),
+                result.model.transform(job, result.data));
+}
+
+} // namespace
+
+Command transform_command() {
+    return {"transform", "Write each row's reduced coordinates, in which the density is fitted",
+            with_shared_flags(
+                {data_flag,
+                 {"-o", "FILE", "The coordinates: .npy, .csv or -", Takes::table_output, true},
+                 model_flag,
+                 save_model_flag},
+                false),
+            run};
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,183 @@
+#include "files/writers.hpp"
+#include "models/options.hpp"
+
+#include "data/dataset.hpp"
+
+#include <cmath>
+
+namespace evenly::cli {
+namespace {
+
+struct Sets {
+    Dataset training;
+    Dataset validation;
+    std::vector<int32_t> groups;
+};
+
+Sets read_sets(Job &job) {
+    const Arguments &arguments = job.arguments;
+    const bool regression = arguments.has("--regression");
+    Sets sets;
+    sets.training = load_data(job, nullptr, {"DATA", "--labels", true, regression});
+    const Schema schema = sets.training.schema();
+    sets.validation =
+        load_data(job, &schema, {"--validation", "--validation-labels", true, regression});
+    if (arguments.has("--validation-groups")) {
+        const TextColumn groups =
+            read_label_list(arguments, "--validation-groups", sets.validation.count(), job.summary);
+        Names warnings;
+        sets.groups = ClassMatcher(find_classes(groups, warnings), groups.file).match(groups);
+        job.summary.warn(warnings);
+    }
+    return sets;
+}
+
+evenly_tune_data describe_sets(const Sets &sets) {
+    auto data = sized<evenly_tune_data>();
+    data.rows = &sets.training.rows.view;
+    data.labels = data_or_null(sets.training.labels);
+    data.targets = data_or_null(sets.training.targets);
+    data.validation_rows = &sets.validation.rows.view;
+    data.validation_labels = data_or_null(sets.validation.labels);
+    data.validation_targets = data_or_null(sets.validation.targets);
+    data.validation_groups = data_or_null(sets.groups);
+    return data;
+}
+
+evenly_tune_options tune_options(const Arguments &arguments) {
+    evenly_tune_options options;
+    call(evenly_tune_options_init, sizeof options, &options);
+    overlay(options.probe_dimensions,
+            arguments.integer("--probe-dimensions", 1, EVENLY_MAX_COLUMNS));
+    overlay(options.probe_rows, arguments.integer("--probe-rows", 1, EVENLY_MAX_ROWS));
+    overlay(options.cap_quantile, arguments.number("--cap-quantile", up_to_one));
+    overlay(options.junk_fraction, arguments.number("--junk", below_one));
+    return options;
+}
+
+bool uses_density(const evenly_tune_candidate &candidate) {
+    return candidate.weighting == EVENLY_WEIGHTING_DENSITY ||
+           candidate.weighting == EVENLY_WEIGHTING_CLASS_DENSITY;
+}
+
+std::string weighting_name(const evenly_tune_candidate &candidate) {
+    if (candidate.weighting == EVENLY_WEIGHTING_CLASS_DENSITY)
+        return concat(choice_name(label_rules, candidate.label_rule), " rule");
+    return choice_name({{"no weights", EVENLY_WEIGHTING_NONE},
+                        {"class balancing", EVENLY_WEIGHTING_CLASSES},
+                        {"labels unseen", EVENLY_WEIGHTING_DENSITY}},
+                       candidate.weighting);
+}
+
+// As --reduce takes it.
+std::string reducer_name(const evenly_tune_candidate &candidate) {
+    if (!uses_density(candidate)) return "";
+    return concat(choice_name(reducers, candidate.reducer),
+                  candidate.reducer == EVENLY_REDUCE_NONE ? "" : concat(":", candidate.dimensions));
+}
+
+SummaryTable candidate_table(const std::vector<evenly_tune_candidate> &candidates, int32_t winner) {
+    SummaryTable table = {
+        {"candidates", "Candidates, with standard errors; a lower risk is better"},
+        {{"number", "number"},
+         {"weighting", "weighting"},
+         {"reduce", "reduce"},
+         {"scaling", "scaling"},
+         {"tau", "tau"},
+         {"ess_fraction", "ESS/n"},
+         {"risk", "risk"},
+         {"risk_error", "+-"},
+         {"gain", "gain"},
+         {"gain_error", "+-"},
+         {"mean_risk", "mean risk"},
+         {"winner", ""}},
+        {},
+        false,
+        candidates.size()};
+    for (const evenly_tune_candidate &candidate : candidates) {
+        const auto number = static_cast<int64_t>(table.rows.size());
+        const bool dense = uses_density(candidate);
+        table.rows.push_back({number, weighting_name(candidate), reducer_name(candidate),
+                              dense ? choice_name(scalings, candidate.scaling) : "",
+                              dense ? candidate.tau : std::nan(""), candidate.ess_fraction,
+                              candidate.risk, candidate.risk_error, candidate.gain,
+                              candidate.gain_error, candidate.mean_risk, number == winner});
+    }
+    return table;
+}
+
+void summarise_search(Summary &summary, const evenly_tune *tune) {
+    auto outcome = sized<evenly_tune_summary>();
+    call(evenly_tune_describe, tune, &outcome);
+    std::vector<evenly_tune_candidate> candidates(outcome.candidates,
+                                                  sized<evenly_tune_candidate>());
+    for (int32_t i = 0; i < outcome.candidates; ++i)
+        call(evenly_tune_describe_candidate, tune, i, &candidates[i]);
+    const evenly_tune_candidate &best = candidates[outcome.winner];
+
+    summary.add({"criterion", "judged by"},
+                std::string(outcome.criterion == EVENLY_CRITERION_WORST_GROUP
+                                ? "worst-group risk"
+                                : "class-balanced risk"));
+    summary.add({"winner", "winner"}, int64_t{outcome.winner});
+    summary.add({"helps", ""}, outcome.helps != 0);
+    summary.add({"tau", "tau"}, best.tau);
+    summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, best.ess_fraction);
+    summary.add(candidate_table(candidates, outcome.winner));
+    summary.remark(concat("The weights written are those of candidate ", outcome.winner, " (",
+                          weighting_name(best), "), with a risk of ", rounded(best.risk),
+                          " against ", rounded(candidates[0].risk), " without weights."));
+    if (outcome.helps == 0)
+        summary.warn(
+            "Reweighting does not help here: the gain over no weights is within the noise.");
+    else if (!uses_density(best))
+        summary.remark("Weights from a density do no better here than plain class balancing.");
+    summary.warn_flags(outcome.warnings);
+}
+
+void run(Job &job) {
+    const Arguments &arguments = job.arguments;
+    arguments.require_one_of({"--labels", "--label-column"});
+    if (!arguments.has("--label-column")) arguments.require_one_of({"--validation-labels"});
+    const evenly_fit_options fitting = fit_options(job);
+    const evenly_tune_options options = tune_options(arguments);
+    const Sets sets = read_sets(job);
+    const evenly_tune_data data = describe_sets(sets);
+
+    const Memory memory = Memory::for_call(evenly_tune_size, &data, &fitting, &options);
+    evenly_tune *tune = nullptr;
+    call(evenly_tune_init, &data, &fitting, &options, memory.data(), memory.size(), &tune);
+    job.run_steps(evenly_tune_step, tune);
+
+    summarise_data(job.summary, sets.training);
+    job.summary.add({"validation_rows", "validation rows"}, sets.validation.rows.rows());
+    summarise_search(job.summary, tune);
+    std::vector<double> weights(sets.training.rows.rows());
+    call(evenly_tune_weights, tune, weights.data());
+    write_values(job.output(), "weight", weights);
+}
+
+} // namespace
+
+Command tune_command() {
+    return {
+        "tune", "Try many weightings on validation data, and write the best one's weights",
+        with_shared_flags(
+            {data_flag,
+             {"-o", "FILE", "The winner's weights: .npy, .csv or -", Takes::table_output, true},
+             {"--validation", "FILE", "Rows to judge by, with the columns of DATA", Takes::table,
+              true},
+             {"--validation-labels", "FILE[:COLUMN]",
+              "Their labels, unless --label-column names them", Takes::column},
+             {"--validation-groups", "FILE[:COLUMN]", "Their groups; the worst group then decides",
+              Takes::column},
+             {"--regression", "", "The labels are numbers to predict, not classes", Takes::nothing},
+             {"--probe-dimensions", "N", "Principal components that the probe sees (64)"},
+             {"--probe-rows", "N", "The probe trains on about this many rows at most (20000)"},
+             cap_flag,
+             junk_flag},
+            false),
+        run};
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,71 @@
+// The user's rows and labels, ready for the library.
+#pragma once
+
+#include "data/columns.hpp"
+#include "data/labels.hpp"
+#include "data/lists.hpp"
+#include "job.hpp"
+
+namespace evenly::cli {
+
+extern const Flag data_flag; // DATA, required
+FlagGroup data_flags();      // --labels, --label-column, --columns, --ignore-columns
+bool has_labels(const Arguments &arguments);
+
+// What a later file is matched against.
+struct Schema {
+    KnownColumns columns;
+    Classes classes;
+};
+
+struct Dataset {
+    std::string file;
+    Matrix rows;
+    Columns places;     // of the features in the file
+    Names column_names; // empty if the file has none
+    Classes classes;
+    std::vector<int32_t> labels; // empty without
+    std::vector<double> targets; // in place of labels, for regression
+
+    RowCount count() const { return {rows.rows(), file}; }
+    Schema schema() const { return {{places.size(), column_names, file}, classes}; }
+
+    // Runs library calls on these rows, and says where a failure lies in the user's terms. The
+    // calls see the rows from `first_row` on.
+    template <class Work> auto blame(Work work, int64_t first_row = 0) const {
+        try {
+            return work();
+        } catch (const LibraryFailure &failure) {
+            throw explain(failure, first_row);
+        }
+    }
+
+  private:
+    LibraryFailure explain(const LibraryFailure &local, int64_t first_row) const;
+};
+
+// Which flags name a data set, and how to take its labels.
+struct DataFlags {
+    std::string rows = "DATA";
+    std::string labels = "--labels"; // if it is not given, --label-column applies
+    bool labelled = true;            // false to read no labels at all
+    bool regression = false;
+};
+
+// A table whose columns are chosen and whose rows are still to be read.
+struct DataSource {
+    std::unique_ptr<Table> table;
+    Selection selection;
+    bool needs_id_check = false; // neither --columns nor a schema vouches for the features
+};
+
+// `known` is null for the data that a model is fitted to.
+DataSource open_data(Job &job, const Schema *known, const DataFlags &flags = {}, bool live = false);
+Dataset load_data(Job &job, const Schema *known = nullptr, const DataFlags &flags = {});
+// Sets the data's classes and labels.
+void attach_labels(Job &job, const TextColumn &labels, const Schema *known, Dataset &data);
+
+// Adds the counts of rows and columns, and the features' names.
+void summarise_data(Summary &summary, const Dataset &data);
+
+} // namespace evenly::cli

@@ -1,0 +1,141 @@
+#include "data/lists.hpp"
+
+#include "data/columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unistd.h>
+
+namespace evenly::cli {
+namespace {
+
+constexpr int64_t max_header_line = 10000;
+
+const Choices delimiters = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
+const Choices decimal_marks = {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}};
+
+struct List {
+    std::unique_ptr<Table> table;
+    size_t column = 0;
+};
+
+List open_list(const Arguments &arguments, const std::string &flag) {
+    const ListPlace place = locate_list(arguments.text(flag));
+    TextFormat format = text_format(arguments, "--list-header");
+    if (place.column) format.expected_names = {*place.column};
+    List list = {open_table(Input::open(place.file), format)};
+    const Heading &heading = list.table->heading;
+    if (place.column) {
+        list.column = find_column(heading, *place.column, flag);
+        return list;
+    }
+    list.column = is_index_column(heading, 0) ? 1 : 0;
+    if (heading.width == list.column + 1) return list;
+    throw Failure(concat(heading.file, " has ", heading.width, " columns, but ", flag,
+                         " takes one value a row; choose a column, as in ", flag, " ", place.file,
+                         ":", heading.title(heading.width - 1),
+                         heading.width == 2 && heading.names.empty() && !heading.is_array
+                             ? ", or give --decimal comma if each row is one number"
+                             : ""));
+}
+
+void check_count(const Heading &heading, int64_t rows, const std::optional<RowCount> &expected) {
+    if (!expected || rows == expected->rows) return;
+    const bool has_header = !heading.names.empty();
+    const char *hint = heading.is_array || rows != expected->rows + (has_header ? -1 : 1) ? ""
+                       : has_header ? ". If its first line is a value, give --list-header none"
+                                    : ". If its first line is a header, give --list-header 1";
+    throw Failure(concat(heading.file, " has ", counted(rows, "row"), " but ", expected->file,
+                         " has ", expected->rows, "; give one value for each row", hint));
+}
+
+// A header above text labels shows only in that it never recurs and is one line too many.
+void settle_header(TextColumn &labels, const std::optional<RowCount> &expected) {
+    if (std::count(labels.codes.begin(), labels.codes.end(), 0) > 1) return;
+    const auto rows = static_cast<int64_t>(labels.codes.size());
+    if (expected && rows == expected->rows + 1) {
+        labels.spellings.erase(labels.spellings.begin());
+        labels.first_places.erase(labels.first_places.begin());
+        labels.codes.erase(labels.codes.begin());
+        for (int32_t &code : labels.codes) --code;
+    } else if (!expected || rows == expected->rows) {
+        throw Failure(
+            concat(labels.where(0), ": ", quote(labels.spellings[0]), " may be a header",
+                   expected ? ", and then a label is missing" : "",
+                   "; give --list-header 1 if so, or --list-header none if it is a label"));
+    }
+}
+
+} // namespace
+
+FlagGroup text_flags() {
+    return {"Text files (needed only where a file can be read in two ways)",
+            {{"--delimiter", "CHARACTER", concat("Between cells; also ", choice_list(delimiters))},
+             {"--decimal", "point|comma", "The decimal mark; thousands may then be grouped"},
+             {"--header", "LINE|none", "The line, from 1, that names the columns of the data"},
+             {"--list-header", "LINE|none", "The same for files of labels, losses, weights..."}}};
+}
+
+TextFormat text_format(const Arguments &arguments, const std::string &header_flag) {
+    TextFormat format;
+    format.header_flag = header_flag;
+    if (arguments.has("--delimiter")) {
+        const std::string &text = arguments.text("--delimiter");
+        if (text == "\\t")
+            format.delimiter = '\t';
+        else if (text.size() == 1 && text.find_first_of("\"\r\n") != 0)
+            format.delimiter = text[0];
+        else
+            format.delimiter = arguments.choice("--delimiter", delimiters);
+    }
+    format.decimal = arguments.choice("--decimal", decimal_marks);
+    if (arguments.has(header_flag))
+        format.header_line = arguments.text(header_flag) == "none"
+                                 ? 0
+                                 : arguments.integer(header_flag, 1, max_header_line);
+    return format;
+}
+
+ListPlace locate_list(const std::string &text) {
+    const auto exists = [](const std::string &path) { return access(path.c_str(), F_OK) == 0; };
+    if (exists(text)) return {text, {}};
+    for (size_t colon = text.find(':'); colon != std::string::npos;
+         colon = text.find(':', colon + 1)) {
+        const std::string file = text.substr(0, colon);
+        if (file == "-" || exists(file)) return {file, text.substr(colon + 1)};
+    }
+    return {text, {}};
+}
+
+TextColumn read_label_list(const Arguments &arguments, const std::string &flag,
+                           const std::optional<RowCount> &expected, Summary &summary) {
+    const List list = open_list(arguments, flag);
+    const Heading &heading = list.table->heading;
+    TextColumn labels = list.table->read({{}, list.column}).text;
+    summary.warn(list.table->warnings);
+    if (!heading.is_array && heading.names.empty() && !arguments.has("--list-header") &&
+        !heading.text_samples[list.column].empty())
+        settle_header(labels, expected);
+    check_count(heading, labels.codes.size(), expected);
+    return labels;
+}
+
+std::vector<double> read_number_list(const Arguments &arguments, const std::string &flag,
+                                     const std::optional<RowCount> &expected, Summary &summary) {
+    const List list = open_list(arguments, flag);
+    const Heading &heading = list.table->heading;
+    const Matrix column = list.table->read({{list.column}, {}}).numbers;
+    summary.warn(list.table->warnings);
+    check_count(heading, column.rows(), expected);
+    std::vector<double> values(column.rows());
+    for (int64_t row = 0; row < column.rows(); ++row) {
+        values[row] = column.at(row, 0);
+        if (!std::isfinite(values[row]))
+            throw Failure(concat(heading.file, ", row ", row, " is ",
+                                 std::isnan(values[row]) ? "NaN" : "infinite",
+                                 "; drop or impute it"));
+    }
+    return values;
+}
+
+} // namespace evenly::cli

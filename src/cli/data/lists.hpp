@@ -1,0 +1,35 @@
+// Files with one value a row: labels, groups, targets, losses, weights and log-densities.
+#pragma once
+
+#include "arguments.hpp"
+#include "files/table.hpp"
+#include "summary.hpp"
+
+namespace evenly::cli {
+
+// The flags that settle how a text file is read. A list has a header flag of its own, since it
+// often lacks the header that the table beside it has.
+FlagGroup text_flags();
+TextFormat text_format(const Arguments &arguments, const std::string &header_flag);
+
+struct ListPlace {
+    std::string file;
+    std::optional<std::string> column;
+};
+
+// FILE, or FILE:COLUMN where no file has the whole name.
+ListPlace locate_list(const std::string &text);
+
+// The rows that a list must match.
+struct RowCount {
+    int64_t rows;
+    std::string file;
+};
+
+// Each reads the file that `flag` names.
+TextColumn read_label_list(const Arguments &arguments, const std::string &flag,
+                           const std::optional<RowCount> &expected, Summary &summary);
+std::vector<double> read_number_list(const Arguments &arguments, const std::string &flag,
+                                     const std::optional<RowCount> &expected, Summary &summary);
+
+} // namespace evenly::cli

@@ -1,0 +1,169 @@
+#include "files/dialect.hpp"
+
+#include "failure.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace evenly::cli {
+namespace {
+
+constexpr int64_t sampled_lines = 200;
+constexpr size_t sampled_bytes = size_t{1} << 18; // of very wide rows, a few are enough
+constexpr int64_t fewest_sampled_lines = 16;
+
+void skip_byte_order_mark(Input &input) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    while (input.buffered().size() < mark.size() && starts_with(mark, input.buffered()))
+        if (!input.fill()) break;
+    const std::string_view start = input.buffered();
+    if (starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF"))
+        throw Failure(concat(input.name(), " has the UTF-16 encoding; save it as UTF-8 CSV"));
+    if (start.substr(0, start.find('\n')).find('\0') != std::string_view::npos)
+        throw Failure(concat(input.name(), " is neither a .npy file nor UTF-8 text; unpack it, or ",
+                             "export the table as CSV or with numpy.save"));
+    if (starts_with(start, mark)) input.consume(mark.size());
+}
+
+// The first whole lines. Without `wait`, only those that have arrived.
+std::string_view first_lines(Input &input, int64_t header_line, bool wait, bool &is_final) {
+    size_t end = 0;
+    size_t searched = 0;
+    is_final = true;
+    for (int64_t lines = -header_line;
+         lines < sampled_lines && (lines < fewest_sampled_lines || end < sampled_bytes);) {
+        const std::string_view text = input.buffered();
+        const size_t found = text.find_first_of("\r\n", searched);
+        searched = std::min(found, text.size() - 1) + 1;
+        if (found != std::string_view::npos) {
+            lines += found == 0 || text.substr(found - 1, 2) != "\r\n" ? 1 : 0;
+            end = searched;
+        } else if (!wait && !input.ready()) {
+            is_final = false;
+            break;
+        } else if (text.size() - end > max_record_bytes || !input.fill()) {
+            return input.buffered();
+        }
+    }
+    return input.buffered().substr(0, end);
+}
+
+// Rows with numbers outvote titles and notes; among equals, the earlier width stands.
+size_t usual_width(const std::vector<Record> &records) {
+    std::map<size_t, std::pair<int, int>> votes;
+    size_t usual = 0;
+    for (const Record &record : records) {
+        bool has_number = false;
+        for (size_t i = 0; i < record.size() && !has_number; ++i)
+            has_number = resembles_number(record[i]);
+        votes[record.size()].first += has_number ? 1 : 0;
+        votes[record.size()].second += 1;
+        if (votes[record.size()] > votes[usual]) usual = record.size();
+    }
+    return usual;
+}
+
+struct Trial {
+    Sample sample;
+    size_t number_bytes = 0; // in cells that are numbers
+    size_t number_cells = 0;
+    size_t regular_rows = 0; // with the usual width
+    std::string failure;
+};
+
+Trial try_delimiter(const std::string &name, std::string_view text, char delimiter) {
+    Trial trial;
+    trial.sample.delimiter = delimiter;
+    try {
+        RecordReader reader(Input::from_bytes(name, text), delimiter);
+        for (Record record; reader.next(record);)
+            if (record.filled_size() > 0) trial.sample.records.push_back(record);
+    } catch (const Failure &failure) {
+        trial.failure = failure.what(); // perhaps only because the sample ends inside a quote
+    }
+    trial.sample.width = usual_width(trial.sample.records);
+    for (const Record &record : trial.sample.records) {
+        if (record.size() != trial.sample.width) continue;
+        ++trial.regular_rows;
+        for (size_t i = 0; i < record.size(); ++i) {
+            if (!resembles_number(record[i])) continue;
+            trial.number_bytes += record[i].size();
+            ++trial.number_cells;
+        }
+    }
+    return trial;
+}
+
+// The delimiter that leaves the most text as numbers, and then the most rows of one width.
+Trial best_trial(const std::string &name, std::string_view text, const TextFormat &format) {
+    if (format.delimiter) return try_delimiter(name, text, *format.delimiter);
+    if (starts_with(text, "sep=") && text.find_first_of("\r\n") == 5) // Excel's own hint
+        return try_delimiter(name, text, text[4]);
+
+    Trial best = try_delimiter(name, text, no_delimiter);
+    bool divided = false;
+    for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
+        if (text.find(delimiter) == std::string_view::npos || (divided && delimiter == ' '))
+            continue;
+        Trial trial = try_delimiter(name, text, delimiter);
+        const size_t cells = trial.regular_rows * trial.sample.width;
+        if (trial.sample.width < 2 || 2 * trial.regular_rows < trial.sample.records.size() / 2)
+            continue;
+        if (delimiter == ' ' && 2 * trial.number_cells <= cells) continue; // words of a name
+        const bool contested = divided || (delimiter == ',' && format.decimal == ',');
+        if (contested && std::tie(trial.number_bytes, trial.regular_rows) <=
+                             std::tie(best.number_bytes, best.regular_rows))
+            continue;
+        best = std::move(trial);
+        divided = true;
+    }
+    return best;
+}
+
+} // namespace
+
+Sample sample_records(Input &input, const TextFormat &format, bool live) {
+    skip_byte_order_mark(input);
+    const int64_t header_line = format.header_line.value_or(0);
+    for (;;) {
+        bool is_final = true;
+        const std::string_view text = first_lines(input, header_line, !live, is_final);
+        Trial trial = best_trial(input.name(), text, format);
+        const std::vector<Record> &records = trial.sample.records;
+        if (is_final && records.size() < 2 && !trial.failure.empty()) throw Failure(trial.failure);
+        // A header of pandas' column numbers, such as 0,1,2, is told by the row below it.
+        const bool may_be_header = records.size() == 1 && !format.header_line &&
+                                   (records[0][0].empty() || records[0][0] == "0");
+        if (is_final ||
+            (trial.number_cells > 0 && records.back().line > header_line && !may_be_header))
+            return std::move(trial.sample);
+        input.fill();
+    }
+}
+
+NumberStyle find_number_style(const std::string &file, const Sample &sample, int64_t first_line,
+                              const std::vector<size_t> &columns, const TextFormat &format) {
+    if (format.decimal) return {*format.decimal, true};
+    int64_t points = 0;
+    int64_t commas = 0; // that cannot stand between thousands
+    std::string doubt;
+    for (const Record &record : sample.records) {
+        if (record.line < first_line) continue;
+        for (const size_t column : columns) {
+            const std::string_view cell = record[column];
+            if (cell.find('.') != std::string_view::npos && parse_number(cell)) ++points;
+            if (cell.find(',') == std::string_view::npos || !parse_number(cell, {','})) continue;
+            if (!parse_number(cell, {'.', true}))
+                ++commas;
+            else if (doubt.empty())
+                doubt = concat(file, ", line ", record.line, ": the comma in ", quote(cell));
+        }
+    }
+    if (commas == 0 && points == 0 && !doubt.empty())
+        throw Failure(concat(doubt, " may be a decimal comma or stand between thousands; give ",
+                             "--decimal comma or --decimal point"));
+    return {commas > points ? ',' : '.'};
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,20 @@
+// Where the names and the rows of a text table stand.
+#pragma once
+
+#include "files/dialect.hpp"
+
+namespace evenly::cli {
+
+struct Layout {
+    size_t width = 0;          // without empty columns at the right
+    std::vector<bool> numeric; // for each column: whether it mostly holds numbers
+    Names names;               // empty without a header
+    int64_t first_line = 1;    // of the rows
+    Names warnings;
+};
+
+// Fails where a line may be a header as well as a row. With no numbers to go by, as in a list of
+// text labels, there is no header unless `format` names one.
+Layout find_layout(const std::string &file, const Sample &sample, const TextFormat &format);
+
+} // namespace evenly::cli

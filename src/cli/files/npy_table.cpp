@@ -1,0 +1,91 @@
+// A .npy array as a table. Native float32 and float64 values are passed on where they lie.
+#include "failure.hpp"
+#include "files/npy.hpp"
+#include "files/table.hpp"
+
+#include <algorithm>
+
+namespace evenly::cli {
+namespace {
+
+// The distance between the columns, if it is the same throughout.
+std::optional<int64_t> even_spacing(const Columns &columns) {
+    const auto gap = [&columns](size_t i) {
+        return static_cast<int64_t>(columns[i]) - static_cast<int64_t>(columns[i - 1]);
+    };
+    if (columns.empty()) return {};
+    for (size_t i = 2; i < columns.size(); ++i)
+        if (gap(i) != gap(1)) return {};
+    return columns.size() == 1 ? 1 : gap(1);
+}
+
+class NpyTable final : public Table {
+  public:
+    explicit NpyTable(Input input) : array_(parse_npy(input.name(), input.whole())) {
+        heading.file = input.name();
+        heading.is_array = true;
+        heading.width = array_.columns;
+        heading.text_samples.resize(heading.width);
+        for (size_t column = 0; array_.holds_text() && column < heading.width; ++column)
+            heading.text_samples[column] = array_.text(0, column);
+    }
+
+    Cells read_some(const Selection &selection, int64_t limit) override {
+        first_ += count_;
+        count_ = std::min(limit, array_.rows - first_);
+        Cells cells = {numbers(selection.numbers), {}};
+        cells.text.file = heading.file;
+        cells.text.unit = "row";
+        for (int64_t row = first_; selection.text && row < first_ + count_; ++row)
+            cells.text.add(array_.text(row, *selection.text), row);
+        return cells;
+    }
+
+    std::string header_text() const override { return {}; }
+
+    std::string row_text(int64_t row) const override {
+        std::string line;
+        for (int64_t column = 0; column < array_.columns; ++column)
+            line += concat(column > 0 ? "," : "", array_.text(first_ + row, column));
+        return line + '\n';
+    }
+
+  private:
+    Matrix numbers(const Columns &columns) const {
+        if (array_.holds_text() && !columns.empty())
+            throw Failure(concat(heading.file, " holds text; save array.astype(float)"));
+        const auto spacing = even_spacing(columns);
+        if (array_.kind != 'f' || array_.item_bytes == 2 || array_.swapped || !spacing) {
+            const bool fits_float = array_.item_bytes <= (array_.kind == 'f' ? 4 : 2);
+            return fits_float ? copy<float>(columns) : copy<double>(columns);
+        }
+        const evenly_matrix all = {array_.data.bytes.data() + columns[0] * array_.column_stride,
+                                   array_.item_bytes == 4 ? EVENLY_FLOAT32 : EVENLY_FLOAT64,
+                                   array_.rows,
+                                   static_cast<int64_t>(columns.size()),
+                                   array_.row_stride,
+                                   array_.column_stride * *spacing};
+        return Matrix{all, array_.data.owner}.slice(count_ > 0 ? first_ : 0, count_);
+    }
+
+    template <class T> Matrix copy(const Columns &columns) const {
+        std::vector<T> values;
+        values.reserve(count_ * columns.size());
+        for (int64_t row = first_; row < first_ + count_; ++row)
+            for (const size_t column : columns)
+                values.push_back(static_cast<T>(array_.number(row, column)));
+        return Matrix::own(std::move(values), count_, columns.size());
+    }
+
+    NpyArray array_;
+    int64_t first_ = 0; // the rows of the last read
+    int64_t count_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Table> open_npy_table(Input input) {
+    return std::make_unique<NpyTable>(std::move(input));
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,25 @@
+// Numbers as they are written in a table's cells.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace evenly::cli {
+
+struct NumberStyle {
+    char decimal = '.';
+    // Whether 1,234.5 (or 1.234,5) and 1 234 count. Only when the user has named the decimal mark,
+    // since 1,234 alone can be read both ways.
+    bool grouped = false;
+};
+
+// True and false are 1 and 0. NaN and infinity come back as they are.
+std::optional<double> parse_number(std::string_view cell, NumberStyle style = {});
+// Whether the cell is a number in any style.
+bool resembles_number(std::string_view cell);
+// Digits alone, with or without a minus sign.
+bool is_plain_integer(std::string_view cell);
+// Empty, or one of the usual spellings of "no value".
+bool marks_missing(std::string_view cell);
+
+} // namespace evenly::cli

@@ -1,0 +1,148 @@
+#include "files/output.hpp"
+
+#include "failure.hpp"
+#include "text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utility>
+
+namespace evenly::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t buffer_bytes = 1 << 16;
+std::array<std::atomic<const char *>, 16> drafts{}; // more than any command has outputs
+
+// Any thread may run this, OpenBLAS's among them.
+void remove_drafts_and_stop(int signal) {
+    for (const auto &draft : drafts)
+        if (const char *path = draft.load()) unlink(path);
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+// Also follows a link to a file that does not exist yet.
+fs::path follow_links(const std::string &path) {
+    std::error_code ignored; // opening the file reports the cause
+    fs::path target = fs::absolute(path, ignored);
+    for (int hops = 0; hops < 40 && fs::is_symlink(target, ignored); ++hops)
+        target = target.parent_path() / fs::read_symlink(target, ignored);
+    const fs::path tidy = fs::weakly_canonical(target, ignored);
+    return tidy.empty() ? target : tidy;
+}
+
+mode_t permissions_for(const std::string &target) {
+    struct stat existing = {};
+    if (stat(target.c_str(), &existing) == 0) return existing.st_mode & 0777;
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+} // namespace
+
+Output::Output(std::string path) : path_(std::move(path)) {
+    if (is_standard_output()) return;
+    struct stat existing = {};
+    if (stat(path_.c_str(), &existing) == 0) {
+        errno = EISDIR;
+        if (S_ISDIR(existing.st_mode) || access(path_.c_str(), W_OK) != 0) fail();
+        if (!S_ISREG(existing.st_mode)) return;
+    } else if (errno != ENOENT) {
+        fail();
+    }
+    target_ = follow_links(path_).string();
+    open();
+    discard();
+}
+
+Output::~Output() { discard(); }
+
+void Output::fail() const {
+    throw Failure(concat("cannot write ", path_ == "-" ? "to standard output" : path_, ": ",
+                         std::strerror(errno)));
+}
+
+void Output::open() {
+    if (is_stream()) {
+        descriptor_ = is_standard_output() ? dup(STDOUT_FILENO) : ::open(path_.c_str(), O_WRONLY);
+        if (descriptor_ < 0) fail();
+        return;
+    }
+    draft_ = (fs::path(target_).parent_path() / ".evenly-XXXXXX").string();
+    descriptor_ = mkstemp(draft_.data());
+    if (descriptor_ < 0) fail();
+    listing_ = &*std::find(drafts.begin(), drafts.end() - 1, nullptr);
+    *listing_ = draft_.c_str();
+    fchmod(descriptor_, permissions_for(target_)); // some file systems have no permissions
+}
+
+void Output::discard() {
+    if (descriptor_ >= 0) close(descriptor_);
+    descriptor_ = -1;
+    if (listing_ == nullptr) return;
+    unlink(draft_.c_str());
+    *listing_ = nullptr;
+    listing_ = nullptr;
+}
+
+void Output::send(std::string_view bytes) {
+    if (descriptor_ < 0) open();
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) fail();
+        if (count > 0) bytes.remove_prefix(count);
+    }
+}
+
+void Output::write(std::string_view bytes) {
+    if (descriptor_ < 0) open();
+    if (pending_.size() + bytes.size() > buffer_bytes) flush();
+    if (bytes.size() > buffer_bytes)
+        send(bytes);
+    else
+        pending_ += bytes;
+}
+
+void Output::flush() {
+    if (!pending_.empty()) send(pending_);
+    pending_.clear();
+}
+
+void Output::finish() {
+    flush();
+    if (descriptor_ < 0) return;
+    if (!is_stream() && fsync(descriptor_) != 0 && errno != EINVAL) fail();
+    if (close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
+void Output::commit() {
+    finish();
+    if (listing_ == nullptr) return;
+    if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+    *std::exchange(listing_, nullptr) = nullptr;
+}
+
+void handle_signals() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        if (std::signal(signal, remove_drafts_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+}
+
+bool same_file(const std::string &first, const std::string &second) {
+    std::error_code missing;
+    if (!fs::exists(first, missing)) return follow_links(first) == follow_links(second);
+    return fs::is_regular_file(first, missing) && fs::equivalent(first, second, missing);
+}
+
+} // namespace evenly::cli

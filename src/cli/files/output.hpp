@@ -1,0 +1,51 @@
+// A file that is replaced whole or not at all.
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <string_view>
+
+namespace evenly::cli {
+
+// Bytes go to a draft beside the file, which takes the file's place in `commit`. Standard output
+// ("-"), pipes and devices are written directly.
+class Output {
+  public:
+    // Fails now if the path cannot be written, and leaves no trace until the first write.
+    explicit Output(std::string path);
+    Output(const Output &) = delete;
+    Output &operator=(const Output &) = delete;
+    ~Output();
+
+    const std::string &path() const { return path_; }
+    bool is_stream() const { return target_.empty(); }
+    bool is_standard_output() const { return path_ == "-" || path_ == "/dev/stdout"; }
+
+    void write(std::string_view bytes);
+    void flush();
+    // Puts everything on the disk, so that only the renaming is left.
+    void finish();
+    // Renames the draft, if there is one. Writing may then start anew.
+    void commit();
+
+  private:
+    void open();
+    void discard();
+    void send(std::string_view bytes);
+    [[noreturn]] void fail() const;
+
+    std::string path_;
+    std::string target_; // the path with its links followed; empty for a stream
+    std::string draft_;
+    std::string pending_;
+    int descriptor_ = -1;
+    std::atomic<const char *> *listing_ = nullptr; // where a signal handler finds the draft
+};
+
+// Makes Ctrl-C and a plain kill remove the drafts, and a closed pipe or a size limit an error.
+void handle_signals();
+
+// Whether two paths lead to one ordinary file, which need not exist yet.
+bool same_file(const std::string &first, const std::string &second);
+
+} // namespace evenly::cli

@@ -1,0 +1,137 @@
+#include "files/records.hpp"
+
+#include "failure.hpp"
+
+#include <algorithm>
+
+namespace evenly::cli {
+namespace {
+
+// The place of the first line break or NUL, or else the size.
+size_t find_break(std::string_view text) {
+    const auto breaks = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\0'; };
+    return std::find_if(text.begin(), text.end(), breaks) - text.begin();
+}
+
+} // namespace
+
+std::string_view Record::operator[](size_t column) const {
+    if (column >= size()) return {};
+    const size_t start = column == 0 ? 0 : ends_[column - 1];
+    return {text_.data() + start, ends_[column] - start};
+}
+
+size_t Record::filled_size() const {
+    size_t count = size();
+    while (count > 0 && (*this)[count - 1].empty()) --count;
+    return count;
+}
+
+Names Record::cells() const {
+    Names all;
+    for (size_t column = 0; column < size(); ++column) all.emplace_back((*this)[column]);
+    return all;
+}
+
+void Record::clear() {
+    text_.clear();
+    ends_.clear();
+}
+
+void Record::add(std::string_view cell) {
+    const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    const bool bare =
+        !cell.empty() && is_digit(cell.back()) && (is_digit(cell[0]) || cell[0] == '-');
+    text_ += bare ? cell : trim(cell);
+    ends_.push_back(static_cast<uint32_t>(text_.size()));
+}
+
+RecordReader::RecordReader(Input input, char delimiter)
+    : input_(std::move(input)), delimiter_(delimiter) {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, delimiter);
+    csv_set_blk_size(&parser_, 1 << 16);
+}
+
+RecordReader::~RecordReader() { csv_free(&parser_); }
+
+void RecordReader::on_cell(void *text, size_t size, void *reader) {
+    auto &self = *static_cast<RecordReader *>(reader);
+    if ((size == 0 && self.delimiter_ == ' ') || self.record_->size() > max_record_cells) return;
+    self.record_->add({static_cast<const char *>(text), size});
+}
+
+void RecordReader::on_record(int /*terminator*/, void *reader) {
+    static_cast<RecordReader *>(reader)->complete_ = true;
+}
+
+void RecordReader::fail(std::string_view problem) const {
+    throw Failure(concat(input_.name(), ", line ", record_->line, ": ", problem));
+}
+
+// Parses through the next line break. False if the input ends first.
+bool RecordReader::feed_line(size_t &record_bytes) {
+    while (!input_.buffered().empty() || input_.fill()) {
+        std::string_view piece = input_.buffered();
+        const size_t end = find_break(piece);
+        const bool ends = end < piece.size();
+        if (ends && piece[end] == '\0')
+            fail("there is a NUL byte, so this is not plain text; save the table as UTF-8 CSV");
+        piece = piece.substr(0, end + 1);
+        record_bytes += piece.size();
+        if (record_bytes > max_record_bytes)
+            fail(concat("the row is longer than the limit of ", max_record_bytes >> 20,
+                        " MiB; check for a quote that is never closed"));
+        if (csv_parse(&parser_, piece.data(), piece.size(), on_cell, on_record, this) !=
+            piece.size()) {
+            if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
+            fail("a quote is not closed where its cell ends; close it, or double it");
+        }
+        if (ends && !(after_return_ && piece == "\n")) ++line_;
+        after_return_ = piece.back() == '\r';
+        input_.consume(piece.size());
+        if (ends) return true;
+    }
+    return false;
+}
+
+bool RecordReader::finish() {
+    csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(&parser_, on_cell, on_record, this) != 0)
+        fail("a quote is never closed; close it, or double it");
+    return complete_;
+}
+
+bool RecordReader::next(Record &record) {
+    record.clear();
+    record_ = &record;
+    complete_ = false;
+    size_t record_bytes = 0;
+    while (!complete_) {
+        // A stray quote, as in 5" nail, is harmless within a line. Across lines it would join rows.
+        const bool inside_quotes = parser_.quoted != 0;
+        csv_set_opts(&parser_, inside_quotes ? CSV_STRICT : 0);
+        if (!inside_quotes) {
+            record.line = line_;
+            record_bytes = 0;
+        }
+        if (!feed_line(record_bytes) && !finish()) return false;
+    }
+    if (record.size() > max_record_cells)
+        fail(concat("the row has more columns than the limit of ", max_record_cells));
+    return true;
+}
+
+bool RecordReader::idle() const {
+    std::string_view rest = input_.buffered();
+    rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
+    return find_break(rest) == rest.size() && !input_.ready();
+}
+
+Names split_list(std::string_view text) {
+    Record record;
+    RecordReader(Input::from_bytes(quote(text), text), ',').next(record);
+    return record.cells();
+}
+
+} // namespace evenly::cli

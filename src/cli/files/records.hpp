@@ -1,0 +1,72 @@
+// Splitting delimited text into records of cells, with libcsv.
+#pragma once
+
+#include "files/input.hpp"
+#include "text.hpp"
+
+#include <csv.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace evenly::cli {
+
+constexpr size_t max_record_bytes = size_t{16} << 20;
+constexpr size_t max_record_cells = size_t{1} << 17;
+// No text holds this byte, so with it as the delimiter each line is one cell.
+constexpr char no_delimiter = '\0';
+
+// One row of a file. It takes several lines where a quoted cell holds a line break.
+class Record {
+  public:
+    int64_t line = 0; // where it starts, from 1
+
+    size_t size() const { return ends_.size(); }
+    // Without its quotes and surrounding spaces. Cells past the last are empty.
+    std::string_view operator[](size_t column) const;
+    // The number of cells up to the last that is not empty.
+    size_t filled_size() const;
+    Names cells() const;
+
+    void clear();
+    void add(std::string_view cell);
+
+  private:
+    std::string text_;
+    std::vector<uint32_t> ends_;
+};
+
+class RecordReader {
+  public:
+    // With a space as the delimiter, a run of spaces counts as one.
+    RecordReader(Input input, char delimiter);
+    RecordReader(const RecordReader &) = delete;
+    RecordReader &operator=(const RecordReader &) = delete;
+    ~RecordReader();
+
+    // Reads no further than the record's end, and skips lines with nothing on them. False at the
+    // end of the input.
+    bool next(Record &record);
+    // Whether `next` may have to wait for a pipe.
+    bool idle() const;
+
+  private:
+    bool feed_line(size_t &record_bytes);
+    bool finish();
+    [[noreturn]] void fail(std::string_view problem) const;
+    static void on_cell(void *text, size_t size, void *reader);
+    static void on_record(int terminator, void *reader);
+
+    Input input_;
+    char delimiter_;
+    csv_parser parser_{};
+    Record *record_ = nullptr; // the one that `next` is filling
+    bool complete_ = false;
+    int64_t line_ = 1;
+    bool after_return_ = false; // a line feed now belongs to the line before
+};
+
+// The cells of one line with commas between them, such as the value of --columns.
+Names split_list(std::string_view text);
+
+} // namespace evenly::cli

@@ -1,0 +1,40 @@
+#include "files/table.hpp"
+
+#include "failure.hpp"
+#include "files/npy.hpp"
+
+namespace evenly::cli {
+
+std::string Heading::title(size_t column) const {
+    return names.empty() || names[column].empty() ? concat(column) : names[column];
+}
+
+void TextColumn::add(std::string_view cell, int64_t place) {
+    const auto [entry, is_new] = known_.try_emplace(std::string(cell), spellings.size());
+    if (is_new) {
+        if (spellings.size() == INT32_MAX) throw std::bad_alloc();
+        spellings.emplace_back(cell);
+        first_places.push_back(place);
+    }
+    codes.push_back(entry->second);
+}
+
+std::string TextColumn::where(size_t spelling) const {
+    return concat(file, ", ", unit, " ", first_places[spelling]);
+}
+
+Cells Table::read(const Selection &selection) {
+    Cells cells = read_some(selection, EVENLY_MAX_ROWS);
+    if (cells.numbers.rows() == 0) throw Failure(concat(heading.file, " is empty: it has no rows"));
+    return cells;
+}
+
+std::unique_ptr<Table> open_table(Input input, const TextFormat &format, bool live) {
+    while (input.buffered().size() < npy_magic.size() && starts_with(npy_magic, input.buffered()))
+        if (!input.fill()) break;
+    if (starts_with(input.buffered(), npy_magic) || ends_with(lowercase(input.name()), ".npy"))
+        return open_npy_table(std::move(input));
+    return open_text_table(std::move(input), format, live);
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,151 @@
+// CSV and its relatives as a table.
+#include "failure.hpp"
+#include "files/layout.hpp"
+#include "files/table.hpp"
+#include "files/writers.hpp"
+
+#include <cmath>
+
+namespace evenly::cli {
+namespace {
+
+class TextTable final : public Table {
+  public:
+    TextTable(Input &input, TextFormat format, bool live)
+        : format_(std::move(format)), live_(live), sample_(sample_records(input, format_, live)),
+          layout_(find_layout(input.name(), sample_, format_)) {
+        heading = {input.name(), false, layout_.width, layout_.names, Names(layout_.width)};
+        warnings = layout_.warnings;
+        for (const Record &record : sample_.records)
+            for (size_t i = 0; record.line >= layout_.first_line && i < layout_.width; ++i)
+                if (!layout_.numeric[i] && heading.text_samples[i].empty() &&
+                    !marks_missing(record[i]) && !resembles_number(record[i]))
+                    heading.text_samples[i] = record[i];
+        reader_ = std::make_unique<RecordReader>(std::move(input), sample_.delimiter);
+    }
+
+    Cells read_some(const Selection &selection, int64_t limit) override {
+        if (rows_read_ == 0)
+            style_ = find_number_style(heading.file, sample_, layout_.first_line, selection.numbers,
+                                       format_);
+        std::vector<double> values;
+        TextColumn text;
+        text.file = heading.file;
+        batch_.clear();
+        int64_t rows = 0;
+        for (; rows < limit && !(live_ && rows > 0 && reader_->idle()) && next_row(); ++rows) {
+            for (const size_t column : selection.numbers) values.push_back(number(column));
+            if (selection.text) text.add(label(*selection.text), record_.line);
+            if (live_) batch_.push_back(record_);
+        }
+        return {Matrix::own(std::move(values), rows, selection.numbers.size()), std::move(text)};
+    }
+
+    std::string header_text() const override {
+        return heading.names.empty() ? "" : csv_line(heading.names, sample_.delimiter);
+    }
+
+    std::string row_text(int64_t row) const override {
+        Names cells = batch_[row].cells();
+        cells.resize(layout_.width);
+        return csv_line(cells, sample_.delimiter);
+    }
+
+  private:
+    bool next_row() {
+        int64_t blank_line = 0;
+        while (reader_->next(record_)) {
+            if (record_.line < layout_.first_line) continue;
+            // In a single column, "" is how pandas writes a missing value.
+            const size_t filled = record_.filled_size();
+            if (filled == 0 && (layout_.width > 1 || record_.size() != 1)) {
+                if (record_.size() > 1) blank_line = record_.line;
+                continue;
+            }
+            if (record_.size() < layout_.width || filled > layout_.width) refuse_width();
+            note_gap(blank_line);
+            ++rows_read_;
+            last_line_ = record_.line;
+            return true;
+        }
+        return false;
+    }
+
+    // A skipped line that may stand for missing values moves every later result up by one.
+    void note_gap(int64_t blank_line) {
+        if (layout_.width == 1 && rows_read_ > 0 && record_.line > last_line_ + 1)
+            blank_line = last_line_ + 1;
+        if (blank_line == 0 || noted_gap_) return;
+        noted_gap_ = true;
+        warnings.push_back(concat(heading.file, ", line ", blank_line, " is blank. Blank lines ",
+                                  "are skipped: they have no result and no row number"));
+    }
+
+    [[noreturn]] void refuse_width() const {
+        throw Failure(concat(heading.file, ", line ", record_.line, " (row ", rows_read_, ") has ",
+                             counted(record_.size(), "cell"), " where the table has ",
+                             counted(layout_.width, "column"), "; it starts with ",
+                             quote(record_[0]), ". Mend or remove the line, or give --delimiter"));
+    }
+
+    double number(size_t column) const {
+        const auto value = parse_number(record_[column], style_);
+        if (!value || !std::isfinite(*value)) refuse_cell(column, value);
+        return *value;
+    }
+
+    // With a decimal comma, 1,0 is the same label as 1.
+    std::string label(size_t column) const {
+        const std::string_view cell = record_[column];
+        if (layout_.numeric[column] && (style_.decimal == ',' || sample_.delimiter != ',') &&
+            cell.find(',') != std::string_view::npos)
+            if (const auto value = parse_number(cell, {format_.decimal.value_or(','), true}))
+                return exact(*value);
+        return std::string(cell);
+    }
+
+    [[noreturn]] void refuse_cell(size_t column, std::optional<double> value) const {
+        const std::string_view cell = record_[column];
+        const std::string place =
+            concat(heading.file, ", line ", record_.line, " (row ", rows_read_ - 1, "), column ",
+                   quote(heading.title(column)));
+        const char *remedy = "; drop or impute it, or leave the column out with --ignore-columns";
+        if (cell.empty()) throw Failure(concat(place, " is empty", remedy));
+        if (value)
+            throw Failure(concat(place, std::isnan(*value) ? " is NaN" : " is infinite", remedy));
+        if (marks_missing(cell)) throw Failure(concat(place, " is missing: ", quote(cell), remedy));
+
+        const std::string problem = concat(place, ": ", quote(cell), " is not a number");
+        if (resembles_number(cell))
+            throw Failure(
+                concat(problem, " with a decimal ", style_.decimal == '.' ? "point" : "comma",
+                       style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
+                       parse_number(cell, {'.', true}) ? "point" : "comma",
+                       ", and write the whole file that way"));
+        if (rows_read_ > 1 || format_.header_line)
+            throw Failure(
+                concat(problem, "; correct it, or leave the column out with --ignore-columns"));
+        throw Failure(concat(problem, "; correct it. If the header takes several lines, give ",
+                             format_.header_flag, " with the line of the names"));
+    }
+
+    TextFormat format_;
+    bool live_;
+    Sample sample_;
+    Layout layout_;
+    NumberStyle style_;
+    std::unique_ptr<RecordReader> reader_;
+    Record record_;
+    std::vector<Record> batch_;
+    int64_t rows_read_ = 0;
+    int64_t last_line_ = 0;
+    bool noted_gap_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Table> open_text_table(Input input, const TextFormat &format, bool live) {
+    return std::make_unique<TextTable>(input, format, live);
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,79 @@
+#include "files/writers.hpp"
+
+#include "failure.hpp"
+#include "files/npy.hpp"
+#include "files/numbers.hpp"
+
+#include <csv.h>
+
+namespace evenly::cli {
+namespace {
+
+bool is_npy(const Output &output) { return ends_with(lowercase(output.path()), ".npy"); }
+
+std::string csv_cell(std::string cell, char delimiter) {
+    if (cell.find_first_of("=+-@\t\r") == 0 && !resembles_number(cell)) cell.insert(0, "'");
+    // A spreadsheet may split on either usual delimiter, and so find a formula inside a cell.
+    const bool needs_quotes =
+        cell.find_first_of(std::string("\"\r\n\t;,") + delimiter) != std::string::npos;
+    if (!needs_quotes || (resembles_number(cell) && cell.find(delimiter) == std::string::npos))
+        return cell;
+    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+    return quoted;
+}
+
+// A fraction is always shown, so that a reader takes a column of 1.0 for real numbers.
+std::string digits(double value) {
+    const std::string text = exact(value);
+    return is_plain_integer(text) ? text + ".0" : text;
+}
+
+std::string digits(int64_t value) { return concat(value); }
+
+template <class T>
+void write(Output &output, const Names &names, const std::vector<T> &values,
+           const std::vector<int64_t> &shape) {
+    if (is_npy(output)) {
+        output.write(npy_header(std::is_integral_v<T> ? 'i' : 'f', shape));
+        output.write({reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T)});
+        return;
+    }
+    output.write(csv_line(names));
+    for (size_t i = 0; i < values.size(); ++i) {
+        output.write(digits(values[i]));
+        output.write((i + 1) % names.size() == 0 ? "\n" : ",");
+    }
+}
+
+} // namespace
+
+std::string csv_line(const Names &cells, char delimiter) {
+    std::string line;
+    for (size_t i = 0; i < cells.size(); ++i) {
+        if (i > 0) line += delimiter;
+        line += csv_cell(cells[i], delimiter);
+    }
+    return line + '\n';
+}
+
+void check_table_extension(const Output &output) {
+    if (output.is_stream() || is_npy(output) || ends_with(lowercase(output.path()), ".csv")) return;
+    throw UsageError(concat("the extension of ", output.path(), " picks its format; end it in ",
+                            ".npy or .csv"));
+}
+
+void write_values(Output &output, const std::string &name, const std::vector<double> &values) {
+    write(output, {name}, values, {static_cast<int64_t>(values.size())});
+}
+
+void write_values(Output &output, const std::string &name, const std::vector<int64_t> &values) {
+    write(output, {name}, values, {static_cast<int64_t>(values.size())});
+}
+
+void write_table(Output &output, const Names &names, const std::vector<double> &values) {
+    const auto width = static_cast<int64_t>(names.size());
+    write(output, names, values, {static_cast<int64_t>(values.size()) / width, width});
+}
+
+} // namespace evenly::cli

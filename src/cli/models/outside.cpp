@@ -1,0 +1,32 @@
+#include "models/outside.hpp"
+
+#include "models/options.hpp"
+
+namespace evenly::cli {
+
+const Flag optional_data_flag = {
+    "DATA", "", "A .npy, CSV or TSV file with one row for each observation, or -", Takes::table};
+const Flag log_densities_flag = {"--log-densities", "FILE[:COLUMN]",
+                                 "Use these in place of DATA and a model", Takes::column};
+
+Outside read_outside(Job &job, const std::string &flag) {
+    const Arguments &arguments = job.arguments;
+    const std::string when = concat("with ", flag);
+    refuse_fitting(arguments, when);
+    arguments.refuse(Names{"--model", "--save-model", "--kernels", "--label-column", "--columns",
+                           "--ignore-columns", "--header"},
+                     when);
+    Outside outside;
+    outside.values = read_number_list(arguments, flag, {}, job.summary);
+    Dataset &data = outside.data;
+    data.file = arguments.text(flag);
+    const auto rows = static_cast<int64_t>(outside.values.size());
+    job.summary.add({"rows", "rows"}, rows);
+    if (arguments.has("--labels"))
+        attach_labels(
+            job, read_label_list(arguments, "--labels", RowCount{rows, data.file}, job.summary),
+            nullptr, data);
+    return outside;
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,72 @@
+#include "progress.hpp"
+
+#include "arguments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace evenly::cli {
+namespace {
+
+constexpr size_t bar_width = 24;
+
+bool can_redraw() {
+    const char *terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 &&
+           (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+size_t terminal_width() {
+    winsize size = {};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+} // namespace
+
+ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && can_redraw()) {}
+
+void ProgressLine::show(const evenly_progress &progress) {
+    static const Choices stages = {{"checking rows", EVENLY_STAGE_CHECK},
+                                   {"preparing", EVENLY_STAGE_REDUCE},
+                                   {"training", EVENLY_STAGE_TRAIN},
+                                   {"scoring rows", EVENLY_STAGE_CALIBRATE},
+                                   {"training folds", EVENLY_STAGE_FOLDS},
+                                   {"trying weights", EVENLY_STAGE_PROBE},
+                                   {"done", EVENLY_STAGE_DONE}};
+    std::string activity = choice_name(stages, progress.stage);
+    if (progress.stage == EVENLY_STAGE_TRAIN) {
+        activity += concat(", epoch ", progress.epoch + 1);
+        if (std::isfinite(progress.held_out_log_likelihood))
+            activity += concat(", held out ", rounded(progress.held_out_log_likelihood));
+    }
+    show(progress.fraction, activity);
+}
+
+void ProgressLine::show(double fraction, const std::string &activity) {
+    const double done = fraction > 0 ? std::min(fraction, 1.0) : 0;
+    const auto filled = static_cast<size_t>(done * bar_width);
+    const std::string percent = concat(static_cast<int>(100 * done));
+    show(concat("[", std::string(filled, '#'), std::string(bar_width - filled, '.'), "]",
+                std::string(4 - percent.size(), ' '), percent, "%  ", activity));
+}
+
+void ProgressLine::show(std::string text) {
+    if (!enabled_) return;
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_ < std::chrono::milliseconds(100)) return;
+    last_ = now;
+    drawn_ = true;
+    text.resize(std::min(text.size(), terminal_width() - 1)); // a wrapped line cannot be redrawn
+    std::fprintf(stderr, "\r%s\x1b[K", text.c_str());
+}
+
+void ProgressLine::clear() {
+    if (drawn_) std::fputs("\r\x1b[K", stderr);
+    drawn_ = false;
+}
+
+} // namespace evenly::cli
