@@ -1,0 +1,98 @@
+// The staircase products and elementwise steps, as one table of functions for each instruction set.
+//
+// With units sorted by degree, output o of a masked matrix reads only inputs [0, reach[o]). The
+// matrix is packed in panels of `lanes` outputs. A panel is a vector of biases, then a vector of
+// weights for each input that its last output reads, rounded up to `tile_outputs` inputs; masked
+// entries are zero. With one lane that is exactly the order of a model file.
+//
+// A batch is cut into tiles of `tile_rows` rows, stored [unit][row], so that rows lie across the
+// vector lanes. `rows` says how many of a tile's rows are in use; the rest of the last vector is
+// computed too. Buffers hold their units rounded up to `lanes`.
+//
+// Every sum runs in input order, so a row alone and a row in a tile get the same bits.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/dots.hpp"
+
+namespace evenly {
+
+struct Stairs {
+    int32_t inputs = 0;
+    int32_t outputs = 0;
+    const int32_t *reach = nullptr;       // never falls; the last value repeats to fill the panel
+    const int32_t *panel_start = nullptr; // in floats, from `offset`
+    int64_t offset = 0;                   // of the matrix among the flow's parameters
+};
+
+enum class Finish { linear, relu, add_then_relu }; // the last adds to what the output holds
+
+// a = s / (1 + |s| / max_log_scale), so that one layer scales by at most 1000.
+constexpr float max_log_scale = 6.907755278982137F;
+// Values between layers stop here, far from overflow, so that no absurd row turns into NaN.
+constexpr float max_flow_value = 1e12F;
+// Columns whose shifts and scales are computed and used at a time, to keep them in the L1 cache.
+constexpr int32_t affine_chunk = 32;
+
+struct AdamStep {
+    float gradient_scale;
+    float rate;            // the learning rate over 1 - beta1^t
+    float variance_factor; // 1 / (1 - beta2^t)
+};
+constexpr float adam_beta1 = 0.9F;
+constexpr float adam_beta2 = 0.999F;
+constexpr float adam_epsilon = 1e-8F;
+
+struct Kernels {
+    int32_t id; // EVENLY_KERNELS_*
+    int32_t lanes;
+    int32_t tile_outputs; // divides `lanes`
+    int32_t tile_rows;    // a multiple of `lanes`
+
+    // Outputs [first, last) of one tile, written from the start of `out`. `first` starts a panel.
+    void (*forward)(const Stairs &stairs, const float *parameters, int32_t first, int32_t last,
+                    Finish finish, const float *in, int32_t rows, float *out);
+    // All outputs of one row.
+    void (*forward_row)(const Stairs &stairs, const float *parameters, Finish finish,
+                        const float *in, float *out);
+    // The gradient at a tile's inputs from that at its outputs. With `activations` it passes
+    // through their ReLU and is stored; without, it is added to `delta_in`.
+    void (*backward)(const Stairs &stairs, const float *parameters, const float *delta_out,
+                     const float *activations, int32_t rows, float *delta_in);
+    // The gradient of one group of tile_rows / lanes panels, summed over a batch in row order.
+    // `in` holds tiles `tile_stride` apart; `deltas` is [panel][row][lane], with panels
+    // `panel_stride` apart. Returns the sum of its squares.
+    float (*gradient)(const Stairs &stairs, int32_t group, const float *in, int64_t tile_stride,
+                      const float *deltas, int64_t panel_stride, int32_t rows, float *gradient);
+
+    // z[slot[j]] = x[j] exp(a) + b for `count` columns, whose b and s alternate in `outputs`. Adds
+    // each row's sum of a to `log_determinant`. `count` is at most affine_chunk.
+    void (*affine)(const float *outputs, const float *x, const int32_t *slot, int32_t count,
+                   int32_t rows, float *z, double *log_determinant);
+    void (*affine_row)(const float *outputs, const float *x, const int32_t *slot, int32_t count,
+                       float *z, double *log_determinant);
+    // The gradient of -log p at `outputs`, and its direct part at x, from the gradient at z.
+    void (*affine_backward)(const float *outputs, const float *x, const int32_t *slot,
+                            int32_t count, int32_t rows, const float *delta_z, float *delta_outputs,
+                            float *delta_x);
+
+    // Fills a tile from one array of `units` values for each of its tile_rows rows.
+    void (*rows_to_tile)(const float *const *sources, int32_t units, int32_t rows, float *tile);
+    // Copies a tile into `gradient`'s [panel][row][lane] order.
+    void (*tile_to_panels)(const float *tile, int32_t units, int32_t rows, float *panels,
+                           int64_t panel_stride);
+
+    // `count` is a multiple of `lanes`.
+    void (*adam)(const AdamStep &step, const float *gradient, int64_t count, float *mean,
+                 float *variance, float *parameters);
+
+    DotsKernel dots;
+};
+
+constexpr int32_t max_tile_rows = 48;
+
+// The table for EVENLY_KERNELS_*, or null if that set does not run here.
+const Kernels *find_kernels(int32_t id);
+
+} // namespace evenly

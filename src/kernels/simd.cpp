@@ -1,0 +1,81 @@
+// The kernels on xsimd. This file is built once for each instruction set; meson.build gives the
+// table's name and the register tile, and renames xsimd's namespace so that no two builds share
+// code.
+#include <xsimd/xsimd.hpp>
+
+#include "evenly/base.h"
+#include "kernels/table.hpp"
+
+namespace evenly {
+namespace {
+
+struct Simd {
+    using Vec = xsimd::batch<float, xsimd::EVENLY_SIMD_ARCH>;
+    using Counts = xsimd::batch<int32_t, xsimd::EVENLY_SIMD_ARCH>;
+    static constexpr int lanes = Vec::size;
+    static constexpr int tile_outputs = EVENLY_TILE_OUTPUTS;
+    static constexpr int tile_vectors = EVENLY_TILE_VECTORS;
+
+    static Vec load(const float *from) { return Vec::load_unaligned(from); }
+    static Vec load_counts(const int32_t *from) {
+        return xsimd::to_float(Counts::load_unaligned(from));
+    }
+    static void store(float *to, Vec x) { x.store_unaligned(to); }
+    static Vec splat(float x) { return Vec::broadcast(x); }
+    static Vec fma(Vec a, Vec b, Vec c) { return xsimd::fma(a, b, c); }
+    static Vec min(Vec a, Vec b) { return xsimd::min(a, b); }
+    static Vec max(Vec a, Vec b) { return xsimd::max(a, b); }
+    static Vec abs(Vec x) { return xsimd::abs(x); }
+    static Vec sqrt(Vec x) { return xsimd::sqrt(x); }
+    static Vec if_positive(Vec test, Vec value) {
+        return xsimd::select(test > splat(0), value, splat(0));
+    }
+
+    // Halving, as xsimd's own sum has no one name across its versions.
+    static float sum(Vec x) {
+        float parts[lanes];
+        store(parts, x);
+        EVENLY_UNROLL
+        for (int half = lanes / 2; half > 0; half /= 2) {
+            EVENLY_UNROLL
+            for (int i = 0; i < half; ++i) parts[i] += parts[i + half];
+        }
+        return parts[0];
+    }
+
+    // Only for |x| <= max_log_scale, which spares the range checks. With x = n log 2 + r,
+    // exp(x) = 2^n exp(r), and Taylor's series to r^7 is exact in float for |r| <= log(2) / 2.
+    static Vec exp(Vec x) {
+        const Vec rounder = splat(0x1.8p23F + 127); // leaves n + 127 in the low bits
+        const Vec shifted = fma(x, splat(1.44269504F), rounder);
+        const Vec n = shifted - rounder;
+        const Vec r = fma(n, splat(2.12194440e-4F), fma(n, splat(-0.693359375F), x));
+        Vec series = splat(1.0F / 5040);
+        EVENLY_UNROLL
+        for (const float factorial : {720.0F, 120.0F, 24.0F, 6.0F, 2.0F, 1.0F, 1.0F})
+            series = fma(series, r, splat(1 / factorial));
+        return series * __builtin_bit_cast(Vec, __builtin_bit_cast(Counts, shifted) << 23);
+    }
+
+    static void transpose4(const float *const (&in)[4], float *out, int64_t stride) {
+        using Quad = xsimd::batch<float, xsimd::EVENLY_QUAD_ARCH>;
+        const Quad a = Quad::load_unaligned(in[0]);
+        const Quad b = Quad::load_unaligned(in[1]);
+        const Quad c = Quad::load_unaligned(in[2]);
+        const Quad d = Quad::load_unaligned(in[3]);
+        const Quad ac_low = xsimd::zip_lo(a, c);
+        const Quad bd_low = xsimd::zip_lo(b, d);
+        const Quad ac_high = xsimd::zip_hi(a, c);
+        const Quad bd_high = xsimd::zip_hi(b, d);
+        xsimd::zip_lo(ac_low, bd_low).store_unaligned(out);
+        xsimd::zip_hi(ac_low, bd_low).store_unaligned(out + stride);
+        xsimd::zip_lo(ac_high, bd_high).store_unaligned(out + 2 * stride);
+        xsimd::zip_hi(ac_high, bd_high).store_unaligned(out + 3 * stride);
+    }
+};
+
+} // namespace
+
+extern const Kernels EVENLY_TABLE = kernel::table<Simd>(EVENLY_TABLE_ID);
+
+} // namespace evenly

@@ -1,0 +1,30 @@
+// Every kernel, for one instruction set.
+#pragma once
+
+#include "kernels/dense.hpp"
+#include "kernels/elementwise.hpp"
+#include "kernels/products.hpp"
+
+namespace evenly::kernel {
+
+template <class Set> constexpr Kernels table(int32_t id) {
+    static_assert(Set::lanes % Set::tile_outputs == 0 && affine_chunk % Set::lanes == 0);
+    static_assert(tile_rows<Set> <= max_tile_rows);
+    return {id,
+            Set::lanes,
+            Set::tile_outputs,
+            tile_rows<Set>,
+            forward<Set>,
+            forward_row<Set>,
+            backward<Set>,
+            gradient<Set>,
+            affine<Set>,
+            affine_row<Set>,
+            affine_backward<Set>,
+            rows_to_tile<Set>,
+            tile_to_panels<Set>,
+            adam<Set>,
+            dots<Set>};
+}
+
+} // namespace evenly::kernel
