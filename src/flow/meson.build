@@ -1,0 +1,1 @@
+core_sources += files('backprop.cpp', 'flow.cpp', 'plan.cpp', 'point.cpp', 'structure.cpp', 'trainer.cpp')

@@ -1,0 +1,57 @@
+// A flow's log-density on the kernels, for a block of rows or for one.
+#pragma once
+
+#include "flow/plan.hpp"
+
+namespace evenly {
+
+// The log-density of the standard normal is -(z^2 + log(2 pi)) / 2 in each dimension.
+constexpr double log_two_pi = 1.8378770664093453;
+
+// Where one layer reads and writes for one tile.
+struct LayerTile {
+    const float *x = nullptr;
+    float *hidden = nullptr;  // each level in turn, padded
+    float *outputs = nullptr; // all of them if `keep_outputs`, otherwise room for one chunk
+    bool keep_outputs = false;
+    float *z = nullptr;
+    double *log_determinant = nullptr;
+    const int32_t *labels = nullptr;
+    int32_t rows = 0;
+};
+
+struct Flow {
+    const Plan *plan = nullptr;
+    const float *parameters = nullptr; // packed
+
+    // The units of LayerTile::hidden that come before `level`.
+    static int64_t hidden_before(const Plan &plan, int32_t level);
+
+    // Puts row `row` of a tile in the first layer's order.
+    void enter(Span<const float> values, int32_t row, float *tile) const;
+    // Zeroes the rows that only fill up a tile's last vector.
+    void pad(int32_t rows, float *tile) const;
+    void run_layer(int32_t layer, const LayerTile &tile) const;
+    // Adds the standard normal's log-density at each row of a tile to `sums`.
+    void add_base_density(const float *z, int32_t rows, double *sums) const;
+};
+
+// One thread's scratch for scoring. It takes each layer over all tiles of a block, so that the
+// layer's weights are fetched from memory once for each block.
+class FlowScorer {
+  public:
+    static FlowScorer layout(Arena &arena, const Plan &plan);
+    static int64_t block_rows(const Plan &plan);
+
+    // `rows` is [count][dimensions], for the count of `log_density`, at most block_rows(). `labels`
+    // is empty for a flow without classes.
+    void score(const Flow &flow, Span<const float> rows, Labels labels,
+               Span<double> log_density) const;
+
+  private:
+    double score_row(const Flow &flow, Span<const float> row, int32_t label) const;
+
+    Span<float> x_, z_, hidden_, outputs_;
+};
+
+} // namespace evenly
