@@ -28,6 +28,17 @@ inline Labels labels_of(const int32_t *labels, int64_t count) {
     return {labels, labels != nullptr ? count : 0};
 }
 
+// The caller's bytes. No buffer is larger than PTRDIFF_MAX, so a greater size says no more.
+inline Span<uint8_t> memory_of(void *memory, size_t size) {
+    return {static_cast<uint8_t *>(memory),
+            static_cast<int64_t>(std::min<size_t>(size, PTRDIFF_MAX))};
+}
+
+// An output that the caller may leave out.
+template <class T> Span<T> optional(T *values, int64_t count) {
+    return {values, values != nullptr ? count : 0};
+}
+
 // Lays the fields that the caller's header knows over `options`, which holds the defaults.
 template <class T>
 [[nodiscard]] Status read_options(const T *given, T &options, const char *name, Error *error) {

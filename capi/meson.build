@@ -1,5 +1,11 @@
 core_sources += files(
   'boundary.cpp',
+  'fit.cpp',
+  'fit_start.cpp',
+  'model.cpp',
+  'model_rows.cpp',
+  'version.cpp',
+  bare_metal ? 'no_pool.cpp' : 'pool.cpp',
   'select.cpp',
   'weights.cpp',
   'risk.cpp',

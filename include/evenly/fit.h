@@ -28,7 +28,7 @@ typedef struct evenly_fit_options {
     int32_t scaling;            /* EVENLY_SCALE_ROBUST; EVENLY_SCALE_ZSCORE */
     int32_t layers;             /* 5; 10 */
     int32_t hidden;             /* 64; 256. Each layer's network has two hidden layers this wide */
-    int32_t batch_size;         /* 256; 128 */
+    int32_t batch_size;         /* 0, which is a 32nd of the rows, from 32 to 256; 128 */
     int32_t max_epochs;         /* 200; 1000 */
     int32_t patience;           /* 10 epochs without a better held-out likelihood */
     int32_t folds;              /* 0; from 2, also train this many flows for out-of-fold results */
@@ -38,7 +38,7 @@ typedef struct evenly_fit_options {
     int64_t sample_rows;        /* 50000: train on at most this many, stratified by class */
     int64_t step_rows;          /* 8192: about how many rows a step handles; results are the same */
     uint64_t seed;              /* 0 */
-    double learning_rate;       /* 0.003; 0.0003 */
+    double learning_rate;       /* 0, which is 0.003, or less for a larger flow; 0.0003 */
     double learning_rate_decay; /* 0.5; 1. Applied after every third epoch without progress */
     double held_out_fraction;   /* 0.1; with 0, train for `max_epochs` and keep the last */
     const char *const *column_names; /* NULL, or one for each column, stored in the model */

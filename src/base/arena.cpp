@@ -41,11 +41,13 @@ void *Arena::reserve(int64_t bytes, int64_t align) {
     return base_ + start;
 }
 
-Status Arena::needed(size_t &size, Error *error) const {
-    if (used_ > largest || static_cast<uint64_t>(needed()) > static_cast<uint64_t>(PTRDIFF_MAX))
+Status Arena::needed(size_t &size, Error *error) const { return to_size(needed(), size, error); }
+
+Status to_size(int64_t bytes, size_t &size, Error *error) {
+    if (bytes > largest || static_cast<uint64_t>(bytes) > static_cast<uint64_t>(PTRDIFF_MAX))
         return fail(error, EVENLY_TOO_LARGE,
                     "this needs more memory than the address space holds; use smaller sizes");
-    size = static_cast<size_t>(needed());
+    size = static_cast<size_t>(bytes);
     return EVENLY_OK;
 }
 

@@ -46,6 +46,9 @@ class Arena {
     int64_t used_ = 0;
 };
 
+// Fails if a count of bytes is past the address space.
+[[nodiscard]] Status to_size(int64_t bytes, size_t &size, Error *error);
+
 // The bytes that `layout(arena)` needs.
 template <class Layout> [[nodiscard]] Status measure(Layout &&layout, size_t &size, Error *error) {
     Arena counter;

@@ -1,0 +1,288 @@
+// The order of a fit: scan, thin repeats, reduce, scale; then, for each fold and lastly for the
+// model itself, train and score; and calibrate.
+#include <algorithm>
+#include <cmath>
+
+#include "model/fit.hpp"
+
+namespace evenly {
+namespace {
+
+using Phase = Fit::Phase;
+
+enum Stream : uint64_t { sampling, scaling, reducing, training };
+
+int64_t packed_count(const Fit &fit) {
+    return fit.parts.flow.parameter_count(packing_of(*fit.kernels));
+}
+
+void begin_axes(Fit &fit) {
+    const AxesFitter::Settings settings{fit.options.scaling, fit.options.held_out_fraction,
+                                        Random(fit.options.seed).stream(scaling)};
+    if (fit.parts.reduces()) {
+        fit.parts.reduction = fit.reduction.reduction();
+        fit.axes.start_on_coordinates(fit.sample, fit.reduction.coordinates(), settings);
+    } else {
+        fit.parts.reduction = {};
+        fit.axes.start_on_columns(fit.sample, fit.column_use, fit.column_steps, settings);
+    }
+    fit.phase = Phase::axes;
+}
+
+void begin_preparing(Fit &fit) {
+    fit.sample.thin_repeats();
+    fit.parts.repeats = fit.sample.repeats;
+    bool varies = false;
+    for (int64_t column = 0; column < fit.rows.columns; ++column) {
+        const bool constant = fit.sample.constant(column);
+        fit.column_use[column] = constant ? EVENLY_COLUMN_CONSTANT : EVENLY_COLUMN_USED;
+        fit.column_steps[column] = 0;
+        varies = varies || !constant;
+    }
+    if (!varies) fit.parts.reducer = EVENLY_REDUCE_NONE;
+    if (!fit.parts.reduces()) return begin_axes(fit);
+    fit.reduction.start(fit.sample, fit.options.dimensions, fit.options.units,
+                        Random(fit.options.seed).bits(reducing), fit.kernels->dots);
+    fit.phase = Phase::reduce;
+}
+
+// Where there is no flow, the trainer still scores the held-out rows.
+void begin_training(Fit &fit) {
+    const FitOptions &o = fit.options;
+    FlowShape shape = fit.parts.flow.shape;
+    fit.parts.axes = fit.axes.axes();
+    shape.dimensions = static_cast<int32_t>(fit.parts.axes.dimensions());
+    if (shape.dimensions < 2 || fit.axes.few_rows()) shape.layers = 0;
+    fit.parts.flow = spread_structure(shape, fit.order, fit.degrees);
+    fit.parts.parameters = fit.parameters.first(fit.parts.flow.parameter_count({}));
+
+    Arena arena = fit.work_arena();
+    layout_training(arena, fit, packed_count(fit));
+    static_cast<void>(fit.plan.build(fit.parts.flow)); // our own orders are permutations
+    const int32_t without = fit.in_fold() ? fit.fold : -1;
+    const TrainingRows rows{AxesFitter::fill, &fit.axes, fit.sample.labels,
+                            fit.sample.list(EVENLY_ROW_TRAINING, without, fit.training_rows),
+                            fit.sample.list(EVENLY_ROW_HELD_OUT, without, fit.held_out_rows)};
+    const bool trains = shape.layers > 0 && !rows.training.empty();
+    fit.trainer.start(fit.plan, rows,
+                      {batch_size_for(o, std::max<int64_t>(rows.training.size, 1)),
+                       trains ? o.max_epochs : 0, o.patience, o.learning_rate,
+                       o.learning_rate_decay, Random(o.seed).stream(training + without + 1)});
+    fit.phase = Phase::train;
+}
+
+Status train(Fit &fit, const Parallel &parallel, Error *error) {
+    const bool done = fit.trainer.step(parallel, fit.options.step_rows);
+    if (!fit.in_fold()) fit.record = fit.trainer.record();
+    if (!done) return EVENLY_OK;
+    fit.plan.unpack(fit.trainer.best_parameters(), fit.parameters);
+    fit.parts.held_out_log_likelihood = fit.record.best_held_out;
+    return begin_scoring(fit, error);
+}
+
+// Scores the current fold's rows among the next `budget`, gathered into blocks.
+Status score_fold(Fit &fit, const Parallel &parallel, int64_t end, Error *error) {
+    const int64_t columns = fit.rows.columns;
+    while (fit.position < end) {
+        const int64_t first = fit.position;
+        int64_t count = 0;
+        for (; fit.position < end && count < fit.gathered_labels.size; ++fit.position) {
+            if (fit.sample.fold[fit.position] != fit.fold) continue;
+            if (!fit.labels.empty()) fit.gathered_labels[count] = fit.labels[fit.position];
+            fit.rows.read(fit.position, fit.gathered.row(count++, columns));
+        }
+        const RowResults results{
+            fit.gathered_densities.row(0, count), fit.gathered_densities.row(1, count), {}, {}};
+        EVENLY_TRY(evaluate(*fit.model, evenly_matrix_f64(fit.gathered.data, count, columns),
+                            fit.gathered_labels.first(fit.labels.empty() ? 0 : count), parallel,
+                            fit.scratch, results, error));
+        for (int64_t row = first, i = 0; row < fit.position; ++row) {
+            if (fit.sample.fold[row] != fit.fold) continue;
+            fit.out_of_fold.log_density[row] = results.log_density[i];
+            fit.out_of_fold.weight_density[row] = results.weight_density[i++];
+        }
+    }
+    return EVENLY_OK;
+}
+
+Status score_all(Fit &fit, const Parallel &parallel, int64_t end, Error *error) {
+    const int64_t first = fit.position;
+    const int64_t count = end - first;
+    fit.position = end;
+    const RowResults results{fit.own.log_density.slice(first, count),
+                             fit.own.weight_density.slice(first, count),
+                             {},
+                             {}};
+    const Status status = evaluate(*fit.model, fit.rows.slice(first, count),
+                                   fit.labels.empty() ? Labels() : fit.labels.slice(first, count),
+                                   parallel, fit.scratch, results, error);
+    return status == EVENLY_BAD_DATA ? fit.rows.check_row(first + error->row, error) : status;
+}
+
+Status score(Fit &fit, const Parallel &parallel, Error *error) {
+    // The ratio rule scores each row under every class.
+    const bool ratio = fit.weight_options.label_rule == EVENLY_LABELS_RATIO;
+    const int64_t budget = divide_up(fit.options.step_rows, ratio ? 1 + fit.parts.classes() : 1);
+    const int64_t end = std::min(fit.rows.rows, fit.position + budget);
+    EVENLY_TRY(fit.in_fold() ? score_fold(fit, parallel, end, error)
+                             : score_all(fit, parallel, end, error));
+    if (end < fit.rows.rows) return EVENLY_OK;
+    if (fit.fold + 1 < fit.options.folds) {
+        ++fit.fold;
+        begin_training(fit);
+        return EVENLY_OK;
+    }
+    Arena arena = fit.work_arena();
+    layout_calibrating(arena, fit);
+    fit.calibrator.start(fit.current().weight_density, fit.labels, fit.parts.classes(),
+                         fit.weight_options, fit.current().saved);
+    fit.phase = Phase::calibrate;
+    return EVENLY_OK;
+}
+
+// Puts the values of ranks [first, last] of 0 to 64 in place, halving the range each time.
+void find_quantiles(Span<double> values, int64_t from, int64_t to, int64_t first, int64_t last,
+                    Span<double> quantiles) {
+    if (first > last) return;
+    const int64_t middle = (first + last) / 2;
+    const int64_t place = middle * (values.size - 1) / (density_quantile_count - 1);
+    std::nth_element(values.begin() + from, values.begin() + place, values.begin() + to);
+    quantiles[middle] = values[place];
+    find_quantiles(values, from, place + 1, first, middle - 1, quantiles);
+    find_quantiles(values, place, to, middle + 1, last, quantiles);
+}
+
+Status finish(Fit &fit, Error *error) {
+    const Span<double> copy = fit.work_arena().take<double>(fit.rows.rows);
+    std::copy(fit.own.log_density.begin(), fit.own.log_density.end(), copy.data);
+    find_quantiles(copy, 0, copy.size, 0, density_quantile_count - 1, fit.density_quantiles);
+    raise_warnings(fit);
+    fit.parts.calibration_rows = fit.rows.rows;
+    Arena arena = fit.work_arena();
+    layout_scoring(arena, fit, packed_count(fit));
+    fit.phase = Phase::done;
+    return fit.model->open(write_file(fit.parts, fit.file), error);
+}
+
+Status calibrate(Fit &fit, Error *error) {
+    if (!fit.calibrator.step()) return EVENLY_OK;
+    RowDensities &densities = fit.current();
+    EVENLY_TRY(
+        Calibration::parse(densities.saved, fit.parts.classes(), densities.calibration, error));
+    if (!fit.in_fold()) return finish(fit, error);
+    ++fit.fold;
+    begin_training(fit);
+    return EVENLY_OK;
+}
+
+Status advance(Fit &fit, const Parallel &parallel, Error *error) {
+    const int64_t budget = fit.options.step_rows;
+    switch (fit.phase) {
+    case Phase::scan:
+        EVENLY_TRY(fit.sample.scan(budget, error));
+        if (fit.sample.scanned()) fit.phase = Phase::repeats;
+        break;
+    case Phase::repeats:
+        begin_preparing(fit);
+        break;
+    case Phase::reduce:
+        EVENLY_TRY(fit.reduction.step(parallel, budget, error));
+        if (fit.reduction.done()) begin_axes(fit);
+        break;
+    case Phase::axes:
+        if (fit.axes.done())
+            begin_training(fit);
+        else
+            fit.axes.step(budget);
+        break;
+    case Phase::train:
+        return train(fit, parallel, error);
+    case Phase::score:
+        return score(fit, parallel, error);
+    case Phase::calibrate:
+        return calibrate(fit, error);
+    case Phase::done:
+        break;
+    }
+    return EVENLY_OK;
+}
+
+// Training mostly stops early, so its share follows a curve that a typical run nearly completes.
+double fraction_done(const Fit &fit) {
+    const auto rows = static_cast<double>(fit.rows.rows);
+    const double epochs = fit.trainer.record().epochs;
+    const auto flow_at = [&](double own) {
+        return 0.15 + 0.83 * (fit.fold + own) / (fit.options.folds + 1);
+    };
+    switch (fit.phase) {
+    case Phase::scan:
+        return 0.03 * static_cast<double>(fit.sample.position) / rows;
+    case Phase::reduce:
+        return 0.03 + 0.11 * fit.reduction.fraction();
+    case Phase::train:
+        return flow_at(0.9 * std::max(epochs / fit.options.max_epochs, -std::expm1(-epochs / 35)));
+    case Phase::score:
+        return flow_at(0.9 + 0.1 * static_cast<double>(fit.position) / rows);
+    case Phase::done:
+        return 1;
+    default:
+        return 0;
+    }
+}
+
+int32_t stage_of(const Fit &fit) {
+    if (fit.phase <= Phase::repeats) return EVENLY_STAGE_CHECK;
+    if (fit.phase <= Phase::axes) return EVENLY_STAGE_REDUCE;
+    if (fit.in_fold()) return EVENLY_STAGE_FOLDS;
+    if (fit.phase == Phase::train) return EVENLY_STAGE_TRAIN;
+    return fit.phase == Phase::done ? EVENLY_STAGE_DONE : EVENLY_STAGE_CALIBRATE;
+}
+
+} // namespace
+
+// The model that scores the rows has the fit's class counts and label rule, but no calibration yet.
+Status begin_scoring(Fit &fit, Error *error) {
+    Arena arena = fit.work_arena();
+    layout_scoring(arena, fit, packed_count(fit));
+    fit.parts.calibration_rows = 0;
+    EVENLY_TRY(fit.model->open(fit.parts, error));
+    fit.model->parts.calibration_rows = fit.rows.rows;
+    fit.model->calibration.label_rule = fit.weight_options.label_rule;
+    fit.position = 0;
+    fit.phase = Phase::score;
+    return EVENLY_OK;
+}
+
+Status step_fit(Fit &fit, const Parallel &parallel, Progress &progress, Error *error) {
+    if (fit.failure.status != EVENLY_OK ||
+        advance(fit, parallel.at_most(fit.options.threads), &fit.failure) != EVENLY_OK) {
+        if (error != nullptr) *error = fit.failure;
+        return fit.failure.status;
+    }
+    fit.fraction = std::max(fit.fraction, fraction_done(fit));
+    progress = {sizeof progress, fit.phase == Phase::done, stage_of(fit),      fit.record.epochs,
+                fit.fraction,    fit.record.training,      fit.record.held_out};
+    return EVENLY_OK;
+}
+
+const Model &fitted_model(const Fit &fit) { return *fit.model; }
+
+Span<const double> fitted_log_density(const Fit &fit) { return fit.own.log_density; }
+
+evenly_fit_summary describe(const Fit &fit) {
+    evenly_fit_summary summary{};
+    summary.struct_size = sizeof summary;
+    summary.warnings = fit.parts.warnings;
+    summary.epochs = fit.record.epochs;
+    summary.best_epoch = fit.record.best_epoch;
+    summary.rows = fit.rows.rows;
+    summary.training_rows = fit.sample.count(EVENLY_ROW_TRAINING);
+    summary.held_out_rows = fit.sample.count(EVENLY_ROW_HELD_OUT);
+    summary.outlier_rows = fit.sample.count(EVENLY_ROW_OUTLIER);
+    summary.training_log_likelihood = fit.record.best_training;
+    summary.held_out_log_likelihood = fit.record.best_held_out;
+    summary.baseline_log_likelihood = fit.record.baseline;
+    return summary;
+}
+
+} // namespace evenly

@@ -1,0 +1,93 @@
+// Between coordinates and the standard normal, one point at a time.
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "flow/point.hpp"
+#include "model/model.hpp"
+
+namespace evenly {
+namespace {
+
+struct Mapper {
+    PointFlow flow;
+    Span<double> given, point;
+
+    void layout(Arena &arena, const FlowShape &shape) {
+        flow = PointFlow::layout(arena, shape);
+        given = arena.take<double>(shape.dimensions);
+        point = arena.take<double>(shape.dimensions);
+    }
+
+    Status start(const Model &model, Labels labels, int64_t count, Memory scratch, Error *error) {
+        EVENLY_TRY(model.require_labels(labels, count, error));
+        EVENLY_TRY(
+            check_buffer(scratch.data, scratch.size, scratch_size(model, 1), "scratch", error));
+        Arena arena(scratch.data, scratch.size);
+        layout(arena, model.parts.flow.shape);
+        return EVENLY_OK;
+    }
+
+    void invert(const Model &model, int32_t label, Span<double> latent) const {
+        flow.inverse(model.flow, label, latent);
+        model.parts.axes.from_flow(label, latent);
+    }
+};
+
+int32_t label_of(Labels labels, int64_t row) { return labels.empty() ? 0 : labels[row]; }
+
+} // namespace
+
+int64_t point_scratch_size(const FlowShape &shape) {
+    Arena counter;
+    Mapper().layout(counter, shape);
+    return counter.needed();
+}
+
+Status forward(const Model &model, const MatrixView &coordinates, Labels labels, Memory scratch,
+               Span<double> latent, Span<double> log_density, Span<double> gradient, Error *error) {
+    Mapper mapper;
+    EVENLY_TRY(model.check_width(coordinates, true, error));
+    EVENLY_TRY(mapper.start(model, labels, coordinates.rows, scratch, error));
+    const Span<double> point = mapper.point;
+    for (int64_t row = 0; row < coordinates.rows; ++row) {
+        if (!coordinates.read(row, mapper.given)) return coordinates.check_row(row, error);
+        const int32_t label = label_of(labels, row);
+        std::copy(mapper.given.begin(), mapper.given.end(), point.data);
+        const double log_jacobian = model.parts.axes.to_flow(label, point) + model.log_jacobian;
+        const double density = mapper.flow.forward(model.flow, label, point) + log_jacobian;
+        if (!log_density.empty()) log_density[row] = density;
+        if (!latent.empty()) std::copy(point.begin(), point.end(), &latent[row * point.size]);
+        if (gradient.empty()) continue;
+        mapper.flow.gradient(model.flow, gradient.row(row, point.size));
+        model.parts.axes.pull_back(label, mapper.given, gradient.row(row, point.size));
+    }
+    return EVENLY_OK;
+}
+
+Status inverse(const Model &model, const MatrixView &latent, Labels labels, Memory scratch,
+               Span<double> coordinates, Error *error) {
+    Mapper mapper;
+    EVENLY_TRY(model.check_width(latent, true, error));
+    EVENLY_TRY(mapper.start(model, labels, latent.rows, scratch, error));
+    for (int64_t row = 0; row < latent.rows; ++row) {
+        const Span<double> point = coordinates.row(row, latent.columns);
+        if (!latent.read(row, point)) return latent.check_row(row, error);
+        mapper.invert(model, label_of(labels, row), point);
+    }
+    return EVENLY_OK;
+}
+
+Status sample(const Model &model, Labels labels, int64_t count, uint64_t seed, Memory scratch,
+              Span<double> coordinates, Error *error) {
+    Mapper mapper;
+    EVENLY_TRY(mapper.start(model, labels, count, scratch, error));
+    for (int64_t row = 0; row < count; ++row) {
+        const Random random = Random(seed).stream(row);
+        const Span<double> point = coordinates.row(row, model.parts.dimensions());
+        for (int64_t j = 0; j < point.size; ++j) point[j] = random.normal(j);
+        mapper.invert(model, label_of(labels, row), point);
+    }
+    return EVENLY_OK;
+}
+
+} // namespace evenly

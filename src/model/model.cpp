@@ -1,0 +1,171 @@
+// Loading a model, and what it says about itself.
+#include "model/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace evenly {
+namespace {
+
+struct Loader {
+    ModelParts parts;
+    const Kernels *kernels = nullptr;
+    int64_t copied_bytes = 0;
+    Span<uint8_t> copy;
+    Model *model = nullptr;
+
+    Status inspect(Bytes file, const LoadOptions &options, Error *error) {
+        if (options.in_place != 0 && options.in_place != 1)
+            return fail(error, EVENLY_BAD_ARGUMENT, "in_place is %lld; use 0 or 1",
+                        lld(options.in_place));
+        if (options.in_place == 1 && reinterpret_cast<uintptr_t>(file.data) % 8 != 0)
+            return fail(error, EVENLY_BAD_ARGUMENT,
+                        "a model used in place must start at a multiple of 8; align its bytes");
+        copied_bytes = options.in_place == 1 ? 0 : file.size;
+        EVENLY_TRY(choose_kernels(options.kernels, kernels, error));
+        return read_file(file, parts, error);
+    }
+
+    void operator()(Arena &arena) {
+        copy = arena.take<uint8_t>(copied_bytes, 8);
+        model = Model::layout(arena, parts.flow.shape, *kernels,
+                              parts.flow.parameter_count(packing_of(*kernels)));
+    }
+};
+
+} // namespace
+
+Status choose_kernels(int32_t id, const Kernels *&kernels, Error *error) {
+    static constexpr const char *names[] = {"", "scalar", "SSE2", "AVX2", "AVX-512", "NEON"};
+    if (id < EVENLY_KERNELS_AUTO || id > EVENLY_KERNELS_NEON)
+        return fail(error, EVENLY_BAD_ARGUMENT, "kernels is %lld; use an EVENLY_KERNELS_ value",
+                    lld(id));
+    kernels = find_kernels(id);
+    if (kernels != nullptr) return EVENLY_OK;
+    return fail(error, EVENLY_UNSUPPORTED, "the %s kernels do not run on this processor",
+                names[id]);
+}
+
+Model *Model::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels,
+                     int64_t packed_count) {
+    const Span<Model> place = arena.take<Model>(1);
+    const Plan plan = Plan::layout(arena, shape, kernels);
+    const Span<float> packed = arena.take_aligned<float>(kernels.lanes > 1 ? packed_count : 0);
+    if (!arena.placing()) return nullptr;
+    auto *model = new (place.data) Model;
+    model->plan = plan;
+    model->packed = packed;
+    return model;
+}
+
+Status Model::open(const ModelParts &from, Error *error) {
+    parts = from;
+    if (!plan.build(parts.flow)) return damaged("a layer's order is not a permutation", error);
+    if (calibrated()) {
+        EVENLY_TRY(Calibration::parse(parts.calibration, parts.classes(), calibration, error));
+        EVENLY_TRY(calibration.check_values(error));
+    }
+    if (!packed.empty()) plan.pack(parts.parameters, packed);
+    flow = {&plan, packed.empty() ? parts.parameters.data : packed.data};
+    log_jacobian = parts.axes.constant_log_jacobian();
+    worker_bytes = worker_scratch_size(parts, plan.kernels());
+    tag = valid_tag;
+    return EVENLY_OK;
+}
+
+Status Model::open(Bytes from, Error *error) {
+    file = from;
+    EVENLY_TRY(read_body(file, parts, error));
+    EVENLY_TRY(check_values(parts, error));
+    return open(parts, error);
+}
+
+Status Model::check_width(const MatrixView &matrix, bool of_coordinates, Error *error) const {
+    const int64_t width = of_coordinates ? parts.dimensions() : parts.columns;
+    if (matrix.columns == width) return EVENLY_OK;
+    return fail(error, EVENLY_BAD_ARGUMENT, "the %s have %lld columns, but the model takes %lld",
+                of_coordinates ? "points" : "rows", lld(matrix.columns), lld(width));
+}
+
+Status Model::check_labels(Labels labels, Error *error) const {
+    if (!labels.empty() && parts.classes() == 0)
+        return fail(error, EVENLY_BAD_ARGUMENT, "the model was fitted without labels; pass none");
+    for (int64_t row = 0; row < labels.size; ++row)
+        if (!knows(labels[row]))
+            return fail_at(error, EVENLY_UNKNOWN_LABEL, row, -1,
+                           "row %lld has label %lld, which the model did not see in fitting; drop "
+                           "the row, or fit again with that class",
+                           lld(row), lld(labels[row]));
+    return EVENLY_OK;
+}
+
+Status Model::require_labels(Labels labels, int64_t rows, Error *error) const {
+    if (labels.empty() && rows > 0 && parts.classes() > 0)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "the model was fitted with labels; pass a label for each row");
+    return check_labels(labels, error);
+}
+
+Status load_size(Bytes file, const LoadOptions &options, size_t &size, Error *error) {
+    Loader loader;
+    EVENLY_TRY(loader.inspect(file, options, error));
+    return measure(loader, size, error);
+}
+
+Status load_model(Bytes file, const LoadOptions &options, Memory memory, const Model *&model,
+                  Error *error) {
+    Loader loader;
+    EVENLY_TRY(loader.inspect(file, options, error));
+    EVENLY_TRY(place(loader, memory.data, memory.size, "the model's memory", error));
+    std::copy_n(file.data, loader.copy.size, loader.copy.data);
+    EVENLY_TRY(loader.model->open(loader.copy.empty() ? file : Bytes(loader.copy), error));
+    model = loader.model;
+    return EVENLY_OK;
+}
+
+Bytes model_file(const Model &model) { return model.file; }
+
+const Calibration *calibration_of(const Model &model) {
+    return model.calibrated() ? &model.calibration : nullptr;
+}
+
+Span<const double> log_density_quantiles(const Model &model) {
+    return model.parts.density_quantiles;
+}
+
+double log_class_share(const Model &model, int32_t label) {
+    const ModelParts &parts = model.parts;
+    if (parts.class_rows.empty()) return -std::log(std::max(1, parts.classes()));
+    if (!model.knows(label)) return -std::numeric_limits<double>::infinity();
+    return std::log(static_cast<double>(parts.class_rows[label]) /
+                    static_cast<double>(parts.calibration_rows));
+}
+
+evenly_model_info describe(const Model &model) {
+    const ModelParts &parts = model.parts;
+    const double none = std::numeric_limits<double>::quiet_NaN();
+    const bool calibrated = model.calibrated();
+    evenly_model_info info{};
+    info.struct_size = sizeof info;
+    info.format_version = model_kind.version;
+    info.columns = parts.columns;
+    info.dimensions = parts.dimensions();
+    info.classes = parts.classes();
+    info.reducer = parts.reducer;
+    info.scaling = parts.scaling;
+    info.layers = parts.flow.shape.layers;
+    info.hidden = info.layers > 0 ? parts.flow.shape.widest() : 0;
+    info.kernels = model.plan.kernels().id;
+    info.label_rule = model.calibration.label_rule;
+    info.warnings = parts.warnings;
+    info.parameters = parts.parameters.size;
+    info.calibration_rows = parts.calibration_rows;
+    info.tau = calibrated ? model.calibration.tau : none;
+    info.ess_fraction = calibrated ? model.calibration.ess_fraction : none;
+    info.max_weight = calibrated ? model.calibration.max_weight : none;
+    info.lowest_log_density = calibrated ? parts.density_quantiles[0] : none;
+    info.held_out_log_likelihood = parts.held_out_log_likelihood;
+    return info;
+}
+
+} // namespace evenly
