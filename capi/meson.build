@@ -9,6 +9,7 @@ core_sources += files(
   'select.cpp',
   'weights.cpp',
   'risk.cpp',
+  'risk_estimators.cpp',
   'risk_samples.cpp',
   'risk_theorems.cpp',
 )

@@ -61,10 +61,10 @@ evenly_status evenly_assess(const double *losses, const double *weights, int64_t
     EVENLY_TRY(place_tail(count, scratch, scratch_size, tail, error));
 
     Losses rows;
-    EVENLY_TRY(Losses::read({losses, count}, optional_span(weights, count), rows, error));
+    EVENLY_TRY(Losses::read({losses, count}, optional(weights, count), rows, error));
     RiskReport result{};
-    EVENLY_TRY(report_losses(rows, gamma, settings, tail, optional_span(worst_case, count), result,
-                             error));
+    EVENLY_TRY(
+        report_losses(rows, gamma, settings, tail, optional(worst_case, count), result, error));
     return write_result(result, report, "report", error);
 }
 

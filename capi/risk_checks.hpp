@@ -53,9 +53,4 @@ namespace evenly {
     return box.check(error);
 }
 
-// An array that the caller may leave out.
-template <class T> Span<T> optional_span(T *values, int64_t count) {
-    return {values, values != nullptr ? count : 0};
-}
-
 } // namespace evenly

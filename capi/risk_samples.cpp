@@ -71,7 +71,7 @@ evenly_status evenly_adversary(const evenly_matrix *points, const double *losses
         build_histogram(points, lower, upper, bins, scratch, scratch_size, histogram, error));
     EVENLY_REQUIRE(losses);
     evenly_estimate result{};
-    EVENLY_TRY(histogram.attack({losses, points->rows}, gamma, optional_span(chosen, points->rows),
+    EVENLY_TRY(histogram.attack({losses, points->rows}, gamma, optional(chosen, points->rows),
                                 result, error));
     return write_result(result, estimate, "estimate", error);
 }

@@ -1,7 +1,9 @@
 core_sources += files(
   'betting.cpp',
+  'box_distances.cpp',
   'entropy.cpp',
   'finetuning.cpp',
+  'lipschitz.cpp',
   'losses.cpp',
   'pareto.cpp',
   'report.cpp',
