@@ -7,6 +7,8 @@ core_sources += files(
   'version.cpp',
   bare_metal ? 'no_pool.cpp' : 'pool.cpp',
   'select.cpp',
+  'tune.cpp',
+  'tune_problem.cpp',
   'weights.cpp',
   'risk.cpp',
   'risk_estimators.cpp',

@@ -3,7 +3,8 @@
  * Each candidate's weights train a linear probe on the rows' principal components: a logistic
  * regression for classes, a ridge regression for targets. The probe's risk on the validation rows
  * ranks the candidates. Targets are cut into five ranges of equal width, which stand in for classes
- * wherever weights or risks need them. */
+ * wherever weights or risks need them. With more than 64 classes, the candidates that need p(x) are
+ * left out: the ratio rule, and densities that ignore labels. */
 #ifndef EVENLY_TUNE_H
 #define EVENLY_TUNE_H
 
@@ -33,7 +34,7 @@ typedef struct evenly_tune_data {
 typedef struct evenly_tune_options {
     uint32_t struct_size;
     int32_t probe_dimensions; /* 64 principal components; cut to the data's rank */
-    int64_t probe_rows;       /* 20000: the probe trains on about this many at most */
+    int64_t probe_rows;       /* 20000: the probe trains on at most this many */
     double cap_quantile;      /* 0.99; this and the next as in `evenly_weight_options` */
     double junk_fraction;     /* 0 */
 } evenly_tune_options;
@@ -77,9 +78,10 @@ typedef struct evenly_tune_summary {
     uint32_t warnings;  /* EVENLY_WARN_*, from the winner's fit and weights */
     int32_t criterion;  /* EVENLY_CRITERION_* */
     int32_t candidates; /* number 0 is no weights, and number 1 is class balancing */
-    /* The better of those two, unless weights from a density beat it by more than the noise. */
+    /* The better of those two, unless the best weights from a density beat it by more than the
+     * luckiest of so many candidates would in 1 of 20 searches. */
     int32_t winner;
-    int32_t helps; /* 1 if the winner beats no weights by more than twice `gain_error` */
+    int32_t helps; /* 1 if that happened, or class balancing gains over twice its error */
 } evenly_tune_summary;
 
 EVENLY_API evenly_status evenly_tune_describe(const evenly_tune *tune, evenly_tune_summary *summary,

@@ -11,7 +11,9 @@ if have_blas
     'algebra.cpp',
     'covariance.cpp',
     'fitter.cpp',
+    'minimizer.cpp',
     'pca_fit.cpp',
+    'probe.cpp',
     'umap_fit.cpp',
     'umap_layout.cpp',
   )

@@ -1,0 +1,93 @@
+#include "tune/plan.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace evenly {
+namespace {
+
+// p(x) costs a pass over the rows for every class.
+constexpr int32_t most_classes_for_marginal = 64;
+constexpr int64_t most_unreduced_columns = 16;
+
+// Those that need p(x) come last.
+constexpr Trial all_trials[] = {
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_BALANCED, 0.7},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_BALANCED, 0.45},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_BALANCED, 0.2},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_PAPER, 0},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_RATIO, 0.7},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_RATIO, 0.45},
+    {EVENLY_WEIGHTING_CLASS_DENSITY, EVENLY_LABELS_RATIO, 0.2},
+    {EVENLY_WEIGHTING_DENSITY, EVENLY_LABELS_BALANCED, 0.7},
+    {EVENLY_WEIGHTING_DENSITY, EVENLY_LABELS_BALANCED, 0.3},
+};
+
+} // namespace
+
+Plan::Plan(const TuneProblem &problem)
+    : fit_options_(problem.fit_options), options_(problem.options),
+      columns_(problem.training.rows.columns), trials_(all_trials, std::size(all_trials)) {
+    fit_options_.classes = problem.classes;
+    fit_options_.folds = 0;
+    fit_options_.column_names = fit_options_.class_names = nullptr;
+    if (problem.classes > most_classes_for_marginal)
+        while (needs_marginal()) --trials_.size;
+
+    const auto add_with_each_scaling = [this](int32_t reducer, int32_t dimensions) {
+        for (const int32_t scaling :
+             {EVENLY_SCALE_ROBUST, EVENLY_SCALE_ZSCORE, EVENLY_SCALE_MAX_NORM})
+            add({reducer, dimensions, scaling});
+    };
+    if (fit_options_.reducer != EVENLY_REDUCE_AUTO) {
+        add_with_each_scaling(fit_options_.reducer, fit_options_.dimensions);
+        return;
+    }
+    // Scalings change only how well the flow fits, so they are tried on the default reducer alone.
+    const bool narrow = columns_ <= most_unreduced_columns;
+    add_with_each_scaling(narrow ? EVENLY_REDUCE_NONE : EVENLY_REDUCE_PCA, narrow ? 0 : 4);
+    for (const int32_t dimensions : {2, narrow ? 4 : 8})
+        if (columns_ > dimensions) add({EVENLY_REDUCE_PCA, dimensions, EVENLY_SCALE_ROBUST});
+    if (columns_ > 8) add({EVENLY_REDUCE_UMAP, 8, EVENLY_SCALE_ROBUST});
+}
+
+FitOptions Plan::density_options(int64_t density) const {
+    FitOptions options = fit_options_;
+    options.reducer = densities_[density].reducer;
+    options.dimensions = densities_[density].dimensions;
+    options.scaling = densities_[density].scaling;
+    return options;
+}
+
+FitOptions Plan::feature_options() const {
+    FitOptions options = fit_options_;
+    options.reducer = EVENLY_REDUCE_PCA;
+    options.dimensions =
+        static_cast<int32_t>(std::min<int64_t>(options_.probe_dimensions, columns_));
+    options.layers = options.max_epochs = 1;
+    options.hidden = 8;
+    return options;
+}
+
+int64_t Plan::trial_after(int64_t trial, double tau) const {
+    const Trial &last = trials_[trial];
+    int64_t next = trial + 1;
+    while (tau == 1 && next < trials_.size && trials_[next].weighting == last.weighting &&
+           trials_[next].label_rule == last.label_rule)
+        ++next;
+    return next;
+}
+
+WeightOptions Plan::weight_options(const Trial &trial) const {
+    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+    options.label_rule = trial.label_rule;
+    if (trial.ess_fraction > 0)
+        options.ess_fraction = trial.ess_fraction;
+    else
+        options.tau = 1;
+    options.cap_quantile = options_.cap_quantile;
+    options.junk_fraction = options_.junk_fraction;
+    return options;
+}
+
+} // namespace evenly

@@ -1,0 +1,235 @@
+#include "tune/tune.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace evenly {
+
+Status Tune::largest_fit(const TuneProblem &problem, FitSizes &sizes, Error *error) {
+    const Plan plan(problem);
+    const MatrixView &rows = problem.training.rows;
+    sizes = {};
+    for (int64_t i = 0; i <= plan.densities(); ++i) {
+        const FitOptions options =
+            i < plan.densities() ? plan.density_options(i) : plan.feature_options();
+        FitSizes one;
+        EVENLY_TRY(fit_sizes(rows.rows, rows.columns, options, blas_reducer_fitter, one, error));
+        sizes.fit = std::max(sizes.fit, one.fit);
+        sizes.scratch = std::max(sizes.scratch, one.scratch);
+    }
+    return EVENLY_OK;
+}
+
+Tune::Tune(Arena &arena, const TuneProblem &problem, const FitSizes &sizes)
+    : problem_(problem), plan_(problem) {
+    const int64_t rows = problem.training.rows.rows;
+    const bool has_groups = !problem.groups.empty();
+    summary_.criterion = has_groups ? EVENLY_CRITERION_WORST_GROUP : EVENLY_CRITERION_BALANCED;
+
+    fit_memory_ = arena.take_aligned<uint8_t>(sizes.fit);
+    scratch_ = arena.take_aligned<uint8_t>(times(sizes.scratch, problem.fit_options.threads));
+    marginal_ = arena.take<double>(plan_.needs_marginal() ? rows : 0);
+    calibrator_ = Calibrator::layout(arena, rows, problem.classes);
+    saved_calibration_ = arena.take<uint8_t>(Calibration::byte_count(problem.classes), 8);
+    weights_ = arena.take<double>(rows);
+    best_weights_ = arena.take<double>(rows);
+    data_ = ProbeData(arena, problem, plan_.feature_options().dimensions);
+    probe_ = Probe(arena, data_.features(), problem.has_targets() ? 1 : problem.classes);
+    losses_ = arena.take<double>(problem.validation.rows.rows);
+    judge_ =
+        Judge(arena, plan_.most_candidates(), has_groups ? problem.group_count : problem.classes,
+              summary_.criterion, problem.fit_options.seed);
+    candidates_ = arena.take<Candidate>(plan_.most_candidates());
+}
+
+Status Tune::step(const Parallel &parallel, Progress &progress, Error *error) {
+    if (failure_.status == EVENLY_OK)
+        failure_.status = advance(parallel.at_most(problem_.fit_options.threads), &failure_);
+    if (failure_.status != EVENLY_OK) {
+        if (error != nullptr) *error = failure_;
+        return failure_.status;
+    }
+    progress = fit_progress_;
+    if (phase_ != Phase::fit) progress.stage = done() ? EVENLY_STAGE_DONE : EVENLY_STAGE_PROBE;
+    progress.done = done() ? 1 : 0;
+    progress.fraction = fraction();
+    return EVENLY_OK;
+}
+
+// Each density is a round, half of it fitting and half trials. The features and baselines are one.
+double Tune::fraction() const {
+    if (done()) return 1;
+    const double trials = static_cast<double>(trial_) / static_cast<double>(plan_.trials().size);
+    const double rounds = static_cast<double>(density_ + 1) + (fit_progress_.fraction + trials) / 2;
+    return rounds / static_cast<double>(plan_.densities() + 1);
+}
+
+Status Tune::advance(const Parallel &parallel, Error *error) {
+    switch (phase_) {
+    case Phase::sample:
+        data_.sample(problem_, weights_, best_weights_);
+        return begin_fit(plan_.feature_options(), error);
+    case Phase::fit:
+        return continue_fit(parallel, error);
+    case Phase::project:
+        return project(error);
+    case Phase::marginal:
+        return score_marginal(parallel, error);
+    case Phase::calibrate:
+        if (calibrator_.step()) begin_training();
+        break;
+    case Phase::train:
+        if (probe_.step()) phase_ = Phase::validate;
+        break;
+    case Phase::validate:
+        return validate() ? next_candidate(error) : EVENLY_OK;
+    case Phase::done:
+        break;
+    }
+    return EVENLY_OK;
+}
+
+Status Tune::begin_fit(const FitOptions &options, Error *error) {
+    phase_ = Phase::fit;
+    fit_progress_ = {sizeof fit_progress_, 0, EVENLY_STAGE_CHECK, 0, 0, NAN, NAN};
+    return start_fit(problem_.training.rows, data_.training_classes(), options,
+                     weight_preset(EVENLY_PRESET_DEFAULT), blas_reducer_fitter, fit_memory_, fit_,
+                     error);
+}
+
+Status Tune::continue_fit(const Parallel &parallel, Error *error) {
+    EVENLY_TRY(step_fit(*fit_, parallel, fit_progress_, error));
+    if (fit_progress_.done != 0) phase_ = density_ < 0 ? Phase::project : Phase::marginal;
+    return EVENLY_OK;
+}
+
+Status Tune::project(Error *error) {
+    bool projected = false;
+    EVENLY_TRY(data_.project(problem_, fitted_model(*fit_), scratch_, projected, error));
+    if (projected) begin_baseline(EVENLY_WEIGHTING_NONE);
+    return EVENLY_OK;
+}
+
+Status Tune::score_marginal(const Parallel &parallel, Error *error) {
+    const int64_t step_rows = divide_up(problem_.fit_options.step_rows, problem_.classes);
+    const int64_t count = std::min(step_rows, marginal_.size - next_row_);
+    RowResults results;
+    results.marginal = marginal_.slice(next_row_, count);
+    EVENLY_TRY(evaluate(fitted_model(*fit_), problem_.training.rows.slice(next_row_, count), {},
+                        parallel, scratch_, results, error));
+    next_row_ += count;
+    if (next_row_ == marginal_.size) begin_trial();
+    return EVENLY_OK;
+}
+
+// Calibrates on the log-densities in `weights_`.
+void Tune::begin_calibration(int32_t weighting, const WeightOptions &options) {
+    const bool by_class =
+        weighting == EVENLY_WEIGHTING_CLASSES || weighting == EVENLY_WEIGHTING_CLASS_DENSITY;
+    calibrated_labels_ = by_class ? data_.training_classes() : Labels();
+    const int64_t classes = by_class ? problem_.classes : 0;
+    calibrator_.start(weights_, calibrated_labels_, classes, options,
+                      saved_calibration_.first(Calibration::byte_count(classes)));
+    phase_ = Phase::calibrate;
+}
+
+// The baselines are the weights of a flat density.
+void Tune::calibrate_baseline(int32_t weighting) {
+    std::fill(weights_.begin(), weights_.end(), 0.0);
+    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+    options.tau = 0;
+    begin_calibration(weighting, options);
+}
+
+void Tune::begin_baseline(int32_t weighting) {
+    current() = {};
+    current().weighting = weighting;
+    calibrate_baseline(weighting);
+}
+
+void Tune::begin_trial() {
+    const Trial &trial = plan_.trials()[trial_];
+    const evenly_model_info info = describe(fitted_model(*fit_));
+    current() = {};
+    current().weighting = trial.weighting;
+    current().reducer = info.reducer;
+    current().dimensions = info.dimensions;
+    current().scaling = info.scaling;
+    current().label_rule = trial.label_rule;
+
+    const Span<const double> source =
+        trial.weighting == EVENLY_WEIGHTING_DENSITY ? marginal_ : fitted_log_density(*fit_);
+    std::copy(source.begin(), source.end(), weights_.begin());
+    if (trial.label_rule == EVENLY_LABELS_RATIO) add_scaled(-1.0, marginal_, weights_);
+    begin_calibration(trial.weighting, plan_.weight_options(trial));
+}
+
+void Tune::begin_training() {
+    WeightSummary described{};
+    calibrator_.result().weigh(weights_, calibrated_labels_, weights_, described);
+    warnings_ = described.warnings;
+    current().tau = described.tau;
+    current().ess_fraction = described.ess_fraction;
+    probe_.start(data_.training(), data_.weigh_sample(weights_), data_.penalties());
+    next_row_ = 0;
+    phase_ = Phase::train;
+}
+
+// True once the current candidate is in the table.
+bool Tune::validate() {
+    const int64_t count = std::min(probe_.step_rows(), losses_.size - next_row_);
+    probe_.losses(data_.validation(), next_row_, count, losses_);
+    next_row_ += count;
+    if (next_row_ < losses_.size) return false;
+
+    for (double &loss : losses_) loss *= data_.loss_unit();
+    const Labels groups = problem_.groups.empty() ? data_.validation_classes() : problem_.groups;
+    judge_.assess(summary_.candidates, losses_, groups, current());
+    if (density_ >= 0 && (best_ == 0 || current().risk < candidates_[best_].risk)) {
+        best_ = summary_.candidates;
+        best_warnings_ = warnings_ | (describe(*fit_).warnings & ~uint32_t{EVENLY_WARN_COLLAPSED});
+        std::swap(weights_, best_weights_);
+    }
+    ++summary_.candidates;
+    return true;
+}
+
+Status Tune::next_candidate(Error *error) {
+    if (summary_.candidates < Plan::baselines) {
+        begin_baseline(EVENLY_WEIGHTING_CLASSES);
+        return EVENLY_OK;
+    }
+    if (density_ >= 0) {
+        trial_ = plan_.trial_after(trial_, candidates_[summary_.candidates - 1].tau);
+        if (trial_ < plan_.trials().size) {
+            begin_trial();
+            return EVENLY_OK;
+        }
+    }
+    if (density_ + 1 == plan_.densities()) {
+        choose_winner();
+        return EVENLY_OK;
+    }
+    trial_ = next_row_ = 0;
+    return begin_fit(plan_.density_options(++density_), error);
+}
+
+void Tune::choose_winner() {
+    const int32_t baseline = candidates_[1].gain > 0 ? 1 : 0;
+    if (judge_.beats(best_, baseline, summary_.candidates)) {
+        summary_.winner = static_cast<int32_t>(best_);
+        summary_.helps = 1;
+        summary_.warnings = best_warnings_;
+    } else {
+        summary_.winner = baseline;
+        summary_.helps = candidates_[baseline].gain > 2 * candidates_[baseline].gain_error ? 1 : 0;
+        calibrate_baseline(candidates_[baseline].weighting);
+        while (!calibrator_.step()) continue;
+        WeightSummary described{};
+        calibrator_.result().weigh(weights_, calibrated_labels_, best_weights_, described);
+        summary_.warnings = described.warnings;
+    }
+    phase_ = Phase::done;
+}
+
+} // namespace evenly
