@@ -1,5 +1,7 @@
 core_sources += files(
   'boundary.cpp',
+  'collect.cpp',
+  'collect_cold.cpp',
   'fit.cpp',
   'fit_start.cpp',
   'model.cpp',

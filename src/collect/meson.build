@@ -1,10 +1,13 @@
 core_sources += files(
+  'collector.cpp',
   'drift.cpp',
+  'learner.cpp',
   'options.cpp',
   'rarity.cpp',
   'rate.cpp',
   'repeats.cpp',
   'reservoir.cpp',
   'sample.cpp',
+  'state.cpp',
   'surge.cpp',
 )

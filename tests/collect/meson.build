@@ -1,1 +1,11 @@
-unit_tests += {'collect': files('budgets.cpp', 'drift.cpp')}
+unit_tests += {
+  'collect': files(
+    'arguments.cpp',
+    'budgets.cpp',
+    'drift.cpp',
+    'floods.cpp',
+    'host.cpp',
+    'restart.cpp',
+    'streams.cpp',
+  ),
+}

@@ -1,0 +1,168 @@
+#include "collect/learner.hpp"
+
+#include "collect/state.hpp"
+
+namespace evenly {
+namespace {
+
+// Copies a model into the learner's memory and puts it to use.
+Status install(Collector &collector, Bytes file, Error *error) {
+    const Learner &learner = *collector.learner();
+    const CollectorShape &shape = collector.shape();
+    const LoadOptions options = {sizeof(LoadOptions), learner.fit_options.kernels, 0};
+    size_t size = 0;
+    EVENLY_TRY(load_size(file, options, size, error));
+    if (size > static_cast<uint64_t>(learner.model_memory.size))
+        return damaged_state("its model is larger than its options allow", error);
+    const Model *model = nullptr;
+    EVENLY_TRY(load_model(file, options, learner.model_memory, model, error));
+    const evenly_model_info info = describe(*model);
+    if (info.columns != shape.columns || info.classes != shape.classes ||
+        calibration_of(*model) == nullptr || scratch_size(*model, 1) > shape.scratch)
+        return damaged_state("its model does not suit its options", error);
+    collector.use(*model);
+    return EVENLY_OK;
+}
+
+Status start_refit(Collector &collector, Error *error) {
+    Learner &learner = *collector.learner();
+    const CollectorOptions &options = collector.options();
+    FitOptions fit_options = learner.fit_options;
+    fit_options.seed = Random(options.seed).stream(fit_stream).bits(learner.fits);
+    WeightOptions weight_options = weight_preset(EVENLY_PRESET_DEFAULT);
+    weight_options.tau = options.tau;
+    weight_options.cap_quantile = options.cap_quantile;
+    const RowStore &rows = learner.frozen;
+    return start_fit(evenly_matrix_f64(rows.values().data, rows.size, rows.columns), rows.labels(),
+                     fit_options, weight_options, plain_reducer_fitter, learner.fit_memory,
+                     learner.fit, error);
+}
+
+Status advance_refit(Collector &collector, const Parallel &parallel, Progress &progress,
+                     Error *error) {
+    Learner &learner = *collector.learner();
+    if (learner.steps++ == 0) EVENLY_TRY(start_refit(collector, error));
+    EVENLY_TRY(step_fit(*learner.fit, parallel, progress, error));
+    if (progress.done == 0) return EVENLY_OK;
+    EVENLY_TRY(install(collector, model_file(fitted_model(*learner.fit)), error));
+    learner.sample.note_new_model();
+    ++learner.fits;
+    return EVENLY_OK;
+}
+
+// One step of the fit of the frozen rows, which ends with its last step or its first failure.
+Status step_frozen(Collector &collector, const Parallel &parallel, Progress &progress,
+                   Error *error) {
+    const Status status = advance_refit(collector, parallel, progress, error);
+    if (status != EVENLY_OK || progress.done != 0) {
+        collector.learner()->steps = 0;
+        collector.learner()->frozen.size = 0;
+    }
+    return status;
+}
+
+Status step_learner(Collector &collector, const Parallel &parallel, Progress &progress,
+                    Error *error) {
+    Learner &learner = *collector.learner();
+    if (learner.steps == 0) {
+        learner.frozen.copy_from(learner.sample.rows());
+        learner.sample.note_fit_started();
+    }
+    EVENLY_TRY(step_frozen(collector, parallel, progress, error));
+    progress.done = learner.pending() ? 0 : 1;
+    return EVENLY_OK;
+}
+
+// The checked arguments of a cold start, and the sizes that follow from them.
+struct Plan {
+    int64_t columns = 0;
+    CollectorOptions options{};
+    FitOptions fit_options{};
+    FitSizes sizes{};
+
+    Status complete(Error *error) {
+        EVENLY_TRY(check_count(columns, 1, EVENLY_MAX_COLUMNS, "columns", error));
+        EVENLY_TRY(check_collector_options(options, error));
+        fit_options.sample_rows = options.sample_rows;
+        fit_options.folds = 0;
+        fit_options.column_names = nullptr;
+        fit_options.class_names = nullptr;
+        return fit_sizes(options.sample_rows, columns, fit_options, plain_reducer_fitter, sizes,
+                         error);
+    }
+
+    Collector *layout(Arena &arena) const {
+        const int64_t classes = fit_options.classes;
+        Learner made;
+        made.step = step_learner;
+        made.fit_options = fit_options;
+        made.sample = StreamSample::layout(arena, options.sample_rows, columns, classes,
+                                           Random(options.seed).stream(sample_stream));
+        made.frozen = RowStore::layout(arena, options.sample_rows, columns, classes);
+        made.fit_memory = arena.take<uint8_t>(sizes.fit);
+        made.model_memory = arena.take<uint8_t>(sizes.model);
+        Learner *learner = arena.put(made);
+        Collector *collector = Collector::layout(arena, {columns, classes, sizes.scratch}, options);
+        if (arena.placing()) collector->attach(*learner, learner->sample);
+        return collector;
+    }
+};
+
+Status read_cold_header(Bytes file, StateHeader &header, Loader &rest, Error *error) {
+    header.fit_options = fit_preset(EVENLY_PRESET_DEFAULT);
+    EVENLY_TRY(read_header(file, header, rest, error));
+    if (header.cold == 0)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "this state was saved with a fixed model; load it with that model");
+    size_t size = 0;
+    const Status status =
+        cold_size(header.columns, header.options, header.fit_options, size, error);
+    if (status == EVENLY_OK || status == EVENLY_UNSUPPORTED) return status;
+    return damaged_state("its fitting options are out of range", error);
+}
+
+} // namespace
+
+Status cold_size(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
+                 size_t &size, Error *error) {
+    Plan plan{columns, options, fit_options};
+    EVENLY_TRY(plan.complete(error));
+    return measure([&](Arena &arena) { plan.layout(arena); }, size, error);
+}
+
+Status start_cold(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
+                  Memory memory, Collector *&collector, Error *error) {
+    Plan plan{columns, options, fit_options};
+    EVENLY_TRY(plan.complete(error));
+    return place([&](Arena &arena) { collector = plan.layout(arena); }, memory.data, memory.size,
+                 "memory", error);
+}
+
+Status cold_load_size(Bytes file, size_t &size, Error *error) {
+    StateHeader header;
+    Loader rest;
+    EVENLY_TRY(read_cold_header(file, header, rest, error));
+    return cold_size(header.columns, header.options, header.fit_options, size, error);
+}
+
+Status load_cold(Bytes file, Memory memory, Collector *&collector, Error *error) {
+    StateHeader header;
+    Loader rest;
+    EVENLY_TRY(read_cold_header(file, header, rest, error));
+    EVENLY_TRY(
+        start_cold(header.columns, header.options, header.fit_options, memory, collector, error));
+    const Bytes model = rest.in.section();
+    if (!model.empty()) EVENLY_TRY(install(*collector, model, error));
+    EVENLY_TRY(read_fields(*collector, rest, error));
+
+    // On another instruction set the fit may end sooner, or fail; the collector is sound either
+    // way.
+    Learner &learner = *collector->learner();
+    const int64_t steps = std::exchange(learner.steps, 0);
+    Progress progress{};
+    while (learner.frozen.size > 0 && learner.steps < steps)
+        static_cast<void>(step_frozen(*collector, Parallel(), progress, nullptr));
+    return EVENLY_OK;
+}
+
+} // namespace evenly

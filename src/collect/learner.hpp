@@ -1,0 +1,56 @@
+// What a cold start adds to a collector: the sample, and the fits made of it.
+#pragma once
+
+#include "collect/collector.hpp"
+#include "model/fit_api.hpp"
+
+namespace evenly {
+
+struct Learner {
+    // Reached through a pointer so that only a program that starts cold links the fitting code.
+    Status (*step)(Collector &collector, const Parallel &parallel, Progress &progress,
+                   Error *error) = nullptr;
+    FitOptions fit_options{};
+    StreamSample sample;
+
+    int64_t fits = 0;  // finished
+    int64_t steps = 0; // of the fit under way; 0 if there is none
+    RowStore frozen;   // the rows of that fit, which the stream must not change
+    Fit *fit = nullptr;
+    Memory fit_memory;
+    Memory model_memory;
+
+    bool pending() const { return steps > 0 || sample.fit_due(); }
+
+    // A fit under way is not saved: its rows and its number of steps determine it.
+    template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
+        archive(self.fits, self.steps);
+        StreamSample::fields(archive, self.sample);
+        RowStore::fields(archive, self.frozen);
+    }
+    bool valid() const {
+        return is_count(fits) && is_count(steps) && sample.valid() && frozen.valid() &&
+               (steps > 0 ? frozen.size >= EVENLY_COLLECT_ROUND : frozen.size == 0);
+    }
+};
+
+// Those that a cold start uses.
+template <class Archive, class Options> void fit_option_fields(Archive &archive, Options &options) {
+    archive(options.reducer, options.dimensions, options.units, options.scaling, options.layers,
+            options.hidden, options.batch_size, options.max_epochs, options.patience,
+            options.kernels, options.threads, options.step_rows, options.learning_rate,
+            options.learning_rate_decay, options.held_out_fraction);
+}
+
+// Both check the options.
+[[nodiscard]] Status cold_size(int64_t columns, const CollectorOptions &options,
+                               const FitOptions &fit_options, size_t &size, Error *error);
+[[nodiscard]] Status start_cold(int64_t columns, const CollectorOptions &options,
+                                const FitOptions &fit_options, Memory memory, Collector *&collector,
+                                Error *error);
+
+// For a state that save_collector wrote from a cold start.
+[[nodiscard]] Status cold_load_size(Bytes file, size_t &size, Error *error);
+[[nodiscard]] Status load_cold(Bytes file, Memory memory, Collector *&collector, Error *error);
+
+} // namespace evenly

@@ -1,0 +1,100 @@
+#include <string>
+
+#include "collect/state.hpp"
+#include "host.hpp"
+
+namespace {
+
+// Has a shift and a stuck stretch, so that every part of the state is in play.
+std::vector<Row> eventful_rows() {
+    return make_rows(4000, [](int64_t i) {
+        return i >= 1500 && i < 1700 ? Row{2, 2, 2} : normal_row(i, i < 2200 ? 0 : 5);
+    });
+}
+
+evenly_status load_status(const evenly_model *model, const Buffer &state, evenly_error &error) {
+    static Buffer memory(1 << 20);
+    evenly_collector *collector = nullptr;
+    return model != nullptr
+               ? evenly_collector_load(model, state.data(), state.size(), memory.data(),
+                                       memory.size(), &collector, &error)
+               : evenly_collector_cold_load(state.data(), state.size(), memory.data(),
+                                            memory.size(), &collector, &error);
+}
+
+Buffer small_state() {
+    evenly_collector_options options = with_slots(4);
+    options.repeat_distance = -1;
+    Host host(normal_model(), options);
+    host.offer(normal_rows(50));
+    return host.save();
+}
+
+} // namespace
+
+TEST_CASE("a restored collector decides as one that never stopped, even in the middle of a fit") {
+    const auto rows = eventful_rows();
+    const evenly_model *const no_model = nullptr;
+    for (const evenly_collector_options &options : {with_rate(0.1), with_slots(40)}) {
+        for (const evenly_model *model : {normal_model(), no_model}) {
+            const auto start = [&] {
+                return model != nullptr ? Host(model, options) : Host(options, quick_fit());
+            };
+            Host steady = start();
+            Buffer state = start().save();
+            int saves_in_a_fit = 0;
+            for (int64_t first = 0; first < 4000; first += 200) {
+                Host restored(model, state);
+                CHECK(same_bits(restored.offer(rows, first, first + 200, 256, 6),
+                                steady.offer(rows, first, first + 200, 256, 6)));
+                state = restored.save();
+                CHECK(state == steady.save());
+                saves_in_a_fit += steady.info().fit_pending;
+            }
+            CHECK(steady.info().drift_alarms > 0);
+            if (model == nullptr) CHECK(saves_in_a_fit > 3);
+        }
+    }
+}
+
+TEST_CASE("with a fixed model, the saved size never changes") {
+    Host host(normal_model(), with_slots(40));
+    const size_t at_first = host.save().size();
+    host.offer(eventful_rows());
+    CHECK(host.save().size() == at_first);
+}
+
+TEST_CASE("every truncation and every changed byte of a state is refused") {
+    const Buffer state = small_state();
+    evenly_error error;
+    for (size_t i = 1; i < state.size(); ++i) {
+        CHECK(load_status(normal_model(), Buffer(state.begin(), state.begin() + i), error) ==
+              EVENLY_BAD_FILE);
+        Buffer changed = state;
+        changed[i] ^= 0x10;
+        CHECK(load_status(normal_model(), changed, error) != EVENLY_OK);
+    }
+}
+
+TEST_CASE("a slot that is listed twice is refused, even under a good checksum") {
+    Buffer state = small_state();
+    constexpr size_t after_the_order = sizeof(double) * (7 + 10) + sizeof(int64_t) * 4;
+    uint8_t *last_slot = &state[state.size() - after_the_order - sizeof(int32_t)];
+    std::memcpy(last_slot, last_slot - sizeof(int32_t), sizeof(int32_t));
+    evenly::seal(evenly::state_file, {state.data(), static_cast<int64_t>(state.size())});
+    evenly_error error;
+    CHECK(load_status(normal_model(), state, error) == EVENLY_BAD_FILE);
+    CHECK(std::string(error.message).find("no collector can reach") != std::string::npos);
+}
+
+TEST_CASE("a state loads only as what it was saved from") {
+    Host cold(with_rate(0.1), quick_fit());
+    cold.offer(normal_rows(300));
+    const evenly_model *other = nullptr;
+    REQUIRE(evenly_collector_model(cold.collector, &other, nullptr) == EVENLY_OK);
+    evenly_error error;
+    CHECK(load_status(other, small_state(), error) == EVENLY_BAD_ARGUMENT);
+    CHECK(std::string(error.message).find("another model") != std::string::npos);
+    CHECK(load_status(nullptr, small_state(), error) == EVENLY_BAD_ARGUMENT);
+    CHECK(load_status(other, cold.save(), error) == EVENLY_BAD_ARGUMENT);
+}

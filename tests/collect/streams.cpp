@@ -1,0 +1,133 @@
+#include <cmath>
+
+#include "host.hpp"
+
+namespace {
+
+double squared_norm(const Row &row) { return row[0] * row[0] + row[1] * row[1] + row[2] * row[2]; }
+
+// A chi-squared variable with three degrees of freedom is above this 5% of the time.
+bool in_outer_twentieth(const Row &row) { return squared_norm(row) > 7.815; }
+
+int64_t first_flagged(const Decisions &decisions, uint32_t flag) {
+    return std::find_if(decisions.begin(), decisions.end(),
+                        [&](const evenly_decision &one) { return (one.flags & flag) != 0; }) -
+           decisions.begin();
+}
+
+} // namespace
+
+TEST_CASE("every kind of collector prefers rare rows") {
+    const auto rows = normal_rows(20000);
+    for (const evenly_collector_options &options : {with_rate(0.02), with_slots(400)}) {
+        Host fixed(normal_model(), options);
+        Host cold(options, quick_fit());
+        for (Host *host : {&fixed, &cold}) {
+            const auto kept = host->kept(host->offer(rows));
+            CHECK(kept.size() == doctest::Approx(400).epsilon(0.05));
+            CHECK(share_of(kept, [&](int64_t i) { return in_outer_twentieth(rows[i]); }) > 0.3);
+            CHECK(host->info().drift_alarms == 0);
+            CHECK(host->info().stuck_rows == 0);
+        }
+        CHECK(cold.info().fits == 4); // at 256, 1024, 4096 and 16384 rows
+    }
+}
+
+TEST_CASE("a decision's log-density is close to the true one") {
+    const auto rows = normal_rows(500);
+    const Decisions decisions = Host(normal_model(), with_rate(0.1)).offer(rows);
+    double total_error = 0;
+    for (size_t i = 0; i < rows.size(); ++i)
+        total_error += std::fabs(decisions[i].log_density + squared_norm(rows[i]) / 2 + 2.7568);
+    CHECK(total_error / rows.size() < 0.2);
+}
+
+TEST_CASE("over many seeds, a row is kept as often as the collector reports") {
+    const auto rows = normal_rows(100);
+    const int trials = 1000;
+    for (evenly_collector_options options : {with_rate(0.2), with_slots(20)}) {
+        std::vector<double> counts(rows.size());
+        std::vector<double> reported(rows.size());
+        for (options.seed = 0; options.seed < trials; ++options.seed) {
+            Host host(normal_model(), options);
+            const Decisions decisions = host.offer(rows);
+            const auto kept = host.kept(decisions);
+            std::array<double, 20> held{};
+            if (options.keep > 0)
+                evenly_collector_read(host.collector, 20, nullptr, held.data(), nullptr);
+            for (size_t i = 0; i < kept.size(); ++i) {
+                counts[kept[i]] += 1;
+                reported[kept[i]] = options.keep > 0 ? held[i] : decisions[kept[i]].probability;
+            }
+        }
+        for (size_t i = 0; i < rows.size(); ++i) {
+            const double p = reported[i];
+            CHECK(p > 0);
+            CHECK(std::fabs(counts[i] / trials - p) <= 4.5 * std::sqrt(p * (1 - p) / trials));
+        }
+    }
+}
+
+TEST_CASE("through a sudden shift the rate holds in every window, and the shift is flagged") {
+    const int64_t shift = 100000;
+    const int64_t window = 50000; // 10,000 keeps
+    const auto rows =
+        make_rows(2 * shift, [&](int64_t i) { return normal_row(i, i < shift ? 0 : 4); });
+    Host fixed(normal_model(), with_rate(0.2));
+    Host cold(with_rate(0.2), quick_fit());
+    for (Host *host : {&fixed, &cold}) {
+        const Decisions decisions = host->offer(rows);
+        int64_t kept = 0;
+        int64_t worst = 0;
+        for (int64_t i = 0; i < 2 * shift; ++i) {
+            kept += decisions[i].keep - (i >= window ? decisions[i - window].keep : 0);
+            if (i >= window) worst = std::max(worst, std::abs(kept - 10000));
+        }
+        CHECK(worst < 500);
+        CHECK(first_flagged(decisions, EVENLY_DECISION_DRIFT) >= shift);
+        CHECK(first_flagged(decisions, EVENLY_DECISION_DRIFT) < shift + 50);
+    }
+    CHECK(fixed.info().last_drift_row > 2 * shift - 50);
+    CHECK(cold.info().last_drift_row < shift + 3000); // it has learnt the new stream
+}
+
+TEST_CASE("decisions do not depend on how the rows are cut into batches") {
+    const auto rows = normal_rows(1500);
+    for (const evenly_collector_options &options : {with_rate(0.1), with_slots(30)}) {
+        const Decisions whole = Host(options, quick_fit()).offer(rows);
+        for (const int64_t batch : {1, 67})
+            CHECK(same_bits(Host(options, quick_fit()).offer(rows, 0, 1500, batch), whole));
+    }
+}
+
+TEST_CASE("a host that never steps gets a uniform sample") {
+    Host host(with_rate(0.25), quick_fit());
+    const Decisions decisions = host.offer(normal_rows(1000), 0, 1000, 256, 0);
+    CHECK(host.info().fit_pending == 1);
+    CHECK(host.info().kept == 250);
+    CHECK(decisions.back().probability == 0.25);
+    CHECK(std::isnan(decisions.back().log_density));
+    const evenly_model *model = nullptr;
+    CHECK(evenly_collector_model(host.collector, &model, nullptr) == EVENLY_NOT_READY);
+}
+
+TEST_CASE("a stream that never settles is fitted less and less often") {
+    const auto rows = make_rows(60000, [](int64_t i) { return normal_row(i, i / 200.0); });
+    Host host(with_rate(0.01), quick_fit());
+    host.offer(rows);
+    CHECK(host.info().drift_alarms > 0);
+    CHECK(host.info().fits < 12);
+}
+
+TEST_CASE("with labels, a small class gets its share, and a new class is novel") {
+    std::vector<int32_t> labels(20000);
+    for (size_t i = 0; i < labels.size(); ++i) labels[i] = among(i, 0.05) ? 2 : 1;
+    labels.back() = 0;
+    const auto rows = normal_rows(labels.size());
+    Host host(with_slots(300), quick_fit(3));
+    const Decisions decisions = host.offer(rows, 0, rows.size(), 256, 1000, labels.data());
+    CHECK(share_of(host.kept(decisions), [&](int64_t i) { return labels[i] == 2; }) > 0.35);
+    CHECK(decisions.back().flags == EVENLY_DECISION_NOVEL);
+    CHECK(decisions.back().log_density == -HUGE_VAL);
+    CHECK(decisions.back().weight > 10);
+}
