@@ -1,0 +1,92 @@
+#include "models/describe.hpp"
+#include "models/options.hpp"
+#include "report/gather.hpp"
+#include "report/page.hpp"
+
+#include <filesystem>
+
+namespace evenly::cli {
+namespace {
+
+// A page gets passed around, so it shows no folders.
+std::string file_name(const Arguments &arguments, const std::string &flag) {
+    if (!arguments.has(flag)) return "";
+    const std::string &path = arguments.text(flag);
+    return path == "-" ? "standard input" : std::filesystem::path(path).filename().string();
+}
+
+void note_epoch(const evenly_progress &progress, LearningCurve &curve) {
+    if (progress.epoch <= (curve.epochs.empty() ? 0 : curve.epochs.back())) return;
+    curve.epochs.push_back(progress.epoch);
+    curve.training.push_back(progress.training_log_likelihood);
+    curve.held_out.push_back(progress.held_out_log_likelihood);
+}
+
+void summarise_judgement(Summary &summary, const Judgement &judgement) {
+    summary.add({"verdict", "verdict"}, std::string(name_of(judgement.verdict)));
+    SummaryTable table = {{"checks", "Checks"},
+                          {{"name", ""},
+                           {"question", "check"},
+                           {"passed", "answer"},
+                           {"value", "value"},
+                           {"limit", "limit"}},
+                          {}};
+    for (const Check &check : judgement.checks)
+        table.rows.push_back(
+            {std::string(check.key), check.question, check.passed(), check.value, check.limit});
+    summary.add(table);
+    if (judgement.verdict == Verdict::same_domain)
+        summary.remark(judgement.explanation);
+    else
+        summary.warn(judgement.explanation);
+}
+
+void run(Job &job) {
+    const Arguments &arguments = job.arguments;
+    const bool is_saved = arguments.has("--model");
+    Findings findings;
+    std::optional<Dataset> compared;
+    const auto read_compared = [&](const Schema &schema) {
+        if (arguments.has("--compare"))
+            compared = load_data(job, &schema, {"--compare", "--labels", false});
+    };
+    // A fault in the compared file should not cost a whole fit.
+    const Modelled modelled = model_data(
+        job, Use::weights, [&](const evenly_progress &now) { note_epoch(now, findings.learning); },
+        [&](const Dataset &data) {
+            if (!is_saved) read_compared(data.schema());
+        });
+    if (is_saved)
+        read_compared(modelled.model.schema());
+    else
+        findings.learning.kept_epoch = modelled.fit->summary().best_epoch;
+
+    const Weights weights = modelled.weights(job);
+    summarise_weights(job.summary, weights, modelled.data);
+    gather(job, modelled, weights, compared ? &*compared : nullptr, findings);
+    findings.data_name = file_name(arguments, "DATA");
+    findings.compared_name = file_name(arguments, "--compare");
+    findings.model_name = file_name(arguments, "--model");
+    findings.warnings = job.summary.warnings();
+
+    if (compared) job.summary.add({"compared_rows", "compared rows"}, compared->rows.rows());
+    summarise_judgement(job.summary, findings.judgement);
+    job.output().write(report_page(findings));
+}
+
+} // namespace
+
+Command report_command() {
+    return {
+        "report", "Write a page that shows the fit and the weights, with a verdict",
+        with_shared_flags({data_flag,
+                           {"-o", "FILE.html", "The page", Takes::output, true},
+                           {"--compare", "DATA",
+                            "Other rows, such as a test set, to check against DATA", Takes::table},
+                           model_flag,
+                           save_model_flag},
+                          true),
+        run};
+}
+
+} // namespace evenly::cli

@@ -1,0 +1,15 @@
+// The report's charts.
+#pragma once
+
+#include "report/findings.hpp"
+#include "report/html.hpp"
+
+namespace evenly::cli {
+
+Html log_density_chart(const Findings &findings);
+Html learning_chart(const LearningCurve &curve); // of one epoch at least
+Html weights_chart(const Values &weights);
+Html ess_chart(const Findings &findings);
+Html picture_charts(const Picture &picture); // of one coordinate at least
+
+} // namespace evenly::cli

@@ -1,0 +1,58 @@
+// All that a report shows, apart from how it was got and how it is drawn.
+#pragma once
+
+#include <evenly/evenly.h>
+
+#include "report/verdict.hpp"
+#include "text.hpp"
+
+namespace evenly::cli {
+
+struct LearningCurve {
+    Values epochs;
+    Values training; // mean log-likelihoods
+    Values held_out;
+    int32_t kept_epoch = 0;
+};
+
+struct ClassShare {
+    std::string name;
+    double of_rows;
+    double of_weight;
+};
+
+struct HeavyRow {
+    int64_t number; // from 0
+    std::string class_name;
+    double weight;
+    double log_density;
+    Values first_values;
+};
+
+// A sample of the rows, in the one or two coordinates that the weights change most.
+struct Picture {
+    Names names;
+    std::vector<Values> coordinates;
+    Values weights;
+};
+
+struct Findings {
+    std::string data_name;
+    std::string compared_name;
+    std::string model_name; // empty if the model was fitted for the report
+    evenly_model_info model{};
+    Names warnings;
+    Evidence evidence;
+    Judgement judgement;
+    LearningCurve learning;
+    Values weights;
+    evenly_weight_summary weighing{};
+    Values taus;
+    Values ess_fractions; // at each of those
+    std::vector<ClassShare> classes;
+    Picture picture;
+    Names first_columns; // of HeavyRow::first_values
+    std::vector<HeavyRow> heaviest;
+};
+
+} // namespace evenly::cli

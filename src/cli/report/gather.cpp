@@ -1,0 +1,227 @@
+#include "report/gather.hpp"
+
+#include "models/options.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace evenly::cli {
+namespace {
+
+// Coordinates are taken from a sample of this many rows, or fewer if they are long.
+constexpr int64_t most_sampled_rows = 20000;
+constexpr int64_t most_sampled_values = 4000000;
+// Drawing a point runs the flow once for each dimension, so a large flow is not drawn from.
+constexpr int64_t most_drawn = 2000;
+constexpr int64_t least_drawn = 200;
+constexpr double drawing_budget = 1e10; // multiplications
+
+constexpr int tau_steps = 24;
+constexpr int64_t most_heaviest = 15;
+constexpr int64_t most_shown_columns = 6;
+
+using RowNumbers = std::vector<int64_t>;
+
+RowNumbers all_rows(const Dataset &data) {
+    RowNumbers rows(data.rows.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+}
+
+template <class T> std::vector<T> taken(const std::vector<T> &values, const RowNumbers &rows) {
+    std::vector<T> some;
+    for (const int64_t row : rows) some.push_back(values[row]);
+    return some;
+}
+
+std::vector<Distribution> distributions(const std::vector<Values> &lists) {
+    return {lists.begin(), lists.end()};
+}
+
+// One list for each dimension, from points that are stored one after another.
+std::vector<Values> by_dimension(const Values &points, size_t dimensions) {
+    std::vector<Values> lists(dimensions);
+    for (size_t i = 0; i < points.size(); ++i) lists[i % dimensions].push_back(points[i]);
+    return lists;
+}
+
+// Samples of rows, and of the density itself, in a model's coordinates.
+class Sampler {
+  public:
+    Sampler(const Model &model, uint64_t seed)
+        : model_(model), dimensions_(model.info().dimensions), scratch_(model.scratch(1)),
+          random_(seed) {}
+
+    RowNumbers pick(const RowNumbers &rows) {
+        const int64_t count =
+            std::min(most_sampled_rows, most_sampled_values / std::max<int64_t>(dimensions_, 1));
+        RowNumbers picked;
+        std::sample(rows.begin(), rows.end(), std::back_inserter(picked), count, random_);
+        return picked;
+    }
+
+    std::vector<Values> coordinates(const Dataset &data, const RowNumbers &rows) const {
+        if (dimensions_ == 0) return {};
+        Values points(rows.size() * dimensions_);
+        for (size_t i = 0; i < rows.size(); ++i) {
+            const Matrix row = data.rows.slice(rows[i], 1);
+            call(evenly_model_transform, model_.handle(), &row.view, nullptr, scratch_.data(),
+                 scratch_.size(), &points[i * dimensions_]);
+        }
+        return by_dimension(points, dimensions_);
+    }
+
+    // With the classes mixed as in `rows`. Empty if it would take too long.
+    std::vector<Values> draw_like(const Dataset &data, const RowNumbers &rows) {
+        const double cost = static_cast<double>(model_.info().parameters + 1) * dimensions_;
+        if (dimensions_ == 0 || cost * least_drawn > drawing_budget) return {};
+        const auto count =
+            static_cast<int64_t>(std::min<double>(most_drawn, drawing_budget / cost));
+        std::vector<int32_t> labels(data.labels.empty() ? 0 : count);
+        for (int32_t &label : labels) label = data.labels[rows[random_() % rows.size()]];
+        Values points(count * dimensions_);
+        call(evenly_model_sample, model_.handle(), data_or_null(labels), count, random_(),
+             scratch_.data(), scratch_.size(), points.data());
+        return by_dimension(points, dimensions_);
+    }
+
+  private:
+    const Model &model_;
+    int64_t dimensions_;
+    Memory scratch_;
+    std::mt19937_64 random_;
+};
+
+// Sets the training and held-out log-densities, and returns the rows that the density is to
+// describe. Outliers and the spare copies of a repeated row are not among them.
+RowNumbers split_by_role(const Fit &fit, const Values &log_density, Evidence &evidence) {
+    const std::vector<uint8_t> roles = fit.row_roles();
+    RowNumbers training;
+    RowNumbers held_out;
+    for (size_t row = 0; row < roles.size(); ++row) {
+        if (roles[row] == EVENLY_ROW_TRAINING) training.push_back(row);
+        if (roles[row] == EVENLY_ROW_HELD_OUT) held_out.push_back(row);
+    }
+    if (training.empty()) return {};
+    evidence.training = Distribution(taken(log_density, training));
+    evidence.held_out = Distribution(taken(log_density, held_out));
+    training.insert(training.end(), held_out.begin(), held_out.end());
+    return training;
+}
+
+Picture picture_of(const std::vector<Values> &coordinates, const Names &names, Values weights) {
+    std::vector<std::pair<double, size_t>> by_change;
+    for (size_t k = 0; k < coordinates.size(); ++k)
+        by_change.emplace_back(-weighted_gap(coordinates[k], weights), k);
+    std::sort(by_change.begin(), by_change.end());
+    by_change.resize(std::min<size_t>(by_change.size(), 2));
+    if (by_change.size() == 2 && by_change[0].second > by_change[1].second)
+        std::swap(by_change[0], by_change[1]);
+    Picture picture{{}, {}, std::move(weights)};
+    for (const auto &[change, k] : by_change) {
+        picture.names.push_back(names[k]);
+        picture.coordinates.push_back(coordinates[k]);
+    }
+    return picture;
+}
+
+// `given_class` is log p(x|y), and `marginal` log p(x).
+void trace_ess(const Job &job, const Dataset &data, Values given_class, const Values &marginal,
+               Findings &findings) {
+    evenly_weight_options options = weight_options(job.arguments);
+    options.label_rule = findings.model.label_rule;
+    if (options.label_rule == EVENLY_LABELS_RATIO && !data.labels.empty())
+        for (size_t row = 0; row < marginal.size(); ++row) given_class[row] -= marginal[row];
+    const int64_t rows = data.rows.rows();
+    const Memory scratch = Memory::for_call(evenly_weigh_size, rows, data.classes.count);
+    Values weights(rows);
+    for (int step = 0; step <= tau_steps; ++step) {
+        const double share = static_cast<double>(step) / tau_steps;
+        options.tau = std::max(findings.weighing.tau, 1.0) * share * share; // it falls early
+        auto summary = sized<evenly_weight_summary>();
+        call(evenly_weigh, given_class.data(), data_or_null(data.labels), rows, data.classes.count,
+             &options, scratch.data(), scratch.size(), weights.data(), &summary);
+        findings.taus.push_back(options.tau);
+        findings.ess_fractions.push_back(summary.ess_fraction);
+    }
+}
+
+std::vector<ClassShare> class_shares(const Dataset &data, const Weights &weights) {
+    Values counts(data.classes.count);
+    for (const int32_t label : data.labels) ++counts[label];
+    std::vector<ClassShare> shares;
+    for (int32_t label = 0; label < data.classes.count; ++label)
+        if (counts[label] > 0)
+            shares.push_back({data.classes.name(label), counts[label] / data.rows.rows(),
+                              weights.class_shares[label]});
+    return shares;
+}
+
+void list_heaviest(const Dataset &data, const Values &log_density, Findings &findings) {
+    const int64_t shown_columns = std::min(data.rows.columns(), most_shown_columns);
+    // The first few of many unnamed columns, such as pixels, would say nothing.
+    if (!data.column_names.empty() || shown_columns == data.rows.columns())
+        for (int64_t j = 0; j < shown_columns; ++j)
+            findings.first_columns.push_back(data.column_names.empty() ? concat("column_", j)
+                                                                       : data.column_names[j]);
+    RowNumbers rows(std::min(data.rows.rows(), most_heaviest));
+    call(evenly_heaviest, findings.weights.data(), log_density.data(), data.rows.rows(),
+         static_cast<int64_t>(rows.size()), rows.data());
+    for (const int64_t row : rows) {
+        Values values;
+        for (size_t j = 0; j < findings.first_columns.size(); ++j)
+            values.push_back(data.rows.at(row, j));
+        findings.heaviest.push_back({row,
+                                     data.labels.empty() ? "" : data.classes.name(data.labels[row]),
+                                     findings.weights[row], log_density[row], values});
+    }
+}
+
+void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
+                    const Dataset *compared, Findings &findings) {
+    const Dataset &data = modelled.data;
+    const Model &model = modelled.model;
+    const Names names = model.info().dimensions > 0 ? model.coordinate_names() : Names();
+    Sampler sampler(model, job.arguments.seed());
+    Evidence &evidence = findings.evidence;
+
+    const RowNumbers shown = sampler.pick(all_rows(data));
+    const std::vector<Values> coordinates = sampler.coordinates(data, shown);
+    findings.picture = picture_of(coordinates, names, taken(findings.weights, shown));
+    evidence.data = {Distribution(marginal), distributions(coordinates)};
+
+    RowNumbers fitted;
+    if (!job.arguments.has("--model"))
+        fitted = sampler.pick(split_by_role(*modelled.fit, marginal, evidence));
+    if (fitted.empty()) fitted = shown;
+    evidence.fitted = distributions(sampler.coordinates(data, fitted));
+    evidence.drawn = distributions(sampler.draw_like(data, fitted));
+
+    if (compared != nullptr)
+        evidence.compared = {
+            Distribution(model.score(job, *compared, false)),
+            distributions(sampler.coordinates(*compared, sampler.pick(all_rows(*compared))))};
+    findings.judgement = judge(evidence, names);
+}
+
+} // namespace
+
+void gather(Job &job, const Modelled &modelled, const Weights &weights, const Dataset *compared,
+            Findings &findings) {
+    const Dataset &data = modelled.data;
+    findings.model = modelled.model.info();
+    findings.weights = weights.values;
+    findings.weighing = weights.summary;
+    findings.classes = class_shares(data, weights);
+
+    // Sets are compared by log p(x), so that the compared rows need no labels.
+    const Values given_class = modelled.log_density(job);
+    const Values marginal =
+        data.labels.empty() ? given_class : modelled.model.score(job, data, false);
+    list_heaviest(data, given_class, findings);
+    trace_ess(job, data, given_class, marginal, findings);
+    weigh_evidence(job, modelled, marginal, compared, findings);
+}
+
+} // namespace evenly::cli

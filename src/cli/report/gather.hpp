@@ -1,0 +1,13 @@
+// Asks the library for everything that a report shows.
+#pragma once
+
+#include "models/fit.hpp"
+#include "report/findings.hpp"
+
+namespace evenly::cli {
+
+// Fills in all but the names, the warnings and the learning curve. `compared` may be null.
+void gather(Job &job, const Modelled &modelled, const Weights &weights, const Dataset *compared,
+            Findings &findings);
+
+} // namespace evenly::cli

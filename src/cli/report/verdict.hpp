@@ -1,0 +1,51 @@
+// Whether the density fits the rows, and whether other rows come from the same domain.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/distribution.hpp"
+
+namespace evenly::cli {
+
+// Some rows, as the model sees them.
+struct RowSet {
+    Distribution log_density;              // log p(x), over all classes
+    std::vector<Distribution> coordinates; // one for each dimension, perhaps of a sample
+};
+
+struct Evidence {
+    RowSet data;
+    Distribution training; // log-densities; these two are empty with a saved model
+    Distribution held_out;
+    std::vector<Distribution> fitted; // coordinates of the rows that the density is to describe
+    std::vector<Distribution> drawn;  // and of points drawn from it; empty if none were
+    std::optional<RowSet> compared;
+};
+
+enum class Verdict { same_domain, domain_shift, poor_fit };
+
+struct Check {
+    const char *key; // in JSON
+    std::string question;
+    std::string measure; // what `value` is
+    double value;
+    double limit;
+    Verdict on_failure;
+
+    bool passed() const { return value <= limit; }
+};
+
+struct Judgement {
+    Verdict verdict = Verdict::same_domain;
+    std::string explanation;
+    std::vector<Check> checks; // the first that fails gives the verdict
+};
+
+// `coordinate_names` has one name for each dimension.
+Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordinate_names);
+
+const char *name_of(Verdict verdict);
+
+} // namespace evenly::cli
