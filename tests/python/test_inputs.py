@@ -119,6 +119,22 @@ def test_bad_options_are_named(rows, options, error, words):
         evenly.weigh(rows, **options)
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda model, rows: evenly.Collector(model, rate=0.1),
+        lambda model, rows: evenly.Collector.from_bytes(b"", model),
+        lambda model, rows: evenly.Calibration(model, rows),
+        lambda model, rows: evenly.select(rows, 5, model=model),
+        lambda model, rows: evenly.risk.weight_lipschitz(model, rows),
+        lambda model, rows: evenly.risk.box_distances(model, 0, 1),
+    ],
+)
+def test_a_fit_is_not_taken_for_its_model(rows, use):
+    with pytest.raises(TypeError, match="not a Fit"):
+        use(evenly.Fit(rows), rows)
+
+
 @pytest.fixture(scope="module")
 def frame(rows):
     return pd.DataFrame(rows, columns=NAMES)

@@ -42,7 +42,7 @@ def test_a_vacuous_figure_says_so():
     [([0.1], -1), ([], 1), ([np.nan], 1), ([0.1, 0.2], 1, [0, 0]), ([0.1, 0.2], 1, [1])],
 )
 def test_bad_input_is_a_value_error(arguments):
-    with pytest.raises(ValueError, match=r"gamma|loss|weights"):
+    with pytest.raises(ValueError, match=r"gamma|empty|loss|weights"):
         risk.assess(*arguments)
 
 

@@ -17,7 +17,7 @@ from ._errors import DataError, warn
 from ._files import FilePath, write_whole
 from ._labels import Classes, ClassNumbers, Labels, split
 from ._library import allocate, call, integer, place, result, saved_bytes
-from ._model import Model
+from ._model import Model, handle_of
 from ._options import DensityOptions, fit_options
 from ._progress import Progress, Reporter, run_steps
 from ._records import check_names, defaults, fetch, fill
@@ -80,7 +80,7 @@ class Collector:
             self._begin(handle, None, names, classes, auto_refit, flows.threads)
         else:
             check_names(options, [*KeepingOptions.__annotations__, "seed"])
-            inputs = model._handle, settings
+            inputs = handle_of(model), settings
             handle = place("collector_init", allocate("collector", *inputs), *inputs)
             self._begin(handle, model, names, classes, auto_refit, 1)
 
@@ -209,7 +209,7 @@ class Collector:
         """
         source = np.frombuffer(content, np.uint8)
         name = "collector_cold_load" if model is None else "collector_load"
-        inputs = (*([] if model is None else [model._handle]), source, source.size)
+        inputs = (*([] if model is None else [handle_of(model)]), source, source.size)
         collector = cls.__new__(cls)
         handle = place(name, allocate(name, *inputs), *inputs)
         collector._begin(handle, model, columns, classes, auto_refit, 1)

@@ -24,7 +24,7 @@ from ._library import (
     saved_bytes,
     warning_sentences,
 )
-from ._model import Model
+from ._model import Model, handle_of
 from ._options import FitOptions, WeightOptions, fit_options, weight_options
 from ._progress import Progress, Reporter, run_steps
 from ._records import blank, check_names, read
@@ -159,15 +159,16 @@ class Calibration(Fit):
         **options: Unpack[WeightOptions],
     ) -> None:
         check_names(options, WeightOptions.__annotations__)
+        source = handle_of(model)
         rows, numbers = model._read(X, labels)
         count = thread_count(threads)
-        memory = allocate("calibrate", model._handle, len(rows), count)
-        inputs = model._handle, rows.matrix, numbers, weight_options(options), count
+        memory = allocate("calibrate", source, len(rows), count)
+        inputs = source, rows.matrix, numbers, weight_options(options), count
         with rows.locating_errors():
             handle = place("calibrate_init", memory, *inputs)
         self._begin(handle, rows, model._classes, numbers, count)
         self._kernels = None
-        self._borrowed_model = model
+        self._borrowed = source
 
 
 def fit(

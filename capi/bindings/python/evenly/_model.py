@@ -34,14 +34,12 @@ class Model:
     the rows beside it. Densities are those of the coordinates that `transform` gives.
     """
 
-    info: ModelInfo
-
     def __init__(self, content: bytes, *, kernels: Kernels | None = None) -> None:
         """Opens the bytes of a model file, as `to_bytes` gives them."""
         source = np.frombuffer(content, np.uint8)
         arguments = source, source.size, fill(defaults(c.LoadOptions, "load"), {"kernels": kernels})
         self._handle = place("model_load", allocate("model_load", *arguments), *arguments)
-        self.info = fetch(ModelInfo, c.ModelInfo, "model_describe", self._handle)
+        self._info = fetch(ModelInfo, c.ModelInfo, "model_describe", self._handle)
 
     def to_bytes(self) -> bytes:
         """The model file's content."""
@@ -58,6 +56,11 @@ class Model:
         shown = ("columns", "dimensions", "classes", "reducer", "layers", "hidden")
         fields = ", ".join(f"{name}={getattr(self.info, name)!r}" for name in shown)
         return f"<evenly.Model {fields}>"
+
+    @property
+    def info(self) -> ModelInfo:
+        """The shape and the calibration."""
+        return self._info
 
     @functools.cached_property
     def columns(self) -> tuple[ColumnInfo, ...]:
@@ -247,6 +250,13 @@ class Model:
 
 def _cut(arrays: Any, block: slice) -> list[Any]:
     return [None if array is None else array[block] for array in arrays]
+
+
+def handle_of(model: Model) -> ctypes.c_void_p:
+    """A model's handle. The library cannot tell it from that of a fit or a collector."""
+    if not isinstance(model, Model):
+        raise TypeError(f"model must be an evenly.Model, not a {type(model).__name__}")
+    return model._handle
 
 
 def load(path: FilePath, *, kernels: Kernels | None = None) -> Model:

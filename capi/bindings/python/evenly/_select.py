@@ -13,7 +13,7 @@ from ._errors import ArgumentError, warn
 from ._fit import Fit
 from ._labels import Classes, Labels, split
 from ._library import buffer, call, integer
-from ._model import Model
+from ._model import Model, handle_of
 from ._options import DensityOptions, FitOptions, WeightOptions, weight_options
 from ._progress import Reporter
 from ._records import check_names, defaults
@@ -120,6 +120,8 @@ def select(
     row, kept or not.
     """
     check_names(options, FitOptions.__annotations__)
+    if model is not None:
+        handle_of(model)
     rows, labels = split(X, labels, wanted=model.column_names if model else None)
     _checked_keep(keep, len(rows))
     rule, density = _divide(options)

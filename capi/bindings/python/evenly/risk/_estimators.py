@@ -9,7 +9,7 @@ from .. import _structs as c
 from .._arrays import Data, Floats, as_numbers, as_rows, as_vector
 from .._labels import Labels
 from .._library import buffer, integer, real
-from .._model import Model
+from .._model import Model, handle_of
 from .._records import fetch
 
 
@@ -86,8 +86,9 @@ def weight_lipschitz(
     model: Model, coordinates: ArrayLike, labels: Labels | None = None
 ) -> Estimate:
     """A lower estimate of the weights' Lipschitz constant, at points from `model.transform`."""
+    scratch = buffer("estimator", handle_of(model))
     points, numbers = model._read_points(coordinates, labels, "coordinates")
-    arguments = model._handle, points.matrix, numbers, *buffer("estimator", model._handle)
+    arguments = handle_of(model), points.matrix, numbers, *scratch
     return fetch(Estimate, c.Estimate, "weight_lipschitz", *arguments)
 
 
@@ -101,10 +102,10 @@ def box_distances(
     seed: int = 0,
 ) -> BoxReport:
     """How far a model's density is from uniform on a box of its coordinates, by Monte Carlo."""
+    scratch = buffer("estimator", handle_of(model))
     counts = integer("samples", samples), integer("validation_rows", validation_rows)
     inputs = *_box(lower, upper, model.info.dimensions), *counts, integer("seed", seed, c.U64)
-    scratch = buffer("estimator", model._handle)
-    return fetch(BoxReport, c.BoxReport, "box_distances", model._handle, *inputs, *scratch)
+    return fetch(BoxReport, c.BoxReport, "box_distances", handle_of(model), *inputs, *scratch)
 
 
 def entropy(points: Data, lower: ArrayLike, upper: ArrayLike, bins: int) -> EntropyReport:
