@@ -1,5 +1,6 @@
 """A fitted pipeline: score, weigh, transform, sample, save and load."""
 
+import ctypes
 import functools
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack, overload

@@ -55,7 +55,7 @@ class Tuning:
     """The winner's weight for each training row, with mean 1."""
     winner: Candidate
     helps: bool
-    """Whether the winner beats no weights by more than twice its `gain_error`."""
+    """Whether the winner beats no weights by more than the noise."""
     criterion: str
     """What `risk` is: the "balanced" mean over classes, or that of the "worst-group"."""
     candidates: tuple[Candidate, ...]
