@@ -61,5 +61,5 @@ model = evenly.from_zuko(flow)
 scores = model.log_density(X, labels=y)
 model.calibrate(X, labels=y).save("flow.evenly")
 
-model = evenly.fit(big_X[::10].compute(), big_y[::10].compute())
+model = evenly.fit(big_X[::7].compute(), big_y[::7].compute())
 weights = evenly.dask.weigh(model, big_X, big_y).compute()

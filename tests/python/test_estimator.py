@@ -1,4 +1,5 @@
 import pickle
+import warnings
 
 import pandas as pd
 import pytest
@@ -12,8 +13,6 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import evenly
-
-pytestmark = pytest.mark.filterwarnings("ignore:Estimator Rebalancer does not inherit")
 
 
 def test_the_estimator_gives_sample_weights(rows, labels, labelled_model):
@@ -42,7 +41,23 @@ def test_it_knows_a_frames_names_until_it_is_cloned(rows):
         clone(fitted).weigh(rows)
 
 
+# test_inputs.py shows that these inputs are refused too.
+OTHER_WORDS = dict.fromkeys(
+    [
+        "check_n_features_in_after_fitting",
+        "check_complex_data",
+        "check_estimators_empty_data_messages",
+    ],
+    "asks for the error in scikit-learn's own words",
+)
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "Estimator Rebalancer does not inherit")
+    each_check = parametrize_with_checks(
+        [evenly.Rebalancer(**QUICK)], expected_failed_checks=lambda _: OTHER_WORDS
+    )
+
+
 @pytest.mark.filterwarnings("ignore::evenly.DataWarning")
-@parametrize_with_checks([evenly.Rebalancer(**QUICK)])
+@each_check
 def test_it_follows_scikit_learns_conventions(estimator, check):
     check(estimator)

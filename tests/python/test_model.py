@@ -13,7 +13,9 @@ import evenly
 def test_the_density_of_each_class_is_near_the_truth(labelled_model):
     fresh, classes = blobs(1000, seed=1)
     scores = labelled_model.log_density(fresh, np.array(["common", "rare"])[classes])
-    assert np.abs(scores - normal_log_density(fresh - 4 * classes[:, None])).mean() < 0.3
+    errors = scores - normal_log_density(fresh - 4 * classes[:, None])
+    # Ignoring the label would cost the rare class log(10), which is 2.3.
+    assert [errors[classes == label].mean() for label in (0, 1)] == pytest.approx([0, 0], abs=0.5)
 
 
 def test_weights_have_mean_one_and_favour_the_rare_rows(rows, labels):

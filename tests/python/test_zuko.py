@@ -25,7 +25,7 @@ def assert_agrees(flow, columns, classes=0):
 
 
 @pytest.mark.parametrize("classes", [0, 5])
-@pytest.mark.parametrize("columns", [2, 8, 64, 300])
+@pytest.mark.parametrize("columns", [1, 2, 8, 64, 300])
 def test_an_imported_flow_agrees_with_zuko(columns, classes):
     assert_agrees(MAF(columns, classes, transforms=5), columns, classes)
 
@@ -37,7 +37,6 @@ def test_an_imported_flow_agrees_with_zuko(columns, classes):
         {"passes": 2},
         {"hidden_features": [7]},
         {"hidden_features": [5, 33, 12]},
-        {"hidden_features": []},
         {"adjacency": torch.eye(6) + torch.eye(6).roll(1, 1).triu()},
     ],
     ids=lambda options: next(iter(options)),
@@ -99,7 +98,9 @@ REFUSED = {
     "GeneralCouplingTransform": lambda: zuko.flows.RealNVP(3),
     "FFJTransform": lambda: zuko.flows.CNF(3),
     "GMM": lambda: zuko.mixtures.GMM(3),
-    "one feature": lambda: MAF(1),
+    "no hidden layer": lambda: MAF(3, hidden_features=[]),
+    "LayerNorm": lambda: MAF(1, 2, normalize=True),
+    "several features": lambda: zuko.flows.Flow(zuko.flows.ElementWiseTransform(3), MAF(3).base),
     "LazyInverse": lambda: zuko.flows.Flow(MAF(3).transform.inv, MAF(3).base),
     "BoxUniform": lambda: zuko.flows.Flow(MAF(2).transform, UNIFORM),
     "standard normal": moved_base,

@@ -70,20 +70,25 @@ def _check_affine(transform: Any, part: str) -> None:
         _refuse(part, f"changes the affine transform's slope; only slope={_SLOPE} is supported")
 
 
-def _linear_maps(network: Any, part: str) -> list[Linear]:
-    """The maps of a network that alternates masked linear layers and ReLU."""
-    _check_plain(network, zuko.nn.MaskedMLP, f"the network of {part}")
-    if any(isinstance(module, zuko.nn.Residual) for module in network):
-        _refuse(part, "has residual blocks; build it with residual=False")
+def _linear_maps(network: Any, part: str, kind: Any, linear: Any) -> list[Linear]:
+    """The maps of a network that alternates linear layers and ReLU."""
+    _check_plain(network, kind, f"the network of {part}")
+    for module in network:
+        if isinstance(module, zuko.nn.Residual):
+            _refuse(part, "has residual blocks; build it with residual=False")
+        if isinstance(module, zuko.nn.LayerNorm):
+            _refuse(part, "has a LayerNorm; build it with normalize=False")
     for module in list(network)[1::2]:
         if type(module) is not torch.nn.ReLU:
             _refuse(part, f"uses the activation {_name(module)}; only ReLU is supported")
     if len(network) % 2 == 0:
         _refuse(part, "has a network that ends in an activation")
+    if len(network) == 1:
+        _refuse(part, "has no hidden layer; give it hidden_features")
     maps = []
     for module in list(network)[::2]:
-        _check_plain(module, zuko.nn.MaskedLinear, f"a layer of {part}")
-        weights = _numpy(module.weight * module.mask)
+        _check_plain(module, linear, f"a layer of {part}")
+        weights = _numpy(module.weight * getattr(module, "mask", 1))
         maps.append(
             (weights, np.zeros(len(weights)) if module.bias is None else _numpy(module.bias))
         )
@@ -111,12 +116,28 @@ def _order(network: Any) -> Array:
     return order
 
 
+def _single_feature_layer(transform: Any, part: str) -> _Layer:
+    """What zuko builds for one feature: a network on the context alone, or two constants."""
+    _check_plain(transform, zuko.flows.ElementWiseTransform, part)
+    _check_affine(transform, part)
+    if hasattr(transform, "hyper"):
+        (weights, biases), *rest = _linear_maps(transform.hyper, part, zuko.nn.MLP, zuko.nn.Linear)
+        maps = [(np.pad(weights, ((0, 0), (1, 0))), biases), *rest]
+    else:
+        constants = np.concatenate([_numpy(value) for value in transform.phi])
+        maps = [(np.zeros((1, 1)), np.zeros(1)), (np.zeros((2, 1)), constants)]
+    if len(maps[-1][1]) != 2:
+        _refuse(part, "is an ElementWiseTransform of several features; only one is supported")
+    return _Layer(maps, np.zeros(1, np.int32))
+
+
 def _layer(transform: Any, part: str) -> _Layer:
     if isinstance(transform, zuko.flows.ElementWiseTransform):
-        _refuse(part, "is an ElementWiseTransform, as in a flow of one feature; use two or more")
+        return _single_feature_layer(transform, part)
     _check_plain(transform, zuko.flows.MaskedAutoregressiveTransform, part, "meta")
     _check_affine(transform, part)
-    return _Layer(_linear_maps(transform.hyper, part), _order(transform.hyper))
+    maps = _linear_maps(transform.hyper, part, zuko.nn.MaskedMLP, zuko.nn.MaskedLinear)
+    return _Layer(maps, _order(transform.hyper))
 
 
 def _check_base(base: Any, columns: int) -> None:
