@@ -280,9 +280,24 @@ void AxesFitter::split() {
     enter(Stage::shapes);
 }
 
+bool AxesFitter::fit_flag(int64_t axis) {
+    const double step = step_[axis] * factor_[axis];
+    if (dimensions_ > Axes::most_shaped || !(step > 1e-6 && step < 1e6)) return false;
+    const Span<double> values = values_.first(rows_.size);
+    for (int64_t i = 0; i < values.size; ++i)
+        values[i] = (value(rows_[i], axis) - center_[axis]) * factor_[axis];
+    std::sort(values.begin(), values.end());
+    if (!fit_levels(values, step, mixtures_.row(axis, Mixture::doubles))) return false;
+    knee_[axis] = std::max(-values[0], values[values.size - 1]) + step;
+    pooled_ = variance_of(values) + step * step / 12;
+    axes_.mixtures = mixtures_.first(dimensions_ * Mixture::doubles);
+    return true;
+}
+
 void AxesFitter::fit_shape(int64_t axis) {
-    Span<double> points = quantiles(axis, rows_);
     const bool robust = settings_.scaling == EVENLY_SCALE_ROBUST;
+    if (robust && fit_flag(axis)) return;
+    Span<double> points = quantiles(axis, rows_);
     knee_[axis] = !robust ? no_knee : few_rows_ ? 4 : choose_knee(points);
     if (!robust) {
         const Span<const double> values = values_.first(probe_count(rows_.size, dimensions_));

@@ -60,6 +60,7 @@ class AxesFitter {
     void drop_dependent();
     void split();
     void fit_shape(int64_t axis);
+    bool fit_flag(int64_t axis);
     void fit_class(int32_t label);
 
     Sample *sample_ = nullptr;

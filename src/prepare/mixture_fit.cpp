@@ -10,6 +10,7 @@ namespace {
 
 constexpr int64_t most = Mixture::components - 1;
 constexpr double broad_weight = 1e-3;
+constexpr int64_t most_levels = 3;
 constexpr int iterations = 60;
 constexpr int64_t values_per_component = 20;
 
@@ -127,6 +128,20 @@ double fit_mixture(Span<const double> points, int64_t count, double variance, Sp
     }
     write_parts(best, variance, parts);
     return best.log_likelihood - gaussian;
+}
+
+bool fit_levels(Span<const double> sorted, double step, Span<double> parts) {
+    Candidate fit;
+    for (int64_t i = 0; i < sorted.size; ++i) {
+        if (i == 0 || sorted[i] != sorted[i - 1]) {
+            if (fit.size == most_levels || std::fabs(sorted[i]) > 1e6 * step) return false;
+            fit.mean[fit.size] = sorted[i];
+            fit.deviation[fit.size++] = step / std::sqrt(12.0);
+        }
+        ++fit.weight[fit.size - 1];
+    }
+    write_parts(fit, step * step, parts);
+    return true;
 }
 
 } // namespace evenly
