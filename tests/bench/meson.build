@@ -3,3 +3,6 @@ if have_blas
     include_directories: [private_include, include_directories('..')], dependencies: evenly_dep,
     build_by_default: false)
 endif
+if host_machine.cpu_family() == 'x86_64'
+  shared_module('peak', 'peak.cpp', name_prefix: '', include_directories: public_include)
+endif
