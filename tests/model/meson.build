@@ -1,0 +1,1 @@
+unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp')}

@@ -1,0 +1,1 @@
+unit_tests += {'prepare': files('awkward_data.cpp')}

@@ -1,0 +1,100 @@
+/* Counts the allocator's calls, from anywhere in the process, while the library trains, saves,
+ * loads, scores and weighs in buffers of exactly the stated size. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <evenly/evenly.h>
+
+static volatile int watching;
+static volatile long calls;
+
+#ifdef EVENLY_SANITIZED
+/* The sanitizer owns the allocator, and reports each call. */
+void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
+    (void)block;
+    (void)size;
+    calls += watching;
+}
+#else
+/* These replace glibc's for every library in the process. */
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *block, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
+
+static void *counted(void *block) {
+    calls += watching;
+    return block;
+}
+void *malloc(size_t size) { return counted(__libc_malloc(size)); }
+void *calloc(size_t count, size_t size) { return counted(__libc_calloc(count, size)); }
+void *realloc(void *block, size_t size) { return counted(__libc_realloc(block, size)); }
+void *aligned_alloc(size_t alignment, size_t size) {
+    return counted(__libc_memalign(alignment, size));
+}
+int posix_memalign(void **block, size_t alignment, size_t size) {
+    *block = counted(__libc_memalign(alignment, size));
+    return *block == NULL;
+}
+#endif
+
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 4 };
+
+static evenly_error error;
+static void *buffers[BUFFERS];
+static int buffer_count;
+
+static void check(evenly_status status) {
+    if (status == EVENLY_OK) return;
+    fprintf(stderr, "%s\n", error.message);
+    exit(1);
+}
+
+/* The test's own allocations are counted too, which shows that counting works. */
+static void *buffer(size_t size) { return buffers[buffer_count++] = malloc(size); }
+
+int main(void) {
+    static float values[ROWS * COLUMNS];
+    static int32_t labels[ROWS];
+    static double out[ROWS];
+    uint32_t state = 1;
+    for (int i = 0; i < ROWS * COLUMNS; ++i) {
+        state = state * 1664525U + 1013904223U;
+        values[i] = i % COLUMNS == 0 ? 1.0F : (float)(state >> 8) / 1e6F;
+        labels[i / COLUMNS] = i / COLUMNS % 3;
+    }
+    const evenly_matrix rows = evenly_matrix_f32(values, ROWS, COLUMNS);
+    evenly_fit_options options;
+    evenly_progress progress = {.struct_size = sizeof progress};
+    evenly_weight_summary summary = {.struct_size = sizeof summary};
+    evenly_fit *fit = NULL;
+    const evenly_model *model = NULL;
+    size_t size = 0;
+    size_t file_size = 0;
+
+    watching = 1;
+    check(evenly_fit_options_init(EVENLY_PRESET_DEFAULT, sizeof options, &options, &error));
+    options.max_epochs = 3;
+    options.folds = 2;
+    check(evenly_fit_size(&rows, labels, &options, &size, &error));
+    check(evenly_fit_init(&rows, labels, &options, NULL, buffer(size), size, &fit, &error));
+    while (!progress.done) check(evenly_fit_step(fit, NULL, &progress, &error));
+    check(evenly_fit_model(fit, &model, &error));
+    check(evenly_model_save_size(model, &file_size, &error));
+    void *file = buffer(file_size);
+    check(evenly_model_save(model, file, file_size, &error));
+    check(evenly_model_load_size(file, file_size, NULL, &size, &error));
+    check(evenly_model_load(file, file_size, NULL, buffer(size), size, &model, &error));
+    check(evenly_model_scratch_size(model, 1, &size, &error));
+    void *scratch = buffer(size);
+    check(evenly_model_score(model, &rows, NULL, NULL, scratch, size, out, &error));
+    check(evenly_model_weigh(model, &rows, labels, NULL, scratch, size, out, &summary, &error));
+    const evenly_status refusal =
+        evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);
+    watching = 0;
+
+    for (int i = 0; i < BUFFERS; ++i) free(buffers[i]);
+    printf("%ld allocations, of which the test made %d\n", calls, buffer_count);
+    return calls == BUFFERS && refusal == EVENLY_SHORT_BUFFER && summary.ess_fraction > 0.69 ? 0
+                                                                                             : 1;
+}
