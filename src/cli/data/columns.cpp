@@ -109,6 +109,10 @@ void refuse_text(const Heading &heading, const Columns &features) {
     for (const size_t column : features)
         if (!heading.text_samples[column].empty()) text.push_back(column);
     if (text.empty() || heading.is_array) return;
+    if (text.size() == heading.width && heading.names.empty())
+        throw Failure(concat(heading.file, " has no rows of numbers, only text such as ",
+                             quote(heading.text_samples[0]),
+                             "; if it is not empty, check --delimiter"));
     throw Failure(concat(heading.file, ": ", text.size() == 1 ? "column " : "columns ",
                          quote_some(titles(heading, text)), text.size() == 1 ? " holds" : " hold",
                          " text, such as ", quote(heading.text_samples[text[0]]),

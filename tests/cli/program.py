@@ -1,0 +1,86 @@
+"""Runs the program that $EVENLY_PROGRAM names, in a scratch folder."""
+
+import array
+import ast
+import json
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = os.path.abspath(os.environ["EVENLY_PROGRAM"])
+QUICK = "--layers 2 --hidden 16 --max-epochs 5"
+
+
+def normal_rows(count, seed=0):
+    """Two independent normal columns, with deviations 1 and 10, and a label of 20% dogs."""
+    draw = random.Random(seed)
+    return [
+        (draw.gauss(0, 1), draw.gauss(50, 10), "cat" if row % 5 else "dog") for row in range(count)
+    ]
+
+
+def csv_text(header, rows):
+    return "".join(f"{line}\n" for line in [header, *(",".join(map(str, row)) for row in rows)])
+
+
+def npy_bytes(values, shape):
+    header = repr({"descr": "<f8", "fortran_order": False, "shape": shape}).encode() + b"\n"
+    start = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little")
+    return start + header + array.array("d", values).tobytes()
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test starts with data.csv (x, y, label), and x.csv (the same without the label)."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.rows = normal_rows(1000)
+        self.write("data.csv", csv_text("x,y,label", self.rows))
+        self.write("x.csv", csv_text("x,y", [row[:2] for row in self.rows]))
+
+    def write(self, name, content):
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def names(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def array(self, name):
+        """The shape and the values of a .npy file."""
+        content = self.read(name)
+        end = 10 + int.from_bytes(content[8:10], "little")
+        header = ast.literal_eval(content[10:end].decode())
+        code = {"<f8": "d", "<i8": "q"}[header["descr"]]
+        return header["shape"], array.array(code, content[end:]).tolist()
+
+    def values(self, name):
+        return self.array(name)[1]
+
+    def start(self, line, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen([PROGRAM, *line.split()], cwd=self.folder, **pipes | options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def execute(self, line, status=0, given=b"", **options):
+        """Returns the standard output and error, after checking the exit status."""
+        process = self.start(line, **options)
+        output, errors = process.communicate(given, timeout=120)
+        self.assertEqual(process.returncode, status, f"{line}\n{errors}")
+        return (output or b"").decode(), errors.decode()
+
+    def summary(self, line):
+        return json.loads(self.execute(f"{line} --json")[0], parse_constant=self.fail)
+
+    def refused(self, line, status, *words, **options):
+        errors = self.execute(line, status, **options)[1]
+        for word in words:
+            self.assertIn(word, errors)

@@ -1,0 +1,155 @@
+#include "cli/tables.hpp"
+
+#include "files/writers.hpp"
+
+using namespace evenly::cli;
+using namespace std::string_literals;
+
+namespace {
+
+const Numbers clean = {1.5, -2, 3, 4000.25};
+
+TextFormat with_header(int64_t line) {
+    TextFormat format;
+    format.header_line = line;
+    return format;
+}
+
+TextFormat with_decimal(char mark) {
+    TextFormat format;
+    format.decimal = mark;
+    return format;
+}
+
+std::string twelve_rows(const std::string &header, int first, int step) {
+    std::string text = header + "\n";
+    for (int i = 0; i < 12; ++i) text += concat(first + i * step, ",", i * i % 7, ".5\n");
+    return text;
+}
+
+} // namespace
+
+TEST_CASE("a table reads the same however it was saved") {
+    for (const std::string text : {
+             "x,y\n1.5,-2\n3,4000.25\n",
+             "x,y\r\n1.5,-2\r\n3,4000.25",
+             "x,y\r1.5,-2\r3,4000.25\r",
+             "\xEF\xBB\xBFx,y\n1.5,-2\n3,4000.25\n",
+             "x\ty\n1.5\t-2\n3\t4000.25\n",
+             "x|y\n1.5|-2\n3|4000.25\n",
+             "x;y\n1,5;-2\n3;4000,25\n",
+             "x,y\n\"1,5\",-2\n3,\"4000,25\"\n",
+             "\"x\",\"y\"\n\"1.5\",\"-2\"\n\"3\",\"4000.25\"\n",
+             "x , y\n +1.5 , \xE2\x88\x92"
+             "2\n3.0, 4.00025E3\n",
+             "x,y,\n1.5,-2,\n3,4000.25,\n,,\n",
+             "x,y\n1.5,-2,\n3,4000.25,\n",
+             "\nx,y\n\n1.5,-2\n  \n,\n3,4000.25\n\n",
+             "Survey\nx,y\n1.5,-2\n3,4000.25\n",
+             "Survey,\n,\nx,y\n1.5,-2\n3,4000.25\n",
+             "Survey, spring\n\nx,y\n1.5,-2\n3,4000.25\n",
+             "sep=;\nx;y\n1.5;-2\n3;4000.25\n",
+             ",x,y\n0,1.5,-2\n1,3,4000.25\n",
+             "Unnamed: 0,x,y\n7,1.5,-2\n2,3,4000.25\n",
+             "# x y\n1.5  -2\n3 4000.25\n",
+         }) {
+        CAPTURE(text);
+        const Read table = read(text);
+        CHECK(table.names == Names{"x", "y"});
+        CHECK(table.values == clean);
+    }
+}
+
+TEST_CASE("a first line of numbers is a row, unless it is pandas' count of the columns") {
+    CHECK(read("1.5,-2\n3,4000.25\n").values == clean);
+    CHECK(read("1,5;-2\n3;4000,25\n").values == clean);
+    CHECK(read("# made on Monday\n1.5,-2\n3,4000.25\n").values == clean);
+    CHECK(read(",0,1\n0,1.5,-2\n1,3,4000.25\n").values == clean);
+    CHECK(read("0,1\n1.5,-2.0\n3.0,4000.25\n").values == clean);
+    CHECK(read("0,1\n5,2\n").values == Numbers{0, 1, 5, 2});
+}
+
+TEST_CASE("a file with two readings is refused, and the flag in the message settles it") {
+    check_refused("x;y\n1,500;2\n", {"line 2", "'1,500'", "--decimal"});
+    CHECK(read("x;y\n1,500;2\n", with_decimal(',')).values == Numbers{1.5, 2});
+    CHECK(read("x;y\n1,500;2\n", with_decimal('.')).values == Numbers{1500, 2});
+
+    check_refused("x;y\n1,5;-2\n3;4.000,25\n", {"line 3", "'y'", "--decimal comma"});
+    CHECK(read("x;y\n1,5;-2\n3;4.000,25\n", with_decimal(',')).values == clean);
+
+    check_refused("loss\n0,5\n0,25\n", {"line 1", "--decimal comma"});
+    CHECK(read("loss\n0,5\n0,25\n", with_decimal(',')).values == Numbers{0.5, 0.25});
+
+    check_refused("x,y\ncm,kg\n1.5,-2\n3,4000.25\n", {"line 2", "'cm'", "--header"});
+    CHECK(read("x,y\ncm,kg\n1.5,-2\n3,4000.25\n", with_header(1)).values == clean);
+
+    check_refused("x,2020\n1.5,-2\n3,4000.25\n", {"line 1", "--header 1"});
+    CHECK(read("x,2020\n1.5,-2\n3,4000.25\n", with_header(1)).names == Names{"x", "2020"});
+
+    check_refused("0,1,2\n5,6,7\n", {"line 1", "--header none"});
+    CHECK(read("0,1,2\n5,6,7\n", with_header(0)).values.size() == 6);
+}
+
+TEST_CASE("a bad cell is refused with its line and column, in the first row too") {
+    check_refused("x,y\n1,2\n3,\n", {"line 3", "row 1", "'y'", "empty"});
+    check_refused("x,y\r\n\r\n1,2\r\n3,NaN\r\n", {"line 4", "'y'", "NaN"});
+    check_refused("x,y\n1,2\n1e999,4\n", {"line 3", "'x'", "infinite"});
+    check_refused("x,y\nNA,NA\n1,2\n3,4\n", {"line 2", "missing"});
+    check_refused("x,y\nabout 1,2\n1,2\n3,4\n", {"line 2", "'about 1'"});
+    check_refused("about 1,2\n1,2\n3,4\n", {"line 1", "'about 1'"});
+    check_refused(",2\n1,2\n3,4\n", {"line 1"});
+    check_refused("x\n1\n\"\"\n2\n", {"line 3", "empty"});
+    check_refused("x,y\n1,2\n0x10,4\n5,6\n", {"line 3", "'0x10'"});
+}
+
+TEST_CASE("a row of another width is refused, never dropped or padded") {
+    check_refused("x,y\n1,2\n3\n5,6\n", {"line 3", "1 cell"});
+    check_refused("x,y\n1,2\n3,4,9\n5,6\n", {"line 3", "3 cells"});
+    check_refused("x,y\n1\n3,4\n5,6\n", {"line 2"});
+    check_refused("1\n3,4\n5,6\n", {"line 1"});
+}
+
+TEST_CASE("a stray quote cannot swallow rows") {
+    const ColumnRequest only_x = {{"x"}, {}, {}};
+    CHECK(read("x,note\n1,5\" nail\n2,\"a\nb\"\n3,c\n", {}, only_x).values == Numbers{1, 2, 3});
+    CHECK_THROWS_AS(read("x,note\n0,z\n1,\"a\n2,\"b\"\n3,c\n", {}, only_x), Failure);
+    CHECK_THROWS_AS(read("x,note\n0,z\n1,\"a\n2,b\n", {}, only_x), Failure);
+}
+
+TEST_CASE("text and ids never become features unasked") {
+    check_refused("name,x\nAda,1\nBo,2\n", {"'name'", "'Ada'", "--ignore-columns"});
+    check_refused("user_id,x\n907,1\n13,2\n", {"'user_id'", "--ignore-columns"});
+    check_refused(twelve_rows("n,x", 100, 1), {"'n'", "--columns"});
+    CHECK(read(twelve_rows("n,x", 100, 3)).warnings.size() == 1);
+    CHECK(read(twelve_rows("grid,x", 5, 0)).warnings.empty());
+    CHECK(read(twelve_rows("n,x", 100, 1), {}, {{"n"}, {}, {}}).values.back() == 111);
+}
+
+TEST_CASE("a skipped line that may stand for missing values is reported") {
+    CHECK(read("x,y\n1,2\n,\n3,4\n").warnings.size() == 1);
+    CHECK(read("x\n1\n\n3\n").warnings.size() == 1);
+    CHECK(read("x,y\n1,2\n3,4\n,\n\n").warnings.empty());
+}
+
+TEST_CASE("files that hold no table, or pass a limit, say so") {
+    check_refused("", {"empty"});
+    check_refused("x,y\n", {"no rows"});
+    check_refused("\xFF\xFEx\0,\0"s, {"UTF-16"});
+    check_refused("PK\3\4\0\0"s, {"neither"});
+    check_refused("x,x\n1,2\n", {"duplicate", "'x'"});
+    check_refused(std::string(max_record_bytes + 1, '1'), {"limit", "16 MiB"});
+    std::string wide = "1.5";
+    for (int i = 0; i < EVENLY_MAX_COLUMNS; ++i) wide += ",2";
+    check_refused(wide, {"65537 columns", "limit"});
+}
+
+TEST_CASE("text written to CSV stays text, and numbers stay numbers") {
+    CHECK(csv_line({"=1+1", "@a", "+x", "-y", "-1.5", "a,b", "c\"d", "e;=f"}) ==
+          "'=1+1,'@a,'+x,'-y,-1.5,\"a,b\",\"c\"\"d\",\"e;=f\"\n");
+    CHECK(csv_line({"-1,5", "2"}, ';') == "-1,5;2\n");
+}
+
+TEST_CASE("text for a terminal keeps its letters and loses its control codes") {
+    CHECK(printable("\xC3\xA9\xE6\x9D\xA5") == "\xC3\xA9\xE6\x9D\xA5");
+    CHECK(printable("\x1b[2J\r\xC2\x9B\xFF") == "\\x1b[2J\\x0d\\xc2\\x9b\\xff");
+}
