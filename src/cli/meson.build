@@ -78,5 +78,5 @@ evenly_program = executable('evenly', cli_sources,
   cpp_args: cli_args,
   dependencies: [cli_files_dep, evenly_dep],
   override_options: ['optimization=1'],
-  build_by_default: false,
+  install: not meson.is_subproject(),
 )

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-PROGRAM = os.path.abspath(os.environ["EVENLY_PROGRAM"])
+PROGRAM = Path(os.environ["EVENLY_PROGRAM"]).resolve()
 QUICK = "--layers 2 --hidden 16 --max-epochs 5"
 
 
