@@ -126,6 +126,9 @@ def select(
     _checked_keep(keep, len(rows))
     rule, density = _divide(options)
     _selection_rule("none", rule)  # a bad option should fail before the fit, not after it
+    by_ratio = labels is not None and options.get("label_rule") == "ratio"
+    if by_ratio and options.get("folds"):
+        raise ValueError("for the ratio rule with folds, give weigh's result to select_weighted")
     threads = options.get("threads")
     if model is None:
         finished = Fit(rows, labels, preset=options.get("preset"), **density).run(progress)
@@ -134,7 +137,7 @@ def select(
     else:
         _refuse_fitting_options(density)
         log_density = model.log_density(rows, labels, threads=threads)
-    if labels is not None and options.get("label_rule") == "ratio":
+    if by_ratio:
         log_density -= model.log_density(rows, threads=threads)
     seed = options.get("seed") or 0
     kept = select_log_density(
