@@ -1,7 +1,7 @@
 #!/bin/bash
 # Lints all Python, then builds the wheel and tests it as it is installed.
 # apt: patchelf
-# pip: numpy ruff mypy pytest build meson-python auditwheel patchelf
+# pip: numpy ruff mypy pytest build meson-python auditwheel
 # pip: pandas polars pyarrow scikit-learn dask distributed torch zuko
 set -euo pipefail
 
@@ -9,7 +9,6 @@ root=$PWD
 work=$root/build/python
 rm -rf "$work"
 mkdir -p "$work"
-PATH=$(dirname "$(command -v "$PYTHON")"):$PATH
 unset EVENLY_LIBRARY PYTHONPATH
 
 "$PYTHON" -m ruff check .
@@ -21,8 +20,9 @@ git ls-files '*.py' ':!tests' ':!capi/bindings/python' | xargs dirname | sort -u
         MYPYPATH=examples/evidence "$PYTHON" -m mypy --cache-dir "$work/mypy" "$folder"/*.py
     done
 
-# A build folder at the depth of build/ lets ccache reuse the objects of that build.
-"$PYTHON" -m build --wheel --no-isolation -Cbuild-dir=build-wheel --outdir "$work/built" .
+# With the flags of build/, and a folder beside it, ccache reuses the objects of that build.
+"$PYTHON" -m build --wheel --no-isolation --skip-dependency-check --outdir "$work/built" \
+    -Cbuild-dir=build-wheel -Csetup-args=-Db_ndebug=false -Csetup-args=-Dwerror=true .
 "$PYTHON" -m auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
 wheel=$(echo "$work"/repaired/*.whl)
 if "$PYTHON" -m zipfile --list "$wheel" | grep -E '\.(h|hpp|a|pc|cmake) '; then
