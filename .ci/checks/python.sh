@@ -1,7 +1,6 @@
 #!/bin/bash
 # Lints all Python, then builds the wheel and tests it as it is installed.
-# apt: patchelf
-# pip: numpy ruff mypy pytest build meson-python auditwheel
+# pip: numpy ruff mypy pytest build meson-python auditwheel patchelf
 # pip: pandas polars pyarrow scikit-learn dask distributed torch zuko
 set -euo pipefail
 
@@ -23,7 +22,9 @@ git ls-files '*.py' ':!tests' ':!capi/bindings/python' | xargs dirname | sort -u
 # With the flags of build/, and a folder beside it, ccache reuses the objects of that build.
 "$PYTHON" -m build --wheel --no-isolation --skip-dependency-check --outdir "$work/built" \
     -Cbuild-dir=build-wheel -Csetup-args=-Db_ndebug=false -Csetup-args=-Dwerror=true .
-"$PYTHON" -m auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
+# Debian 12's patchelf is too old for auditwheel, so the one beside $PYTHON goes first.
+PATH=$(dirname "$(command -v "$PYTHON")"):$PATH \
+    "$PYTHON" -m auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
 wheel=$(echo "$work"/repaired/*.whl)
 if "$PYTHON" -m zipfile --list "$wheel" | grep -E '\.(h|hpp|a|pc|cmake) '; then
     echo "the wheel holds development files" >&2
