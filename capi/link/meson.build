@@ -5,6 +5,10 @@ install_library = not meson.is_subproject() and not get_option('python')
 install_development_files = install_library
 library_dir = get_option('libdir')
 
+# xtensor's headers use iostreams, so a program that fits with BLAS needs the C++ runtime.
+is_libcxx = have_blas and cpp.get_define('_LIBCPP_VERSION', prefix: '#include <cstddef>') != ''
+cpp_runtime = is_libcxx ? 'c++' : 'stdc++'
+
 # One member for each source, so that a program pays only for what it calls.
 evenly_static = static_library('evenly',
   objects: objects,
@@ -27,6 +31,10 @@ if not bare_metal
       '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
       '-Wl,--gc-sections',
     ]
+    # With its own copy of that little, the library loads beside any host's C++ runtime.
+    if have_blas and cpp.has_link_argument('-static-libstdc++')
+      trim_args += ['-static-libstdc++', '-static-libgcc']
+    endif
   endif
   # The ABI only grows, so the number in the file's name never changes.
   evenly_shared = shared_library('evenly',
@@ -45,11 +53,25 @@ endif
 if install_development_files
   install_subdir('../../include/evenly', install_dir: get_option('includedir'))
 
+  # OpenBLAS's own package file names the Fortran runtime even where that is not installed.
+  private_libraries = []
+  if have_blas
+    blas_dir = openblas_dep.get_variable(pkgconfig: 'libdir', default_value: '')
+    private_libraries += blas_dir != '' ? ['-L' + blas_dir, '-lopenblas'] : ['-lopenblas']
+    foreach name : ['gfortran', 'quadmath']
+      if cpp.find_library(name, required: false).found()
+        private_libraries += '-l' + name
+      endif
+    endforeach
+    private_libraries += '-l' + cpp_runtime
+  endif
+  private_libraries += bare_metal ? ['-lm'] : ['-lm', '-pthread']
+
   import('pkgconfig').generate(
     name: 'evenly',
     description: 'Makes training data even',
     libraries: ['-L${libdir}', '-levenly'],
-    libraries_private: library_deps,
+    libraries_private: private_libraries,
     variables: ['blas=@0@'.format(have_blas)],
   )
 
@@ -65,6 +87,7 @@ if install_development_files
     'INCLUDEDIR': get_option('includedir'),
     'LIBDIR': library_dir,
     'HAVE_BLAS': have_blas.to_int(),
+    'CPP_RUNTIME': cpp_runtime,
   }
   if library_dir.startswith('/')
     cmake_values += {'PREFIX': get_option('prefix')}
