@@ -1,0 +1,231 @@
+//! Keeping the rare rows of a stream, in fixed memory.
+
+#[cfg(feature = "std")]
+mod owned;
+mod records;
+
+use core::ffi::c_void;
+
+pub use records::{CollectorInfo, CollectorOptions, Decision, DecisionFlags};
+
+use crate::matrix::RawMatrix;
+use crate::memory::{int, long, optional, output, writable, Memory};
+use crate::model::RawModel;
+use crate::parallel::RawParallel;
+use crate::{FitOptions, Float, Matrix, Model, Parallel, Progress, Result};
+
+c_handle!(Raw = evenly_collector);
+
+c_calls! {
+    fn evenly_collector_size(model: *const RawModel, options: &CollectorOptions, size: &mut usize);
+    fn evenly_collector_init(model: *const RawModel, options: &CollectorOptions,
+        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
+    fn evenly_collector_cold_size(columns: i32, options: &CollectorOptions, fitting: &FitOptions,
+        size: &mut usize);
+    fn evenly_collector_cold_init(columns: i32, options: &CollectorOptions, fitting: &FitOptions,
+        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
+    fn evenly_collector_offer(collector: *mut Raw, rows: &RawMatrix, labels: *const i32,
+        decisions: *mut Decision);
+    fn evenly_collector_step(collector: *mut Raw, parallel: Option<&RawParallel>,
+        progress: &mut Progress);
+    fn evenly_collector_describe(collector: *const Raw, info: &mut CollectorInfo);
+    fn evenly_collector_read(collector: *const Raw, capacity: i64, rows: *mut i64,
+        probabilities: *mut f64);
+    fn evenly_collector_model(collector: *const Raw, model: &mut *const RawModel);
+    fn evenly_collector_save_size(collector: *const Raw, size: &mut usize);
+    fn evenly_collector_save(collector: *const Raw, bytes: *mut c_void, count: usize);
+    fn evenly_collector_load_size(model: *const RawModel, bytes: *const c_void, count: usize,
+        size: &mut usize);
+    fn evenly_collector_load(model: *const RawModel, bytes: *const c_void, count: usize,
+        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
+    fn evenly_collector_cold_load_size(bytes: *const c_void, count: usize, size: &mut usize);
+    fn evenly_collector_cold_load(bytes: *const c_void, count: usize, memory: *mut c_void,
+        memory_size: usize, collector: &mut *mut Raw);
+}
+
+/// Decides which rows of a stream to keep, at a rate or in a reservoir; the host stores them. It
+/// scores with a model that it borrows or, from a cold start, with models that it fits itself.
+pub struct Collector<'a> {
+    handle: *mut Raw,
+    _memory: Memory<'a>,
+}
+
+// SAFETY: only `&mut self` writes to its memory, and a borrowed model is read-only.
+unsafe impl Send for Collector<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Collector<'_> {}
+
+impl<'a> Collector<'a> {
+    fn placed(
+        memory: Memory<'a>,
+        init: impl FnOnce(*mut c_void, usize, &mut *mut Raw) -> Result<()>,
+    ) -> Result<Self> {
+        let mut handle = core::ptr::null_mut();
+        init(memory.start, memory.size, &mut handle)?;
+        Ok(Self { handle, _memory: memory })
+    }
+
+    fn start(model: &'a Model, options: &CollectorOptions, memory: Memory<'a>) -> Result<Self> {
+        // SAFETY: the model and the memory live for `'a`.
+        Self::placed(memory, |start, size, out| unsafe {
+            evenly_collector_init(model.handle, options, start, size, out)
+        })
+    }
+
+    fn start_cold(
+        columns: usize,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+        memory: Memory<'a>,
+    ) -> Result<Self> {
+        // SAFETY: the memory lives for `'a`.
+        Self::placed(memory, |start, size, out| unsafe {
+            evenly_collector_cold_init(int(columns), options, fitting, start, size, out)
+        })
+    }
+
+    fn resume(model: &'a Model, bytes: &[u8], memory: Memory<'a>) -> Result<Self> {
+        // SAFETY: the bytes are copied; the model and the memory live for `'a`.
+        Self::placed(memory, |start, size, out| unsafe {
+            evenly_collector_load(
+                model.handle,
+                bytes.as_ptr().cast(),
+                bytes.len(),
+                start,
+                size,
+                out,
+            )
+        })
+    }
+
+    fn resume_cold(bytes: &[u8], memory: Memory<'a>) -> Result<Self> {
+        // SAFETY: the bytes are copied; the memory lives for `'a`.
+        Self::placed(memory, |start, size, out| unsafe {
+            evenly_collector_cold_load(bytes.as_ptr().cast(), bytes.len(), start, size, out)
+        })
+    }
+
+    /// The memory that [`Collector::new_in`] needs.
+    pub fn size(model: &Model, options: &CollectorOptions) -> Result<usize> {
+        // SAFETY: the handle is live.
+        output(|size| unsafe { evenly_collector_size(model.handle, options, size) })
+    }
+
+    /// Starts with a fixed model.
+    pub fn new_in(
+        model: &'a Model,
+        options: &CollectorOptions,
+        memory: &'a mut [u8],
+    ) -> Result<Self> {
+        Self::start(model, options, Memory::borrowed(memory))
+    }
+
+    /// The memory that [`Collector::cold_in`] needs.
+    pub fn cold_size(
+        columns: usize,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+    ) -> Result<usize> {
+        // SAFETY: the options hold no pointers.
+        output(|size| unsafe { evenly_collector_cold_size(int(columns), options, fitting, size) })
+    }
+
+    /// Starts with no model; [`Collector::step`] fits them. With labels, set `fitting.classes`.
+    pub fn cold_in(
+        columns: usize,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+        memory: &'a mut [u8],
+    ) -> Result<Self> {
+        Self::start_cold(columns, options, fitting, Memory::borrowed(memory))
+    }
+
+    /// The memory that [`Collector::load_in`] needs.
+    pub fn load_size(model: &Model, bytes: &[u8]) -> Result<usize> {
+        let start = bytes.as_ptr().cast();
+        // SAFETY: the length is the slice's.
+        output(|size| unsafe { evenly_collector_load_size(model.handle, start, bytes.len(), size) })
+    }
+
+    /// Goes on from a saved state, with the model that it was saved with.
+    pub fn load_in(model: &'a Model, bytes: &[u8], memory: &'a mut [u8]) -> Result<Self> {
+        Self::resume(model, bytes, Memory::borrowed(memory))
+    }
+
+    /// The memory that [`Collector::load_cold_in`] needs.
+    pub fn load_cold_size(bytes: &[u8]) -> Result<usize> {
+        let start = bytes.as_ptr().cast();
+        // SAFETY: the length is the slice's.
+        output(|size| unsafe { evenly_collector_cold_load_size(start, bytes.len(), size) })
+    }
+
+    /// Goes on from a state that was saved from a cold start.
+    pub fn load_cold_in(bytes: &[u8], memory: &'a mut [u8]) -> Result<Self> {
+        Self::resume_cold(bytes, Memory::borrowed(memory))
+    }
+
+    /// Decides on the next row. See [`Model::class_number`] for its class, where there are classes.
+    pub fn offer<T: Float>(&mut self, row: &[T], class: Option<i32>) -> Result<Decision> {
+        let mut decisions = [Decision::default()];
+        let classes = class.as_ref().map(core::slice::from_ref);
+        self.offer_into(Matrix::new(row, row.len())?, classes, &mut decisions)?;
+        Ok(decisions[0])
+    }
+
+    /// Decides on the next rows, in order. After a failure none of them was offered.
+    pub fn offer_into(
+        &mut self,
+        rows: Matrix,
+        classes: Option<&[i32]>,
+        decisions: &mut [Decision],
+    ) -> Result<()> {
+        let classes = optional("labels", classes, rows.rows())?;
+        let decisions = writable("decisions", decisions, rows.rows())?;
+        // SAFETY: every length was checked.
+        unsafe { evenly_collector_offer(self.handle, &rows.raw, classes, decisions) }
+    }
+
+    /// Does a bounded piece of a cold start's fit, if one is due or under way.
+    pub fn step(&mut self, parallel: Parallel) -> Result<Progress> {
+        // SAFETY: the handle is live, and not shared.
+        output(|progress| unsafe { evenly_collector_step(self.handle, parallel.raw(), progress) })
+    }
+
+    /// The counts so far.
+    pub fn info(&self) -> Result<CollectorInfo> {
+        // SAFETY: the handle is live.
+        output(|info| unsafe { evenly_collector_describe(self.handle, info) })
+    }
+
+    /// For each of a reservoir's `kept` slots, writes the number of its row in the stream and the
+    /// probability that this row is held now.
+    pub fn read_into(&self, rows: &mut [i64], probabilities: &mut [f64]) -> Result<()> {
+        let probabilities = writable("probabilities", probabilities, rows.len())?;
+        // SAFETY: both arrays have the stated capacity.
+        unsafe {
+            evenly_collector_read(self.handle, long(rows.len()), rows.as_mut_ptr(), probabilities)
+        }
+    }
+
+    /// The model in use. It borrows the collector, since a step may replace it.
+    pub fn model(&self) -> Result<Model<'_>> {
+        let mut model = core::ptr::null();
+        // SAFETY: the model lasts until the next step, which needs `&mut self`.
+        unsafe {
+            evenly_collector_model(self.handle, &mut model)?;
+            Model::from_handle(model, Memory::borrowed(&mut []))
+        }
+    }
+
+    /// The number of bytes that [`Collector::save_into`] writes now.
+    pub fn save_size(&self) -> Result<usize> {
+        // SAFETY: the handle is live.
+        output(|size| unsafe { evenly_collector_save_size(self.handle, size) })
+    }
+
+    /// Writes the state to the start of `bytes`. It holds neither a fixed model nor the kept rows.
+    pub fn save_into(&self, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the length is the slice's.
+        unsafe { evenly_collector_save(self.handle, bytes.as_mut_ptr().cast(), bytes.len()) }
+    }
+}

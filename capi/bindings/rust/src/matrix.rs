@@ -1,0 +1,123 @@
+//! Borrowed tables of numbers.
+
+use core::ffi::c_void;
+use core::marker::PhantomData;
+use core::mem::size_of;
+
+use crate::memory::long;
+use crate::{Error, Result, Status};
+
+c_struct! {
+    pub(crate) struct RawMatrix = evenly_matrix {
+        data: *const c_void,
+        r#type: i64,
+        rows: i64,
+        columns: i64,
+        row_stride: i64,
+        column_stride: i64,
+    }
+}
+
+mod sealed {
+    pub trait Sealed {
+        const TYPE: i64;
+    }
+    impl Sealed for f32 {
+        const TYPE: i64 = 1;
+    }
+    impl Sealed for f64 {
+        const TYPE: i64 = 2;
+    }
+}
+
+/// `f32` or `f64`.
+pub trait Float: sealed::Sealed {}
+impl Float for f32 {}
+impl Float for f64 {}
+
+/// A view of `f32` or `f64` values with one row for each observation. Nothing is copied.
+#[derive(Clone, Copy)]
+pub struct Matrix<'a> {
+    pub(crate) raw: RawMatrix,
+    values: PhantomData<&'a [f64]>,
+}
+
+// SAFETY: a matrix is a shared slice of floats.
+unsafe impl Send for Matrix<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Matrix<'_> {}
+
+impl<'a> Matrix<'a> {
+    /// Views values that are stored row after row.
+    pub fn new<T: Float>(values: &'a [T], columns: usize) -> Result<Self> {
+        let length = values.len();
+        if length.checked_rem(columns) != Some(0) {
+            let message = format_args!("{length} values do not make rows of {columns} columns");
+            return Err(Error::new(Status::BAD_ARGUMENT, message));
+        }
+        Self::strided(values, [length / columns, columns], [columns, 1])
+    }
+
+    /// Views `values[i * strides[0] + j * strides[1]]` as row `i`, column `j`.
+    pub fn strided<T: Float>(
+        values: &'a [T],
+        shape: [usize; 2],
+        strides: [usize; 2],
+    ) -> Result<Self> {
+        let length = values.len();
+        let reach = |axis: usize| (shape[axis] - 1).saturating_mul(strides[axis]);
+        if !shape.contains(&0) && reach(0).saturating_add(reach(1)) >= length {
+            let message =
+                format_args!("shape {shape:?} with strides {strides:?} overruns {length} values");
+            return Err(Error::new(Status::BAD_ARGUMENT, message));
+        }
+        let strides = strides.map(|stride| stride.try_into().unwrap_or(isize::MAX));
+        // SAFETY: the last entry lies in `values`.
+        Ok(unsafe { Self::from_raw_parts(values.as_ptr(), shape, strides) })
+    }
+
+    /// Views another library's array. Strides count values, and may be negative.
+    ///
+    /// # Safety
+    /// Every entry is readable, and stays unchanged, for `'a`.
+    pub unsafe fn from_raw_parts<T: Float>(
+        first: *const T,
+        shape: [usize; 2],
+        strides: [isize; 2],
+    ) -> Self {
+        let bytes = |stride: isize| (stride as i64).saturating_mul(size_of::<T>() as i64);
+        let raw = RawMatrix {
+            data: first.cast(),
+            r#type: T::TYPE,
+            rows: long(shape[0]),
+            columns: long(shape[1]),
+            row_stride: bytes(strides[0]),
+            column_stride: bytes(strides[1]),
+        };
+        let values = PhantomData;
+        Self { raw, values }
+    }
+
+    /// The number of observations.
+    pub fn rows(&self) -> usize {
+        self.raw.rows as usize
+    }
+
+    /// The number of values in each.
+    pub fn columns(&self) -> usize {
+        self.raw.columns as usize
+    }
+}
+
+impl<'a, T: Float, const N: usize> From<&'a [[T; N]]> for Matrix<'a> {
+    fn from(rows: &'a [[T; N]]) -> Self {
+        // SAFETY: arrays in a slice lie end to end.
+        unsafe { Self::from_raw_parts(rows.as_ptr().cast::<T>(), [rows.len(), N], [N as isize, 1]) }
+    }
+}
+
+impl core::fmt::Debug for Matrix<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        write!(f, "Matrix({} x {})", self.rows(), self.columns())
+    }
+}
