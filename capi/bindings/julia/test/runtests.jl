@@ -1,0 +1,14 @@
+using Evenly
+using Serialization
+using Test
+
+const ROOT = joinpath(@__DIR__, "..", "..", "..", "..")
+
+@testset "Evenly" begin
+    include("calls.jl")
+    # These read the repository, of which an installed package holds only its own folder.
+    if isdir(joinpath(ROOT, "tests", "conformance"))
+        include("header.jl")
+        include("conformance.jl")
+    end
+end
