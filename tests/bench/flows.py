@@ -7,6 +7,7 @@ import statistics
 
 import evenly
 import numpy as np
+import onnxruntime
 import torch
 from evenly._arrays import matrix_of
 from evenly._library import buffer, function, pointer
@@ -38,7 +39,8 @@ def onnx_call(session, rows):
     binding = session.io_binding()
     binding.bind_cpu_input("x", rows)
     name = session.get_outputs()[0].name
-    binding.bind_output(name, "cpu", 0, np.float32, out.shape, out.ctypes.data)
+    binding.bind_ortvalue_output(name, onnxruntime.OrtValue.ortvalue_from_numpy(out))
+    binding.arrays = rows, out  # it holds only their addresses
     return functools.partial(session.run_with_iobinding, binding), out
 
 
