@@ -9,6 +9,7 @@ core_sources += files(
   'version.cpp',
   bare_metal ? 'no_pool.cpp' : 'pool.cpp',
   'select.cpp',
+  'select_fit.cpp',
   'tune.cpp',
   'tune_problem.cpp',
   'weights.cpp',

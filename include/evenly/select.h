@@ -4,6 +4,7 @@
 #define EVENLY_SELECT_H
 
 #include "base.h"
+#include "fit.h"
 #include "weights.h"
 
 #ifdef __cplusplus
@@ -16,6 +17,13 @@ extern "C" {
  * that is the row's true frequency, so weighing each kept row by 1 / probability undoes the bias.
  * `keep` is from 0 to `count`. `rows` gets the `keep` row numbers, ascending. `probabilities` is
  * NULL, or gets one value for each of the `count` rows, kept or not. */
+
+/* The fit options that suit selection: the default preset's, but with EVENLY_SCALE_ZSCORE and
+ * `sample_rows` of 10000. A finer density learns small clusters so well that their rows no longer
+ * look rare. `struct_size` is `sizeof *options`. */
+EVENLY_API evenly_status evenly_select_fit_options_init(size_t struct_size,
+                                                        evenly_fit_options *options,
+                                                        evenly_error *error);
 
 /* The weight options that suit selection, which is bolder than weighing. `reducer` is the one under
  * the densities: `evenly_model_info.reducer`, or EVENLY_REDUCE_NONE for densities of the data's own
