@@ -99,7 +99,9 @@ enum {
 EVENLY_API evenly_status evenly_fit_row_roles(const evenly_fit *fit, uint8_t *roles,
                                               evenly_error *error);
 
-/* Likelihoods are means a row, in the coordinates' units, and NaN where there were no such rows. */
+/* Likelihoods are means a row, in the coordinates' units, and NaN where there were no such rows. So
+ * that one stray row cannot decide it, the held-out mean counts no row as more than 10
+ * (interquartile range + 1) below the lower quartile. */
 typedef struct evenly_fit_summary {
     uint32_t struct_size;
     uint32_t warnings; /* EVENLY_WARN_* */

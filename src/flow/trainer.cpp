@@ -173,13 +173,8 @@ bool Trainer::finish_epoch() {
     const Span<double> densities = held_out_densities_.first(rows_.held_out.size);
     record_.epochs = epoch_;
     if (epoch_ > 0) record_.training = training_sum_ / static_cast<double>(rows_.training.size);
-    double score = epoch_; // with nothing held out, later is better
-    if (!densities.empty()) {
-        record_.held_out = 0;
-        for (const double density : densities)
-            record_.held_out += density / static_cast<double>(densities.size);
-        score = fenced_mean(densities);
-    }
+    if (!densities.empty()) record_.held_out = fenced_mean(densities);
+    const double score = densities.empty() ? epoch_ : record_.held_out; // else later is better
     if (epoch_ == 0) record_.baseline = record_.held_out;
     if (epoch_ == 0 || score > best_score_) {
         best_score_ = score;
