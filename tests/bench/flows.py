@@ -5,15 +5,16 @@ import ctypes
 import functools
 import statistics
 
-import evenly
 import numpy as np
 import onnxruntime
 import torch
+from peer_flows import onnx_session, train_epoch, unmasked_weights, zuko_flow
+from timing import medians, print_header, print_row, seconds
+
+import evenly
 from evenly._arrays import matrix_of
 from evenly._library import buffer, function, pointer
 from evenly._threads import pool
-from peer_flows import onnx_session, train_epoch, unmasked_weights, zuko_flow
-from timing import medians, print_header, print_row, seconds
 
 SHAPES = [(2, 5, 64), (8, 10, 256), (64, 10, 256), (256, 10, 256), (2048, 10, 256)]
 KERNELS = {"avx2": 3, "avx512": 4}

@@ -11,7 +11,7 @@ def seconds(work):
 
 
 def medians(rivals, turns, least=0.02):
-    """Each rival's median seconds a call. A turn is one call, or as many as fill `least` seconds."""
+    """Each rival's median seconds a call. A turn is as many calls as fill `least` seconds."""
     counts = {}
     for name, work in rivals.items():
         first = seconds(work)

@@ -1,0 +1,180 @@
+"""Times `evenly weigh` from file to file. `tests/bench/run pipeline` calls it."""
+
+import argparse
+import copy
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from peer_flows import train_epoch, zuko_flow
+from sklearn.decomposition import PCA
+from timing import print_header, print_row
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples" / "evidence"))
+import tasks
+
+
+def run(*command):
+    """The program's summary, its seconds, and its peak megabytes outside mapped files."""
+    start = time.perf_counter()
+    with subprocess.Popen([*map(str, command), "--json"], stdout=subprocess.PIPE) as process:
+        most = 0
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            most = max(most, *map(int, re.findall(r"RssAnon:\s*(\d+)", status)), 0)
+            time.sleep(0.005)
+        assert process.returncode == 0
+        return json.load(process.stdout), time.perf_counter() - start, most / 1024
+
+
+def fit_peer(points, context):
+    """zuko, on evenly's schedule: the same batch, rate, decay, held-out share and patience."""
+    flow = zuko_flow(points.shape[1], 5, 64, classes=context.shape[1])
+    optimiser = torch.optim.Adam(flow.parameters(), 3e-3, fused=True)
+    held, training = torch.randperm(len(points)).tensor_split([len(points) // 10])
+    best, stale, epochs = -np.inf, 0, 0
+    while stale < 10 and epochs < 200:
+        train_epoch(flow, optimiser, 256, points[training], context[training])
+        with torch.no_grad():
+            score = flow(context[held]).log_prob(points[held]).mean().item()
+        stale, epochs = 0 if score > best + 1e-3 else stale + 1, epochs + 1
+        if score > best:
+            best, state = score, copy.deepcopy(flow.state_dict())
+        if stale and stale % 3 == 0:
+            optimiser.param_groups[0]["lr"] /= 2
+    flow.load_state_dict(state)
+    return flow, epochs
+
+
+def default_weights(log_density, labels):
+    """The default rule, in NumPy."""
+    counts = np.bincount(labels)
+    caps = np.array([np.quantile(log_density[labels == c], 0.01) for c in range(len(counts))])
+    excess = np.maximum(log_density - caps[labels], 0)
+
+    def weights(tau):
+        raw = np.exp(-tau * excess)
+        return raw / np.bincount(labels, raw)[labels]
+
+    low, high = 0, 1
+    for _ in range(30):
+        middle = (low + high) / 2
+        enough = 0.7 * (weights(middle) ** 2).sum() <= (weights(0) ** 2).sum()
+        low, high = (middle, high) if enough else (low, middle)
+    return weights(low) / weights(low).mean()
+
+
+def weigh_with_peers(folder):
+    """Returns log p(x|y) as a function, and the epochs run."""
+    rows, labels = np.load(folder / "rows.npy"), np.load(folder / "labels.npy")
+    pca = PCA(4, svd_solver="randomized", random_state=0).fit(rows)
+    deviations = np.sqrt(pca.explained_variance_)
+
+    def inputs(rows, labels):
+        points = torch.from_numpy(pca.transform(rows) / deviations).float()
+        return points, torch.eye(10)[torch.from_numpy(labels).long()]
+
+    @torch.no_grad()
+    def log_density(points, context):
+        return flow(context).log_prob(points).numpy() - np.log(deviations).sum()
+
+    own = inputs(rows, labels)
+    flow, epochs = fit_peer(*own)
+    np.save(folder / "peer.npy", default_weights(log_density(*own), labels))
+    return lambda rows, labels: log_density(*inputs(rows, labels)), epochs
+
+
+def compare_long_tail(program, folder, turns):
+    task = tasks.long_tail()
+    for name, values in {
+        "rows": task.train.rows,
+        "labels": task.train.labels,
+        "test": task.test.rows,
+        "test_labels": task.test.labels,
+    }.items():
+        np.save(folder / name, values)
+    data = folder / "rows.npy", "--labels", folder / "labels.npy", "--threads", 1
+    ours, theirs = [], []
+    for _ in range(turns):
+        summary, taken, _ = run(program, "weigh", *data, "-o", folder / "ours.npy")
+        ours.append(taken)
+        start = time.perf_counter()
+        peer_density, peer_epochs = weigh_with_peers(folder)
+        theirs.append(time.perf_counter() - start)
+    agreement = np.corrcoef(np.load(folder / "ours.npy"), np.load(folder / "peer.npy"))[0, 1]
+    assert agreement > 0.9, f"the two pipelines' weights correlate at only {agreement}"
+
+    run(program, "fit", *data, "-o", folder / "model")
+    test = folder / "test.npy", "--labels", folder / "test_labels.npy"
+    run(program, "score", *test, "--model", folder / "model", "-o", folder / "density.npy")
+    shares = np.bincount(task.train.labels)[task.test.labels]  # the test set is balanced
+    print_header("Long tail, one thread", "Seconds", "Epochs", "Test log-likelihood")
+    for name, taken, epochs, density in (
+        ("evenly", ours, summary["epochs"], np.load(folder / "density.npy")),
+        (
+            "scikit-learn and zuko",
+            theirs,
+            peer_epochs,
+            peer_density(task.test.rows, task.test.labels),
+        ),
+    ):
+        likelihood = np.average(density, weights=shares)
+        print_row(name, f"{statistics.median(taken):.2f}", str(epochs), f"{likelihood:.3f}")
+    ratio = statistics.median(theirs) / statistics.median(ours)
+    print(
+        f"\nRatio {ratio:.1f}×, without Python's imports. The weights correlate at {agreement:.3f}."
+    )
+
+
+def write_embeddings(path, count, columns=512):
+    """Clusters of uneven sizes on a curved 16-D surface, with noise in every column."""
+    random = np.random.default_rng(0)
+    centres = 2 * random.standard_normal((30, 16), np.float32)
+    mixing = (
+        random.standard_normal((16, columns), np.float32)
+        / np.arange(4, 20, dtype=np.float32)[:, None]
+    )
+    rows = np.lib.format.open_memmap(path, "w+", np.float32, (count, columns))
+    for block in np.array_split(rows, count // 20000):
+        hidden = centres[random.zipf(1.5, len(block)) % 30] + random.standard_normal(
+            (len(block), 16), np.float32
+        )
+        block[:] = np.tanh(hidden @ mixing) + 0.3 * random.random(block.shape, np.float32)
+    rows.flush()
+
+
+def compare_sizes(program, folder):
+    print_header("Rows × 512", "`weigh`: seconds", "MB", "`score`: seconds", "MB")
+    rows, model, out = folder / "big.npy", folder / "big.evenly", folder / "out.npy"
+    for count in (100_000, 1_000_000):
+        write_embeddings(rows, count)
+        if not model.exists():
+            run(program, "fit", rows, "-o", model)
+        _, *weighing = run(program, "weigh", rows, "-o", out)
+        _, *scoring = run(program, "score", rows, "--model", model, "-o", out)
+        print_row(f"{count:,}", *(f"{figure:.3g}" for figure in weighing + scoring))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", default="build/src/cli/evenly")
+    parser.add_argument("--work", nargs="+", default=["long-tail", "sizes"])
+    parser.add_argument("--turns", type=int, default=3)
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory(dir="build") as folder:
+        if "long-tail" in options.work:
+            compare_long_tail(options.program, Path(folder), options.turns)
+        if "sizes" in options.work:
+            compare_sizes(options.program, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
