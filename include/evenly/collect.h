@@ -43,7 +43,7 @@ typedef struct evenly_collector_options {
     double rate;          /* 0.01: the share of rows to keep, in (0, 1] */
     uint64_t seed;        /* 0 */
     double tau;           /* -1, which is 1 without a reducer and less with one; or in [0, 16] */
-    double cap_quantile;  /* 0.99, in (0, 1]; rounded down to one of 0/64 ... 63/64 */
+    double cap_quantile;  /* 0.99, in (0, 1]; above 255/256 it counts as that */
     double uniform_share; /* 0.1, in [0, 1]: the part of the weight that ignores the density */
     /* 0.25, in (0, 1]: the share of the budget that a flood of strange rows may take, or its share
      * of the stream if that is larger. 1 sets no limit. */

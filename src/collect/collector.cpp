@@ -3,8 +3,8 @@
 namespace evenly {
 namespace {
 
-// A class that the model has never seen weighs as much as the rarest 64th of the rows can.
-constexpr double new_class_weight = Profile::steps;
+// A class that the model has never seen weighs as much as a row at the default cap can.
+constexpr double new_class_weight = 100;
 
 CollectorShape shape_of(const Model &model) {
     const evenly_model_info info = describe(model);
@@ -47,9 +47,9 @@ void Collector::use(const Model &model) {
     profile_ = {log_density_quantiles(model), info.calibration_rows};
     rarity_ = Rarity(profile_, shape_.classes > 0 ? info.tau : tau, options_);
     drift_ = DriftAlarm(profile_, options_.false_alarm_rows);
-    if (shape_.classes > 0) return; // the profile does not tell their weights
-    const auto weights = rarity_.typical_weights(profile_);
-    rate_.expect({weights.data(), Profile::steps});
+    if (options_.keep == 0 && shape_.classes == 0) // the profile does not tell a class's weights
+        rate_.expect(Rarity::typical_rows,
+                     [&](int64_t rank) { return rarity_.typical_weight(profile_, rank); });
 }
 
 Status Collector::offer(const MatrixView &rows, Labels labels, Span<Decision> decisions,

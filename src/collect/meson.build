@@ -3,6 +3,7 @@ core_sources += files(
   'drift.cpp',
   'learner.cpp',
   'options.cpp',
+  'profile.cpp',
   'rarity.cpp',
   'rate.cpp',
   'repeats.cpp',

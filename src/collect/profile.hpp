@@ -13,6 +13,9 @@ struct Profile {
     Span<const double> quantiles; // at 0, 1/64, ..., 1
     int64_t rows = 0;             // that they were taken from
 
+    // An estimate of the log-density that this share of the rows is below, in (0, 1].
+    double at(double share) const;
+
     // At most step / 64 of the calibration rows are below, and at most the rest above, even where
     // many of them share one value.
     bool below(double log_density, int64_t step) const {

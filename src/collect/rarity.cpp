@@ -5,19 +5,19 @@
 namespace evenly {
 namespace {
 
-double middle(const Profile &profile, int64_t step) {
-    return profile.quantiles[step] / 2 + profile.quantiles[step + 1] / 2;
+double typical_density(const Profile &profile, int64_t rank) {
+    return profile.at((rank + 0.5) / Rarity::typical_rows);
 }
 
 } // namespace
 
 Rarity::Rarity(const Profile &profile, double tau, const CollectorOptions &options)
-    : tau_(tau), uniform_share_(options.uniform_share) {
-    const auto uncapped = static_cast<int64_t>(options.cap_quantile * Profile::steps);
-    capped_below_ = profile.quantiles[std::max<int64_t>(Profile::steps - uncapped, 1)];
+    : tau_(tau), capped_below_(profile.at(std::max(1 - options.cap_quantile, 1 / most_weight))),
+      uniform_share_(options.uniform_share) {
     double sum = 0;
-    for (int64_t step = 0; step < Profile::steps; ++step) sum += tempered(middle(profile, step));
-    scale_ = Profile::steps / sum;
+    for (int64_t rank = 0; rank < typical_rows; ++rank)
+        sum += tempered(typical_density(profile, rank));
+    scale_ = typical_rows / sum;
 }
 
 double Rarity::tempered(double log_density) const {
@@ -32,11 +32,8 @@ double Rarity::blend(double weight) const {
     return std::fmax(blended, least_weight);
 }
 
-std::array<double, Profile::steps> Rarity::typical_weights(const Profile &profile) const {
-    std::array<double, Profile::steps> weights{};
-    for (int64_t step = 0; step < Profile::steps; ++step)
-        weights[step] = weight(middle(profile, step));
-    return weights;
+double Rarity::typical_weight(const Profile &profile, int64_t rank) const {
+    return weight(typical_density(profile, rank));
 }
 
 } // namespace evenly

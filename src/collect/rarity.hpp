@@ -1,8 +1,6 @@
 // The weight that a row's density earns it, before any flood is taken into account.
 #pragma once
 
-#include <array>
-
 #include "collect/options.hpp"
 #include "collect/profile.hpp"
 
@@ -24,8 +22,10 @@ class Rarity {
     // Mixes in the uniform share.
     double blend(double weight) const;
 
-    // One weight for each 64th of the calibration rows.
-    std::array<double, Profile::steps> typical_weights(const Profile &profile) const;
+    // The weights of this many rows, evenly spaced in rank, stand for those of the calibration
+    // rows.
+    static constexpr int64_t typical_rows = 256;
+    double typical_weight(const Profile &profile, int64_t rank) const;
 
   private:
     double tempered(double log_density) const;

@@ -9,24 +9,6 @@ constexpr double slack = 32;
 
 } // namespace
 
-// Each pass fixes the rows that are certain at the present level and shares the rest of the budget
-// among the others. The level only rises, and settles once no more rows become certain.
-void RateGate::expect(Span<const double> weights) {
-    level_ = 0;
-    for (int64_t pass = 0; pass < weights.size; ++pass) {
-        double budget = rate_ * weights.size;
-        double uncertain = 0;
-        for (const double weight : weights) {
-            if (level_ * weight >= 1)
-                budget -= 1;
-            else
-                uncertain += weight;
-        }
-        if (uncertain == 0 || budget / uncertain <= level_) return;
-        level_ = budget / uncertain;
-    }
-}
-
 Choice RateGate::offer(int64_t row, double weight, bool counted) {
     if (rate_ == 1) return {true, 1};
     const double probability = std::min(1.0, level_ * weight * std::exp(owed_ / slack));

@@ -22,8 +22,24 @@ class RateGate {
     RateGate() = default;
     RateGate(double rate, Random random) : rate_(rate), level_(rate), random_(random) {}
 
-    // Sets c so that rows with these equally likely weights owe nothing on average.
-    void expect(Span<const double> weights);
+    // Sets c so that `count` equally likely rows, of weights `weight_of(i)`, owe nothing on
+    // average. Each pass fixes the rows that are certain so far, and shares the rest of the budget
+    // among the others. So c only rises, and settles once no more rows become certain.
+    template <class WeightOf> void expect(int64_t count, const WeightOf &weight_of) {
+        for (level_ = 0;;) {
+            double budget = rate_ * count;
+            double uncertain = 0;
+            for (int64_t i = 0; i < count; ++i) {
+                const double weight = weight_of(i);
+                if (level_ * weight >= 1)
+                    budget -= 1;
+                else
+                    uncertain += weight;
+            }
+            if (uncertain == 0 || budget / uncertain <= level_) return;
+            level_ = budget / uncertain;
+        }
+    }
 
     // A row that is not `counted` neither earns keeps nor spends them.
     Choice offer(int64_t row, double weight, bool counted);

@@ -33,7 +33,7 @@ class SurgeGuard {
   private:
     static constexpr int64_t bands = 5;
 
-    bool surging(int64_t band) const;
+    bool surging(const Profile &profile, int64_t band) const;
 
     double share_ = 1;
     std::array<double, bands> counts_{}; // recent rows in each band of log-density

@@ -105,7 +105,7 @@ TEST_CASE("a rate starts at the probabilities that its expected weights call for
     const std::vector<double> expected = capped_probabilities(weights, 0.4 * 64);
     for (size_t i = 0; i < weights.size(); ++i) {
         RateGate gate(0.4, Random(0));
-        gate.expect({weights.data(), 64});
+        gate.expect(64, [&](int64_t row) { return weights[row]; });
         CHECK(gate.offer(0, weights[i], true).probability == doctest::Approx(expected[i]));
     }
 }

@@ -25,7 +25,8 @@ template <class InFlood, class Make> double worst_share(InFlood in_flood, Make f
 
 } // namespace
 
-TEST_CASE("a stuck sensor gets almost none of the budget, at a common, rare or absurd value") {
+TEST_CASE("a stuck sensor gets almost none of the budget, at a common, rare or absurd value" *
+          doctest::test_suite("long")) {
     for (const double value : {0.1, 2.2, 1e6}) {
         CAPTURE(value);
         for (const double noise : {0.0, 1e-3}) {
@@ -36,12 +37,14 @@ TEST_CASE("a stuck sensor gets almost none of the budget, at a common, rare or a
     }
 }
 
-TEST_CASE("a sensor that is stuck from the start does not hold the reservoir or spoil the fit") {
+TEST_CASE("a sensor that is stuck from the start does not hold the reservoir or spoil the fit" *
+          doctest::test_suite("long")) {
     const auto in_first_third = [](int64_t i) { return i < stream_rows / 3; };
     CHECK(worst_share(in_first_third, [](int64_t) { return Row{5, 5, 5}; }) < 0.05);
 }
 
-TEST_CASE("junk gets little more than its share of the stream, or a quarter") {
+TEST_CASE("junk gets little more than its share of the stream, or a quarter" *
+          doctest::test_suite("long")) {
     const auto junk = [](int64_t i) { return normal_row(i, 0, 100); };
     CHECK(worst_share(in_middle_third, junk) < 0.5);
     CHECK(worst_share(fifth_from_then_on, junk) < 0.35);
@@ -59,7 +62,7 @@ TEST_CASE("without the guards, floods do take the budget") {
     CHECK(host.info().flood_rows == 0);
 }
 
-TEST_CASE("a few distinct values still get the whole rate") {
+TEST_CASE("a few distinct values still get the whole rate" * doctest::test_suite("long")) {
     const auto rows = make_rows(50000, [](int64_t i) {
         return Row{among(i, 0.5) ? 1.0 : 0.0, among(i + 1000000, 0.3) ? 1.0 : 0.0, 0};
     });

@@ -2,59 +2,39 @@
 
 namespace {
 
-evenly_error error;
-
-void must(evenly_status status) {
-    if (status != EVENLY_OK) FAIL(doctest::String(error.message));
-}
+testing::Checked ok;
 
 } // namespace
 
 const evenly_model *normal_model() {
-    static Buffer memory;
-    static const evenly_model *model = nullptr;
-    if (model != nullptr) return model;
-    const auto rows = make_rows(8000, [](int64_t i) { return normal_row(i + 100000000); });
-    const evenly_matrix matrix = evenly_matrix_f64(rows[0].data(), rows.size(), columns);
-    const evenly_fit_options options = quick_fit();
-    size_t size = 0;
-    evenly_fit *fit = nullptr;
-    must(evenly_fit_size(&matrix, nullptr, &options, &size, &error));
-    memory.resize(size);
-    must(evenly_fit_init(&matrix, nullptr, &options, nullptr, memory.data(), size, &fit, &error));
-    evenly_progress progress{};
-    progress.struct_size = sizeof progress;
-    while (progress.done == 0) must(evenly_fit_step(fit, nullptr, &progress, &error));
-    must(evenly_fit_model(fit, &model, &error));
-    return model;
+    static const testing::Fitted fitted(testing::normal_table(8000, columns), quick_fit());
+    return fitted.handle;
 }
 
-// Memory starts at an odd address and full of ones, so that nothing can lean on either.
 Host::Host(const evenly_model *model, const evenly_collector_options &options) {
     size_t size = 0;
-    must(evenly_collector_size(model, &options, &size, &error));
-    memory_.assign(size + 1, 0xff);
-    must(evenly_collector_init(model, &options, &memory_[1], size, &collector, &error));
+    ok(evenly_collector_size(model, &options, &size, &ok));
+    memory_ = testing::Buffer(size);
+    ok(evenly_collector_init(model, &options, memory_.data(), size, &collector, &ok));
 }
 
 Host::Host(const evenly_collector_options &options, const evenly_fit_options &fit_options) {
     size_t size = 0;
-    must(evenly_collector_cold_size(columns, &options, &fit_options, &size, &error));
-    memory_.assign(size + 1, 0xff);
-    must(evenly_collector_cold_init(columns, &options, &fit_options, &memory_[1], size, &collector,
-                                    &error));
+    ok(evenly_collector_cold_size(columns, &options, &fit_options, &size, &ok));
+    memory_ = testing::Buffer(size);
+    ok(evenly_collector_cold_init(columns, &options, &fit_options, memory_.data(), size, &collector,
+                                  &ok));
 }
 
 Host::Host(const evenly_model *model, const Buffer &state) {
     size_t size = 0;
-    must(model != nullptr
-             ? evenly_collector_load_size(model, state.data(), state.size(), &size, &error)
-             : evenly_collector_cold_load_size(state.data(), state.size(), &size, &error));
-    memory_.resize(size);
-    must(model != nullptr ? evenly_collector_load(model, state.data(), state.size(), memory_.data(),
-                                                  size, &collector, &error)
-                          : evenly_collector_cold_load(state.data(), state.size(), memory_.data(),
-                                                       size, &collector, &error));
+    ok(model != nullptr ? evenly_collector_load_size(model, state.data(), state.size(), &size, &ok)
+                        : evenly_collector_cold_load_size(state.data(), state.size(), &size, &ok));
+    memory_ = testing::Buffer(size);
+    ok(model != nullptr ? evenly_collector_load(model, state.data(), state.size(), memory_.data(),
+                                                size, &collector, &ok)
+                        : evenly_collector_cold_load(state.data(), state.size(), memory_.data(),
+                                                     size, &collector, &ok));
 }
 
 Decisions Host::offer(const std::vector<Row> &rows, int64_t first, int64_t last, int64_t batch,
@@ -62,31 +42,29 @@ Decisions Host::offer(const std::vector<Row> &rows, int64_t first, int64_t last,
     Decisions decisions(last - first);
     for (int64_t row = first; row < last;) {
         const int64_t into_round = row % EVENLY_COLLECT_ROUND;
-        evenly_progress progress{};
-        progress.struct_size = sizeof progress;
+        auto progress = testing::sized<evenly_progress>();
         for (int step = 0; into_round == 0 && step < steps && progress.done == 0; ++step)
-            must(evenly_collector_step(collector, nullptr, &progress, &error));
+            ok(evenly_collector_step(collector, nullptr, &progress, &ok));
         const int64_t count = std::min({batch, last - row, EVENLY_COLLECT_ROUND - into_round});
         const evenly_matrix matrix = evenly_matrix_f64(rows[row].data(), count, columns);
-        must(evenly_collector_offer(collector, &matrix, labels != nullptr ? labels + row : nullptr,
-                                    &decisions[row - first], &error));
+        ok(evenly_collector_offer(collector, &matrix, labels != nullptr ? labels + row : nullptr,
+                                  &decisions[row - first], &ok));
         row += count;
     }
     return decisions;
 }
 
 evenly_collector_info Host::info() const {
-    evenly_collector_info info{};
-    info.struct_size = sizeof info;
-    must(evenly_collector_describe(collector, &info, &error));
+    auto info = testing::sized<evenly_collector_info>();
+    ok(evenly_collector_describe(collector, &info, &ok));
     return info;
 }
 
 Buffer Host::save() const {
     size_t size = 0;
-    must(evenly_collector_save_size(collector, &size, &error));
+    ok(evenly_collector_save_size(collector, &size, &ok));
     Buffer state(size);
-    must(evenly_collector_save(collector, state.data(), size, &error));
+    ok(evenly_collector_save(collector, state.data(), size, &ok));
     return state;
 }
 
@@ -94,7 +72,7 @@ std::vector<int64_t> Host::kept(const Decisions &decisions) const {
     std::vector<int64_t> rows;
     if (info().slots > 0) {
         rows.resize(info().kept);
-        must(evenly_collector_read(collector, rows.size(), rows.data(), nullptr, &error));
+        ok(evenly_collector_read(collector, rows.size(), rows.data(), nullptr, &ok));
         return rows;
     }
     for (size_t row = 0; row < decisions.size(); ++row)

@@ -1,15 +1,12 @@
 // A host that drives collectors through the C ABI, and the streams that it offers them.
 #pragma once
 
-#include <doctest/doctest.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <vector>
 
-#include "base/random.hpp"
-#include "evenly/evenly.h"
+#include "support/api.hpp"
 
 constexpr int64_t columns = 3;
 using Row = std::array<double, columns>;
@@ -48,12 +45,9 @@ inline evenly_collector_options with_slots(int64_t slots) {
 }
 
 inline evenly_fit_options quick_fit(int32_t classes = 0) {
-    evenly_fit_options options;
-    REQUIRE(evenly_fit_options_init(EVENLY_PRESET_DEFAULT, sizeof options, &options, nullptr) ==
-            EVENLY_OK);
+    evenly_fit_options options = testing::small_flow(3);
     options.layers = 1;
     options.hidden = 8;
-    options.max_epochs = 3;
     options.classes = classes;
     return options;
 }
@@ -82,7 +76,7 @@ class Host {
     std::vector<int64_t> kept(const Decisions &decisions) const;
 
   private:
-    Buffer memory_;
+    testing::Buffer memory_;
 };
 
 template <class Test> double share_of(const std::vector<int64_t> &rows, Test test) {

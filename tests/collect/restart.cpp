@@ -2,6 +2,7 @@
 
 #include "collect/state.hpp"
 #include "host.hpp"
+#include "support/files.hpp"
 
 namespace {
 
@@ -78,7 +79,7 @@ TEST_CASE("every truncation and every changed byte of a state is refused") {
 
 TEST_CASE("a slot that is listed twice is refused, even under a good checksum") {
     Buffer state = small_state();
-    constexpr size_t after_the_order = sizeof(double) * (7 + 10) + sizeof(int64_t) * 4;
+    constexpr size_t after_the_order = sizeof(double) * (22 + 10 + 4); // drift, surges, repeats
     uint8_t *last_slot = &state[state.size() - after_the_order - sizeof(int32_t)];
     std::memcpy(last_slot, last_slot - sizeof(int32_t), sizeof(int32_t));
     evenly::seal(evenly::state_file, {state.data(), static_cast<int64_t>(state.size())});
@@ -97,4 +98,26 @@ TEST_CASE("a state loads only as what it was saved from") {
     CHECK(std::string(error.message).find("another model") != std::string::npos);
     CHECK(load_status(nullptr, small_state(), error) == EVENLY_BAD_ARGUMENT);
     CHECK(load_status(other, cold.save(), error) == EVENLY_BAD_ARGUMENT);
+}
+
+TEST_CASE("states saved by the first release load, and decide as they did then") {
+    const std::string folder = EVENLY_TESTS_DIR "/collect/saved/";
+    const testing::Model model = testing::Model::load(read_bytes(folder + "model.evenly"));
+    for (const std::string name : {"rate", "reservoir", "cold"}) {
+        CAPTURE(name);
+        Host host(name == "cold" ? nullptr : model.handle, read_bytes(folder + name + ".state"));
+        const int64_t rows_before = host.info().rows;
+        std::ifstream lines(folder + name + ".txt");
+        Row row{};
+        evenly_decision then{};
+        while (lines >> row[0] >> row[1] >> row[2] >> then.keep >> then.slot >> then.flags >>
+               then.probability) {
+            const evenly_decision now = host.offer({row}, 0, 1, 1, 0)[0];
+            CHECK(now.keep == then.keep);
+            CHECK(now.slot == then.slot);
+            CHECK(now.flags == then.flags);
+            CHECK(now.probability / then.probability == doctest::Approx(1).epsilon(1e-3));
+        }
+        CHECK(host.info().rows == rows_before + 60);
+    }
 }

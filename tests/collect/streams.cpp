@@ -17,7 +17,7 @@ int64_t first_flagged(const Decisions &decisions, uint32_t flag) {
 
 } // namespace
 
-TEST_CASE("every kind of collector prefers rare rows") {
+TEST_CASE("every kind of collector prefers rare rows" * doctest::test_suite("long")) {
     const auto rows = normal_rows(20000);
     for (const evenly_collector_options &options : {with_rate(0.02), with_slots(400)}) {
         Host fixed(normal_model(), options);
@@ -42,7 +42,8 @@ TEST_CASE("a decision's log-density is close to the true one") {
     CHECK(total_error / rows.size() < 0.2);
 }
 
-TEST_CASE("over many seeds, a row is kept as often as the collector reports") {
+TEST_CASE("over many seeds, a row is kept as often as the collector reports" *
+          doctest::test_suite("long")) {
     const auto rows = normal_rows(100);
     const int trials = 1000;
     for (evenly_collector_options options : {with_rate(0.2), with_slots(20)}) {
@@ -68,7 +69,8 @@ TEST_CASE("over many seeds, a row is kept as often as the collector reports") {
     }
 }
 
-TEST_CASE("through a sudden shift the rate holds in every window, and the shift is flagged") {
+TEST_CASE("through a sudden shift the rate holds in every window, and the shift is flagged" *
+          doctest::test_suite("long")) {
     const int64_t shift = 100000;
     const int64_t window = 50000; // 10,000 keeps
     const auto rows =
@@ -111,7 +113,8 @@ TEST_CASE("a host that never steps gets a uniform sample") {
     CHECK(evenly_collector_model(host.collector, &model, nullptr) == EVENLY_NOT_READY);
 }
 
-TEST_CASE("a stream that never settles is fitted less and less often") {
+TEST_CASE("a stream that never settles is fitted less and less often" *
+          doctest::test_suite("long")) {
     const auto rows = make_rows(60000, [](int64_t i) { return normal_row(i, i / 200.0); });
     Host host(with_rate(0.01), quick_fit());
     host.offer(rows);
