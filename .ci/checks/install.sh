@@ -47,7 +47,7 @@ unset PKG_CONFIG_PATH
 mkdir meson/subprojects
 ln -s "$root" meson/subprojects/evenly
 cp fit.c meson
-meson setup meson/build meson --force-fallback-for=evenly >setup.log || { cat setup.log && exit 1; }
+meson setup meson/build meson --force-fallback-for=evenly -Doptimization=0
 ninja -C meson/build --quiet
 head -n 100 rows.csv | meson/build/fit 16 few.evenly >/dev/null
 ./score few.evenly <rows.csv | wc -l | grep -x 1500

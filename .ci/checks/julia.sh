@@ -17,9 +17,10 @@ julia --project=app -e 'using Pkg; Pkg.add(url = ARGS[1], subdir = "capi/binding
 
 julia --project=app "$root/examples/julia/weigh.jl" letters.csv model.evenly >weights.txt
 expect_weights weights.txt
-julia --project=app --optimize=0 "$package/test/runtests.jl"
+julia --project=app --optimize=0 --compile=min "$package/test/runtests.jl"
 expect_every_call "$package"/src/*.jl
 
 echo '-- without a library, it says how to get one'
-if EVENLY_LIBRARY=$work/absent.so julia --project=app -e 'using Evenly' 2>message.txt; then exit 1; fi
+export EVENLY_LIBRARY=$work/absent.so
+if julia --project=app -e 'using Evenly' 2>message.txt; then exit 1; fi
 grep 'meson install' message.txt

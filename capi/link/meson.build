@@ -72,7 +72,8 @@ if install_development_files
     description: 'Makes training data even',
     libraries: ['-L${libdir}', '-levenly'],
     libraries_private: private_libraries,
-    variables: ['blas=@0@'.format(have_blas)],
+    variables: {'blas': have_blas.to_string()},
+    uninstalled_variables: {'blas': have_blas.to_string()},
   )
 
   # The CMake package finds the prefix from its own place, so the prefix can be moved.

@@ -12,6 +12,13 @@ struct FitOptions : evenly_fit_options {
     explicit FitOptions(int32_t preset) : evenly_fit_options() {
         detail::call(evenly_fit_options_init, preset, sizeof(evenly_fit_options), this);
     }
+
+    // The coarser density that suits selection.
+    static FitOptions for_selection() {
+        FitOptions options;
+        detail::call(evenly_select_fit_options_init, sizeof(evenly_fit_options), &options);
+        return options;
+    }
 };
 
 // A fit, under way or done. The numbers of its rows must stay in place until the last step.
@@ -119,7 +126,7 @@ inline Weighed weigh(const Matrix &rows, const Labels &labels = {}, const FitOpt
 
 // Fits a model, and keeps exactly `keep` rows, favouring the rare.
 inline Selection select(const Matrix &rows, const Labels &labels, int64_t keep,
-                        const FitOptions &options = {}) {
+                        const FitOptions &options = FitOptions::for_selection()) {
     const Fit done = fit(rows, labels, options);
     return select_by_density(done.log_density(), labels, keep, options.seed,
                              WeightOptions::for_selection(done.model().info().reducer));

@@ -69,6 +69,7 @@ end
 @c_call evenly_weigh(Ptr{Float64}, Ptr{Int32}, Int64, Int32, Ptr{evenly_weight_options}, Ptr{Cvoid},
     Csize_t, Ptr{Float64}, Ptr{evenly_weight_summary})
 @c_call evenly_heaviest(Ptr{Float64}, Ptr{Float64}, Int64, Int64, Ptr{Int64})
+@c_call evenly_select_fit_options_init(Csize_t, Ptr{evenly_fit_options})
 @c_call evenly_select_options_init(Int32, Csize_t, Ptr{evenly_weight_options})
 @c_call evenly_select_size(Int64, Int32, Ptr{Csize_t})
 @c_call evenly_select(Ptr{Float64}, Ptr{Int32}, Int64, Int32, Int64, UInt64,

@@ -22,8 +22,8 @@ const MAX_THREADS = 256
 default_threads() = min(Threads.nthreads(), MAX_THREADS)
 
 function Fit(X::AbstractMatrix; labels = nothing, feature_names = nothing, preset = :default,
-             threads::Integer = default_threads(), options...)
-    fitting, weighing = fit_options(preset), weight_options(preset)
+             fitting = fit_options(preset), threads::Integer = default_threads(), options...)
+    weighing = weight_options(preset)
     configure!(options, fitting, weighing)
     data, classes = Observations(X), class_names(labels)
     numbers = class_numbers(labels, classes, length(data))
@@ -156,13 +156,17 @@ weigh(X::AbstractMatrix; options...) = weigh(finished(X; options...))
 """
     select(X, keep; labels, seed = 0, progress, options...) -> Selection
 
-Fits a model, and keeps exactly `keep` observations, favouring the rare.
+Fits a model that suits selection, and keeps exactly `keep` observations, favouring the rare.
 """
-function select(X::AbstractMatrix, keep::Integer; labels = nothing, seed::Integer = 0, options...)
+function select(X::AbstractMatrix, keep::Integer; labels = nothing, seed::Integer = 0,
+                preset = :default, options...)
     count = size(X, 2)
     0 <= keep <= count || throw(ArgumentError("cannot keep $keep of $count observations"))
     is_weighing((name, _)) = hasfield(evenly_weight_options, name)
-    model = fit(X; labels, seed, Iterators.filter(!is_weighing, options)...)
+    fitting = preset === :default ? defaults(evenly_fit_options, evenly_select_fit_options_init) :
+              fit_options(preset)
+    model = fit(X; labels, seed, preset, fitting, Iterators.filter(!is_weighing, options)...)
     threads = get(options, :threads, default_threads())
-    return select(model, X, keep; labels, seed, threads, Iterators.filter(is_weighing, options)...)
+    weighing = Iterators.filter(is_weighing, options)
+    return select(model, X, keep; labels, seed, preset, threads, weighing...)
 end

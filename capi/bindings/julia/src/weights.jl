@@ -94,8 +94,9 @@ Exactly `keep` observations. `reducer` is the one under the densities, and sets 
 options, which are those of [`weigh_by_density`](@ref).
 """
 function select_by_density(log_density::Numbers, keep::Integer; labels = nothing, seed::Integer = 0,
-                           reducer = :none, options...)
-    chosen = defaults(evenly_weight_options, evenly_select_options_init, encode(:reducer, reducer))
+                           reducer = :none, preset = :default, options...)
+    bold = defaults(evenly_weight_options, evenly_select_options_init, encode(:reducer, reducer))
+    chosen = preset === :default ? bold : weight_options(preset)
     configure!(options, chosen)
     inputs = (_, _, count, classes) = densities(log_density, labels)
     memory = bytes_for(evenly_select_size, count, classes)

@@ -147,6 +147,7 @@ c_options! {
 c_calls! {
     fn evenly_fit_options_init(preset: Preset, size: usize, options: &mut FitOptions);
     fn evenly_weight_options_init(preset: Preset, size: usize, options: &mut WeightOptions);
+    fn evenly_select_fit_options_init(size: usize, options: &mut FitOptions);
     fn evenly_select_options_init(reducer: Reducer, size: usize, options: &mut WeightOptions);
 }
 
@@ -155,6 +156,12 @@ impl FitOptions {
     pub fn preset(preset: Preset) -> Self {
         // SAFETY: `size` is that of `options`.
         defaults(|size, options| unsafe { evenly_fit_options_init(preset, size, options) })
+    }
+
+    /// The coarser density that suits selection.
+    pub fn for_selection() -> Self {
+        // SAFETY: `size` is that of `options`.
+        defaults(|size, options| unsafe { evenly_select_fit_options_init(size, options) })
     }
 }
 

@@ -4,7 +4,7 @@ use core::ffi::c_void;
 
 use crate::memory::{long, zeros, Memory};
 use crate::weights::{label_array, row_numbers, summarise};
-use crate::{Fit, Labels, Matrix, Model, Result, WeightOptions, WeightSummary};
+use crate::{Fit, FitOptions, Labels, Matrix, Model, Result, WeightOptions, WeightSummary};
 
 c_handle!(RawSampler = evenly_sampler);
 
@@ -49,9 +49,9 @@ impl Selection {
     }
 }
 
-/// Fits a model with the default options, and keeps exactly `keep` rows, favouring the rare.
+/// Fits a model that suits selection, and keeps exactly `keep` rows, favouring the rare.
 pub fn select(rows: Matrix, labels: Option<&Labels>, keep: usize, seed: u64) -> Result<Selection> {
-    let options = crate::FitOptions::default().seed(seed);
+    let options = FitOptions::for_selection().seed(seed);
     let fit = Fit::new(rows, labels, &options, &WeightOptions::default())?.finish()?;
     let options = WeightOptions::for_selection(fit.model()?.info().reducer)?;
     select_by_density(&fit.log_density()?, labels, keep, seed, &options)
