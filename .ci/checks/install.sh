@@ -25,7 +25,7 @@ expect_every_call "$prefix"/include/evenly/cpp/*.hpp
 unset LD_LIBRARY_PATH
 
 echo '-- pkg-config --static'
-cc -static fit.c -o fit $(pkg-config --static --cflags --libs evenly)
+cc fit.c -o fit $(pkg-config --static --cflags --libs evenly | sed 's/-levenly/-l:libevenly.a/')
 ./fit 16 model.evenly <rows.csv | cmp - weights.txt
 
 echo '-- scoring, with libm alone'

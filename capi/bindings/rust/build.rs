@@ -18,6 +18,10 @@ fn setting(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+fn out_dir() -> PathBuf {
+    env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR").into()
+}
+
 fn pkg_config(arguments: &[&str]) -> Option<String> {
     let output = Command::new("pkg-config").args(arguments).output().ok()?;
     let text = String::from_utf8(output.stdout).ok()?;
@@ -56,7 +60,7 @@ fn build(wants_blas: bool, cross_file: Option<&str>) -> Library {
         println!("cargo:rerun-if-changed={}", path.display());
     }
 
-    let build = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("build");
+    let build = out_dir().join("build");
     let mut setup = Command::new("meson");
     setup.arg("setup").args([&build, &root]);
     setup.arg("-Dprogram=false");
@@ -96,7 +100,9 @@ fn find(wants_blas: bool) -> Library {
 fn main() {
     let library = find(cfg!(feature = "blas"));
     let folder = library.folder.display();
-    println!("cargo:rerun-if-changed={folder}/libevenly.a");
+    if !library.folder.starts_with(out_dir()) {
+        println!("cargo:rerun-if-changed={folder}/libevenly.a");
+    }
     println!("cargo:rustc-link-search=native={folder}");
     println!("cargo:rustc-link-lib=static=evenly");
     if library.has_blas {

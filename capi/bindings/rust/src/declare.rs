@@ -55,7 +55,8 @@ macro_rules! c_sized {
 
         impl crate::memory::Blank for $name {
             fn blank() -> Self {
-                Self { struct_size: core::mem::size_of::<Self>() as u32, $($field: Default::default(),)* }
+                let struct_size = core::mem::size_of::<Self>() as u32;
+                Self { struct_size, $($field: Default::default(),)* }
             }
         }
     };

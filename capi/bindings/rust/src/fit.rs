@@ -57,7 +57,8 @@ c_sized! {
 }
 
 c_calls! {
-    fn evenly_fit_size(rows: &RawMatrix, labels: *const i32, options: &FitOptions, size: &mut usize);
+    fn evenly_fit_size(rows: &RawMatrix, labels: *const i32, options: &FitOptions,
+        size: &mut usize);
     fn evenly_fit_init(rows: &RawMatrix, labels: *const i32, options: &FitOptions,
         weighing: &WeightOptions, memory: *mut c_void, memory_size: usize, fit: &mut *mut RawFit);
     fn evenly_calibrate_size(model: *const RawModel, count: i64, threads: i32, size: &mut usize);

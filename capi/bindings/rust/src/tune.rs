@@ -42,7 +42,7 @@ c_options! {
 }
 
 c_choice! {
-    /// What a candidate's risk is. A row's loss is 0 or 1 for labels, its squared error for targets.
+    /// What a candidate's risk is. A loss is 0 or 1 for labels, and a squared error for targets.
     pub struct Criterion(i32) = EVENLY_CRITERION {
         /// The mean over classes of their mean loss.
         BALANCED = 0,
@@ -81,7 +81,7 @@ c_sized! {
 }
 
 c_sized! {
-    /// One way to weigh, and how it did. The fields from `reducer` to `tau` are 0 without a density.
+    /// A way to weigh, and how it did. Fields from `reducer` to `tau` are 0 without a density.
     pub struct Candidate = evenly_tune_candidate {
         /// Where the weights come from.
         pub weighting: Weighting,
@@ -112,10 +112,12 @@ c_sized! {
 
 c_calls! {
     fn evenly_tune_options_init(size: usize, options: &mut TuneOptions);
-    fn evenly_tune_size(data: &RawData, fitting: &FitOptions, options: &TuneOptions, size: &mut usize);
+    fn evenly_tune_size(data: &RawData, fitting: &FitOptions, options: &TuneOptions,
+        size: &mut usize);
     fn evenly_tune_init(data: &RawData, fitting: &FitOptions, options: &TuneOptions,
         memory: *mut c_void, memory_size: usize, tune: &mut *mut RawTune);
-    fn evenly_tune_step(tune: *mut RawTune, parallel: Option<&RawParallel>, progress: &mut Progress);
+    fn evenly_tune_step(tune: *mut RawTune, parallel: Option<&RawParallel>,
+        progress: &mut Progress);
     fn evenly_tune_describe(tune: *const RawTune, summary: &mut TuneSummary);
     fn evenly_tune_describe_candidate(tune: *const RawTune, number: i32, candidate: &mut Candidate);
     fn evenly_tune_weights(tune: *const RawTune, weights: *mut f64);
