@@ -25,7 +25,6 @@ class Weighing(ProgramTest):
         self.assertAlmostEqual(told["ess_fraction"], 1000 / sum(w * w for w in weights))
         self.assertAlmostEqual(told["ess_fraction"], 0.5, delta=0.01)
         self.assertEqual(weights[told["heaviest"][0]["row"]], max(weights))
-        self.assertEqual(told["warnings"], [w for w in told["warnings"] if "epoch" in w])
 
     def test_outside_log_densities_give_the_closed_form(self):
         self.write("p.csv", csv_text("id,log_p", [(0, 0), (1, -math.log(4)), (2, -math.log(9))]))

@@ -77,6 +77,10 @@ TEST_CASE("a file with two readings is refused, and the flag in the message sett
     check_refused("x;y\n1,5;-2\n3;4.000,25\n", {"line 3", "'y'", "--decimal comma"});
     CHECK(read("x;y\n1,5;-2\n3;4.000,25\n", with_decimal(',')).values == clean);
 
+    check_refused("x;y\n1.500;2\n870;3\n", {"line 2", "'1.500'", "--decimal"});
+    CHECK(read("x;y\n1.500;2\n870;3\n", with_decimal(',')).values == Numbers{1500, 2, 870, 3});
+    CHECK(read("x;y\n1.500;2\n2.250;3\n").warnings.size() == 1);
+
     check_refused("loss\n0,5\n0,25\n", {"line 1", "--decimal comma"});
     CHECK(read("loss\n0,5\n0,25\n", with_decimal(',')).values == Numbers{0.5, 0.25});
 
@@ -129,6 +133,13 @@ TEST_CASE("a skipped line that may stand for missing values is reported") {
     CHECK(read("x,y\n1,2\n,\n3,4\n").warnings.size() == 1);
     CHECK(read("x\n1\n\n3\n").warnings.size() == 1);
     CHECK(read("x,y\n1,2\n3,4\n,\n\n").warnings.empty());
+}
+
+TEST_CASE("a row of totals is refused, and one column that adds up is reported") {
+    const std::string rows = "x,y\n1.5,2\n1.5,2\n2.5,2\n2.5,2\n2,2\n";
+    check_refused(rows + "10,10\n", {"line 7", "totals"});
+    CHECK(read(rows + "10,2\n").warnings.size() == 1);
+    CHECK(read(rows + "11,11\n").warnings.empty());
 }
 
 TEST_CASE("files that hold no table, or pass a limit, say so") {

@@ -29,7 +29,7 @@ bool is_index_column(const Heading &heading, size_t column);
 Selection choose_columns(const Heading &heading, const ColumnRequest &request,
                          const KnownColumns *known, Names &warnings);
 
-// Fails on a feature that is plainly an id, and warns of one that may be.
+// Fails on a feature that is plainly an id, and warns of one that may be an id or a label.
 void check_for_ids(const Heading &heading, const Columns &features, const Matrix &rows,
                    Names &warnings);
 

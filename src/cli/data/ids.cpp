@@ -25,6 +25,11 @@ bool is_id_name(const std::string &name) {
                                          (ends_with(name, "Id") || ends_with(name, "ID")));
 }
 
+bool is_label_name(const std::string &name) {
+    const std::string lower = lowercase(name);
+    return lower == "label" || lower == "labels" || lower == "class" || lower == "target";
+}
+
 struct Pattern {
     bool whole = true;
     bool distinct = true;
@@ -64,6 +69,10 @@ void check_for_ids(const Heading &heading, const Columns &features, const Matrix
         else if (counts || (ordered && pattern.rising) ||
                  (pattern.distinct && rows.rows() >= rows_to_show_uniqueness))
             possible.push_back(name);
+        if (pattern.whole && is_label_name(name))
+            warnings.push_back(concat(heading.file, ": column ", quote(name),
+                                      " is used as a feature. If it holds the classes, give it to "
+                                      "--label-column or --ignore-columns"));
     }
     if (!certain.empty())
         throw Failure(concat(heading.file, ": an id or a row count is not a feature, and these ",

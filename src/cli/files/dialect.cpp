@@ -121,6 +121,35 @@ Trial best_trial(const std::string &name, std::string_view text, const TextForma
     return best;
 }
 
+// What the cells say about one mark being the decimal mark.
+struct MarkEvidence {
+    int64_t certain = 0;          // cells where it cannot stand between thousands
+    std::string doubt;            // the first where it can
+    bool beside_integers = false; // a column has both those and plain integers, as counts would
+};
+
+MarkEvidence weigh_mark(char mark, const Sample &sample, int64_t first_line,
+                        const std::vector<size_t> &columns) {
+    MarkEvidence evidence;
+    for (const size_t column : columns) {
+        bool has_integer = false;
+        bool has_doubt = false;
+        for (const Record &record : sample.records) {
+            if (record.line < first_line) continue;
+            const std::string_view cell = record[column];
+            has_integer = has_integer || is_plain_integer(cell);
+            if (cell.find(mark) == std::string_view::npos || !parse_number(cell, {mark})) continue;
+            const bool may_group = parse_number(cell, {mark == '.' ? ',' : '.', true}).has_value();
+            evidence.certain += may_group ? 0 : 1;
+            has_doubt = has_doubt || may_group;
+            if (may_group && evidence.doubt.empty())
+                evidence.doubt = concat(", line ", record.line, ": the mark in ", quote(cell));
+        }
+        evidence.beside_integers = evidence.beside_integers || (has_integer && has_doubt);
+    }
+    return evidence;
+}
+
 } // namespace
 
 Sample sample_records(Input &input, const TextFormat &format, bool live) {
@@ -143,27 +172,21 @@ Sample sample_records(Input &input, const TextFormat &format, bool live) {
 }
 
 NumberStyle find_number_style(const std::string &file, const Sample &sample, int64_t first_line,
-                              const std::vector<size_t> &columns, const TextFormat &format) {
+                              const std::vector<size_t> &columns, const TextFormat &format,
+                              Names &warnings) {
     if (format.decimal) return {*format.decimal, true};
-    int64_t points = 0;
-    int64_t commas = 0; // that cannot stand between thousands
-    std::string doubt;
-    for (const Record &record : sample.records) {
-        if (record.line < first_line) continue;
-        for (const size_t column : columns) {
-            const std::string_view cell = record[column];
-            if (cell.find('.') != std::string_view::npos && parse_number(cell)) ++points;
-            if (cell.find(',') == std::string_view::npos || !parse_number(cell, {','})) continue;
-            if (!parse_number(cell, {'.', true}))
-                ++commas;
-            else if (doubt.empty())
-                doubt = concat(file, ", line ", record.line, ": the comma in ", quote(cell));
-        }
-    }
-    if (commas == 0 && points == 0 && !doubt.empty())
-        throw Failure(concat(doubt, " may be a decimal comma or stand between thousands; give ",
-                             "--decimal comma or --decimal point"));
-    return {commas > points ? ',' : '.'};
+    const MarkEvidence points = weigh_mark('.', sample, first_line, columns);
+    const MarkEvidence commas = weigh_mark(',', sample, first_line, columns);
+    if (points.certain + commas.certain > 0) return {commas.certain > points.certain ? ',' : '.'};
+
+    // Points stand between thousands only where semicolons stand between cells.
+    if (commas.doubt.empty() && (points.doubt.empty() || sample.delimiter != ';')) return {};
+    const std::string message = concat(file, commas.doubt.empty() ? points.doubt : commas.doubt,
+                                       " may be a decimal mark or stand between thousands; give "
+                                       "--decimal point or --decimal comma");
+    if (!commas.doubt.empty() || points.beside_integers) throw Failure(message);
+    warnings.push_back(message + ". It was read as a decimal point");
+    return {};
 }
 
 } // namespace evenly::cli

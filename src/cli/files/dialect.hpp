@@ -28,6 +28,7 @@ Sample sample_records(Input &input, const TextFormat &format, bool live);
 
 // The decimal mark of these columns, from the line given. Fails where both readings are plausible.
 NumberStyle find_number_style(const std::string &file, const Sample &sample, int64_t first_line,
-                              const std::vector<size_t> &columns, const TextFormat &format);
+                              const std::vector<size_t> &columns, const TextFormat &format,
+                              Names &warnings);
 
 } // namespace evenly::cli

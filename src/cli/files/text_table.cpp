@@ -2,6 +2,7 @@
 #include "failure.hpp"
 #include "files/layout.hpp"
 #include "files/table.hpp"
+#include "files/totals.hpp"
 #include "files/writers.hpp"
 
 #include <cmath>
@@ -27,14 +28,18 @@ class TextTable final : public Table {
     Cells read_some(const Selection &selection, int64_t limit) override {
         if (rows_read_ == 0)
             style_ = find_number_style(heading.file, sample_, layout_.first_line, selection.numbers,
-                                       format_);
+                                       format_, warnings);
+        totals_.resize(selection.numbers.size());
         std::vector<double> values;
         TextColumn text;
         text.file = heading.file;
         batch_.clear();
         int64_t rows = 0;
         for (; rows < limit && !(live_ && rows > 0 && reader_->idle()) && next_row(); ++rows) {
-            for (const size_t column : selection.numbers) values.push_back(number(column));
+            for (size_t i = 0; i < totals_.size(); ++i) {
+                values.push_back(number(selection.numbers[i]));
+                totals_[i].add(values.back());
+            }
             if (selection.text) text.add(label(*selection.text), record_.line);
             if (live_) batch_.push_back(record_);
         }
@@ -68,7 +73,20 @@ class TextTable final : public Table {
             last_line_ = record_.line;
             return true;
         }
+        check_for_totals();
         return false;
+    }
+
+    void check_for_totals() {
+        const size_t sums = std::count_if(totals_.begin(), totals_.end(),
+                                          [](const auto &total) { return total.ends_in_total(); });
+        if (sums == 0) return;
+        const std::string message =
+            concat(heading.file, ", line ", last_line_,
+                   " looks like a row of totals, as it holds the sum of the rows above; remove it");
+        // One column may add up by chance, and a stream has passed the row on already.
+        if (sums >= 2 && !live_) throw Failure(message);
+        warnings.push_back(message);
     }
 
     // A skipped line that may stand for missing values moves every later result up by one.
@@ -137,6 +155,7 @@ class TextTable final : public Table {
     std::unique_ptr<RecordReader> reader_;
     Record record_;
     std::vector<Record> batch_;
+    std::vector<RunningTotal> totals_;
     int64_t rows_read_ = 0;
     int64_t last_line_ = 0;
     bool noted_gap_ = false;

@@ -64,12 +64,12 @@ FlagGroup fitting_flags() {
          {"--scaling", choice_list(scalings), "How coordinates are scaled for the flow"},
          {"--layers", "N", "Layers of the flow (5)"},
          {"--hidden", "N", "Units in each hidden layer (64)"},
-         {"--batch-size", "N", "Rows in a training batch (256)"},
-         {"--learning-rate", "X", "Adam's first step size (0.003)"},
+         {"--batch-size", "N", "Rows in a training batch (32 to 256, by the number of rows)"},
+         {"--learning-rate", "X", "Adam's first step size (0.003, or less for a large flow)"},
          {"--max-epochs", "N", "The most passes over the training rows (200)"},
          {"--patience", "N", "Stop after this many epochs without progress (10)"},
          {"--held-out", "F", "The share of rows that judge progress (0.1)"},
-         {"--sample-rows", "N", "Train on at most this many rows"}}};
+         {"--sample-rows", "N", "Train on at most this many rows (50000; collect: 4096)"}}};
 }
 
 FlagGroup weighting_flags() {

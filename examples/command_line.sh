@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# A tour of the evenly program. Usage: examples/command_line.sh FOLDER, with evenly on PATH.
+# It writes its files to FOLDER.
+set -euo pipefail
+
+data=$(cd "$(dirname "$0")/data" && pwd)
+mkdir -p "$1"
+cd "$1"
+cp "$data"/{airports,letter,shuttle}.csv .
+head -n 4001 letter.csv >train.csv
+{ head -n 1 letter.csv && tail -n 2000 letter.csv; } >valid.csv
+
+# Weigh
+evenly weigh airports.csv --columns latitude,longitude -o weights.csv
+evenly weigh train.csv --label-column label --ess 0.5 -o weights.npy
+
+# Fit once, use later
+evenly fit train.csv --label-column label -o letter.model
+evenly info letter.model
+evenly score valid.csv --label-column label --model letter.model -o scores.npy
+evenly weigh valid.csv --label-column label --model letter.model -o valid-weights.npy --json
+evenly transform valid.csv --model letter.model -o coordinates.csv
+evenly sample letter.model --class Q --count 100 -o invented.csv
+
+# Weigh from densities got elsewhere
+evenly weigh --log-densities scores.npy --labels valid.csv:label --tau 0.1 -o own-weights.npy
+
+# Keep the rare rows
+evenly select shuttle.csv --ignore-columns label --keep 1000 -o numbers.npy \
+    --rows kept.csv --probabilities chances.npy
+cat shuttle.csv | evenly collect - --ignore-columns label --rate 0.02 \
+    --state collector.state -o - >passed.csv
+
+# Choose a weighting
+evenly tune train.csv --label-column label --validation valid.csv --reduce pca:4 -o tuned.npy
+
+# The losses of a stand-in classifier, which errs on every twentieth row.
+awk 'BEGIN { print "loss"; for (i = 0; i < 2000; i++) print (i % 20 == 0) }' >losses.csv
+
+# Bound the risk
+evenly risk --gamma 0.1,0.5,1 --uniform-risk 0.02 --target 0.3
+evenly risk --gamma 0.5 --losses losses.csv --confidence 0.95 -o worst-case.csv
+
+# Look
+evenly report train.csv --ignore-columns label --compare valid.csv -o report.html
