@@ -48,7 +48,7 @@ class Weighing(ProgramTest):
         self.assertAlmostEqual(sum(self.values("a.npy")[::5]), 500)
         labels = [row[2] for row in self.rows]
         self.write("bare.txt", "\n".join(labels))
-        self.write("headed.csv", "\r\n".join(["kind", *labels]))
+        self.write("headed.csv", "\r\n".join(["Pets", "", "kind", *labels]))
         self.write("pandas.csv", csv_text(",kind", enumerate(labels)))
         self.write("numbers.npy", npy_bytes([7 * (label == "dog") for label in labels], (1000,)))
         for source in ["bare.txt", "headed.csv", "pandas.csv", "numbers.npy", "data.csv:label"]:

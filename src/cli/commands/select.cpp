@@ -137,7 +137,8 @@ Choice from_data(Job &job, int64_t keep) {
     const auto check_budget = [&](const Dataset &data) {
         check_keep(arguments, keep, data.count());
     };
-    const Modelled result = model_data(job, Use::density, {}, check_budget);
+    const Use use = arguments.has("--with-replacement") ? Use::density : Use::selection;
+    const Modelled result = model_data(job, use, {}, check_budget);
     const evenly_weight_options options = options_for(arguments, result.model.info().reducer);
     std::vector<double> log_density = result.log_density(job);
     if (options.label_rule == EVENLY_LABELS_RATIO) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int64_t inspected_rows = 100000;
 constexpr int64_t rows_to_show_order = 10;
-constexpr int64_t rows_to_show_uniqueness = 30;
+constexpr int64_t rows_to_show_uniqueness = 100;
 
 bool is_id_name(const std::string &name) {
     const std::string lower = lowercase(name);
@@ -34,7 +34,8 @@ struct Pattern {
     bool whole = true;
     bool distinct = true;
     bool rising = true;
-    bool gapless = false; // every number of a range, once
+    bool gapless = false;    // every number of a range, once
+    bool long_codes = false; // all have one number of digits, five or more
 };
 
 Pattern inspect(const Matrix &rows, int64_t column) {
@@ -43,12 +44,14 @@ Pattern inspect(const Matrix &rows, int64_t column) {
     const int64_t count = std::min(rows.rows(), inspected_rows);
     for (int64_t row = 0; row < count && pattern.distinct; ++row) {
         const double value = rows.at(row, column);
-        if (value != std::trunc(value)) return {false, false, false, false};
+        if (value != std::trunc(value)) return {false, false};
         pattern.distinct = seen.insert(value).second;
         pattern.rising = pattern.rising && (row == 0 || value > rows.at(row - 1, column));
     }
     const auto [least, most] = std::minmax_element(seen.begin(), seen.end());
-    pattern.gapless = pattern.distinct && count > 0 && *most - *least + 1 == count;
+    if (!pattern.distinct || count == 0) return pattern;
+    pattern.gapless = *most - *least + 1 == count;
+    pattern.long_codes = *least >= 1e4 && exact(*least).size() == exact(*most).size();
     return pattern;
 }
 
@@ -66,7 +69,7 @@ void check_for_ids(const Heading &heading, const Columns &features, const Matrix
         if ((pattern.whole && is_id_name(name)) ||
             (counts && !heading.is_array && features.size() > 1))
             certain.push_back(name);
-        else if (counts || (ordered && pattern.rising) ||
+        else if (counts || (ordered && (pattern.rising || pattern.long_codes)) ||
                  (pattern.distinct && rows.rows() >= rows_to_show_uniqueness))
             possible.push_back(name);
         if (pattern.whole && is_label_name(name))

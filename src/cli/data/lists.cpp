@@ -10,6 +10,7 @@ namespace evenly::cli {
 namespace {
 
 constexpr int64_t max_header_line = 10000;
+constexpr int64_t max_title_lines = 10;
 
 const Choices delimiters = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
 const Choices decimal_marks = {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}};
@@ -49,21 +50,29 @@ void check_count(const Heading &heading, int64_t rows, const std::optional<RowCo
                          " has ", expected->rows, "; give one value for each row", hint));
 }
 
-// A header above text labels shows only in that it never recurs and is one line too many.
-void settle_header(TextColumn &labels, const std::optional<RowCount> &expected) {
-    if (std::count(labels.codes.begin(), labels.codes.end(), 0) > 1) return;
+// A header and titles above text labels show only in that they never recur and are lines too many.
+void settle_header(TextColumn &labels, const std::optional<RowCount> &expected, Summary &summary) {
     const auto rows = static_cast<int64_t>(labels.codes.size());
-    if (expected && rows == expected->rows + 1) {
-        labels.spellings.erase(labels.spellings.begin());
-        labels.first_places.erase(labels.first_places.begin());
-        labels.codes.erase(labels.codes.begin());
-        for (int32_t &code : labels.codes) --code;
-    } else if (!expected || rows == expected->rows) {
+    const int64_t extra = expected ? rows - expected->rows : 0;
+    if (extra < 0 || extra > max_title_lines) return;
+    const auto is_on_top = [extra](int32_t code) { return code < std::max<int64_t>(extra, 1); };
+    if (std::count_if(labels.codes.begin(), labels.codes.end(), is_on_top) >
+        std::max<int64_t>(extra, 1))
+        return;
+    if (extra == 0)
         throw Failure(
             concat(labels.where(0), ": ", quote(labels.spellings[0]), " may be a header",
                    expected ? ", and then a label is missing" : "",
                    "; give --list-header 1 if so, or --list-header none if it is a label"));
-    }
+    if (extra > 1)
+        summary.warn(
+            concat(labels.file, ": skipped ", counted(extra, "line"), " above the labels: ",
+                   quote_some({labels.spellings.begin(), labels.spellings.begin() + extra})));
+    const auto drop_top = [extra](auto &list) { list.erase(list.begin(), list.begin() + extra); };
+    drop_top(labels.spellings);
+    drop_top(labels.first_places);
+    drop_top(labels.codes);
+    for (int32_t &code : labels.codes) code -= extra;
 }
 
 } // namespace
@@ -115,7 +124,7 @@ TextColumn read_label_list(const Arguments &arguments, const std::string &flag,
     summary.warn(list.table->warnings);
     if (!heading.is_array && heading.names.empty() && !arguments.has("--list-header") &&
         !heading.text_samples[list.column].empty())
-        settle_header(labels, expected);
+        settle_header(labels, expected, summary);
     check_count(heading, labels.codes.size(), expected);
     return labels;
 }

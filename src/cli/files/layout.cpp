@@ -15,6 +15,10 @@ struct Census {
     size_t marks = 0; // such as NA
 };
 
+bool is_comment(const Record &record) {
+    return starts_with(record[0], "# ") || record[0] == "#" || starts_with(record[0], "sep=");
+}
+
 class LayoutFinder {
   public:
     LayoutFinder(const std::string &file, const Sample &sample, const TextFormat &format)
@@ -112,14 +116,14 @@ class LayoutFinder {
                 return &record;
             if (is_row(record)) break;
             // Of adjacent lines of names, the first counts, and the next is refused as a row.
-            const bool adjacent = header != nullptr && above->line + 1 == record.line;
+            const bool adjacent =
+                header != nullptr && above->line + 1 == record.line && !is_comment(*above);
             const bool names_all = found.words > 0 && found.gaps + found.numbers == 0;
             if (spans_table(record) && names_all && !adjacent) header = &record;
             above = &record;
         }
         if (header != nullptr || above == nullptr || !has_numbers()) return header;
-        if (starts_with((*above)[0], "#") || starts_with((*above)[0], "sep=")) return nullptr;
-        return doubtful_header(*above);
+        return is_comment(*above) ? nullptr : doubtful_header(*above);
     }
 
     // The line above the rows, where it does not plainly name every column.

@@ -12,12 +12,14 @@ std::vector<const char *> c_strings(const Names &names) {
     return pointers;
 }
 
+bool weighs(Use use) { return use == Use::weights || use == Use::recalibration; }
+
 Modelled from_new_fit(Job &job, Use use, const StepHook &after_step,
                       const DataHook &after_reading) {
-    const evenly_fit_options options = fit_options(job);
+    const evenly_fit_options options = fit_options(job, use == Use::selection);
     evenly_weight_options weighting = weight_options(job.arguments);
     // Weights that nobody will see should raise no warning.
-    if (use == Use::density && !job.arguments.has("--save-model"))
+    if (!weighs(use) && !job.arguments.has("--save-model"))
         weighting = preset_weight_options(EVENLY_PRESET_DEFAULT);
     Dataset data = load_data(job);
     if (after_reading) after_reading(data);
@@ -37,7 +39,7 @@ Modelled from_saved_model(Job &job, Use use, const DataHook &after_reading) {
 
     const Model model = Model::load(job);
     refuse_needless_labels(arguments, model);
-    if (use != Use::density) require_labels(arguments, model);
+    if (weighs(use)) require_labels(arguments, model);
     if (use == Use::weights && !recalibrates && model.info().calibration_rows == 0)
         throw Failure(concat(arguments.text("--model"),
                              " has no calibrated weights; set them with ",

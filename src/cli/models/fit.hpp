@@ -47,6 +47,7 @@ struct Modelled {
 
 enum class Use {
     density,      // the stored weighting does not matter
+    selection,    // the same, but a new fit starts from the options that suit selection
     weights,      // it does; weighting flags then recalibrate a saved model on DATA
     recalibration // the same, but a saved model is recalibrated in any case
 };

@@ -69,7 +69,8 @@ FlagGroup fitting_flags() {
          {"--max-epochs", "N", "The most passes over the training rows (200)"},
          {"--patience", "N", "Stop after this many epochs without progress (10)"},
          {"--held-out", "F", "The share of rows that judge progress (0.1)"},
-         {"--sample-rows", "N", "Train on at most this many rows (50000; collect: 4096)"}}};
+         {"--sample-rows", "N",
+          "Train on at most this many rows (50000; select: 10000; collect: 4096)"}}};
 }
 
 FlagGroup weighting_flags() {
@@ -104,10 +105,13 @@ int32_t chosen_kernels(const Arguments &arguments) {
     return arguments.choice("--kernels", kernel_sets).value_or(EVENLY_KERNELS_AUTO);
 }
 
-evenly_fit_options fit_options(const Job &job) {
+evenly_fit_options fit_options(const Job &job, bool for_selection) {
     const Arguments &arguments = job.arguments;
     evenly_fit_options options;
-    call(evenly_fit_options_init, chosen_preset(arguments), sizeof options, &options);
+    if (for_selection && chosen_preset(arguments) == EVENLY_PRESET_DEFAULT)
+        call(evenly_select_fit_options_init, sizeof options, &options);
+    else
+        call(evenly_fit_options_init, chosen_preset(arguments), sizeof options, &options);
     overlay_reducer(arguments, options);
     overlay(options.units, arguments.choice("--units", unit_kinds));
     overlay(options.scaling, arguments.choice("--scaling", scalings));
