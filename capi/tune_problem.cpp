@@ -43,7 +43,7 @@ Status check_shapes(const evenly_tune_data &data, Error *error) {
 }
 
 TuneRows rows_of(const evenly_matrix &rows, const int32_t *labels, const double *targets) {
-    return {rows, labels_of(labels, rows.rows), {targets, targets != nullptr ? rows.rows : 0}};
+    return {rows, labels_of(labels, rows.rows), optional(targets, rows.rows)};
 }
 
 // `count` arrives as the caller gave it, where 0 stands for the largest number plus one.

@@ -113,7 +113,7 @@ evenly_status evenly_heaviest(const double *weights, const double *log_density, 
     if (listed == 0) return EVENLY_OK;
     EVENLY_REQUIRE(weights);
     EVENLY_REQUIRE(rows);
-    const Span<const double> densities(log_density, log_density != nullptr ? count : 0);
+    const Span<const double> densities = optional(log_density, count);
     EVENLY_TRY(check_finite({weights, count}, "weight", error));
     EVENLY_TRY(check_finite(densities, "log-density", error));
     list_heaviest({weights, count}, densities, {rows, listed});

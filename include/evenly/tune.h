@@ -95,7 +95,8 @@ enum {
 };
 
 /* One line of the table. The fields from `reducer` to `tau` are 0 where no density is used. Errors
- * are standard errors, from resampling the validation rows. */
+ * are standard errors, from resampling the validation rows. They are too small for groups of only
+ * a few rows. */
 typedef struct evenly_tune_candidate {
     uint32_t struct_size;
     int32_t weighting;  /* EVENLY_WEIGHTING_* */
