@@ -20,18 +20,19 @@ def as_rgb(rows: Array) -> torch.Tensor:
     return torch.cat([images, torch.zeros_like(images[:, :1])], dim=1)
 
 
-@torch.inference_mode()
 def embed(rows: Array) -> Array:
     """The 512 pooled features of each image."""
-    network = timm.create_model(NETWORK, pretrained=True, num_classes=0).eval()
+    network = (
+        timm.create_model(NETWORK, pretrained=True, num_classes=0).eval().requires_grad_(False)
+    )
     settings = timm.data.resolve_model_data_config(network)
     mean, deviation = (torch.tensor(settings[key]).reshape(3, 1, 1) for key in ("mean", "std"))
     features = []
     for batch in as_rgb(rows).split(128):
         images = torch.nn.functional.interpolate(batch, size=SIDE, mode="bilinear")
         images = ((images - mean) / deviation).contiguous(memory_format=torch.channels_last)
-        features.append(network(images))
-    return torch.cat(features).numpy()
+        features.append(network(images).numpy())
+    return np.concatenate(features)
 
 
 def cached(name: str, split: Split) -> Split:

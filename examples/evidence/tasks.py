@@ -6,6 +6,7 @@ Debian's dataset-fashion-mnist or from the folder in $FASHION_MNIST.
 
 import gzip
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,10 +67,7 @@ def colour(seed: int = 0) -> Task:
 def long_tail() -> Task:
     """Classes that shrink from 5,000 training rows to 50. The test set is balanced."""
     images = fashion("train")
-    kept = [
-        np.flatnonzero(images.labels == c)[: round(5000 * 0.01 ** (c / 9))]
-        for c in range(10)
-    ]
+    kept = [np.flatnonzero(images.labels == c)[: round(5000 * 0.01 ** (c / 9))] for c in range(10)]
     return Task(images.take(np.sort(np.concatenate(kept))), fashion("t10k"))
 
 
@@ -123,9 +121,7 @@ def truncated_normal(count: int, sigma: float, random: np.random.Generator) -> A
     return values[: 2 * count].reshape(count, 2)
 
 
-def mixture(
-    seed: int, count: int, sigma: float | None, test_count: int = 10_000
-) -> Task:
+def mixture(seed: int, count: int, sigma: float | None, test_count: int = 10_000) -> Task:
     """The paper's task: four Gaussians of width 0.1 in the unit square, two for each class.
 
     Training points are a truncated Gaussian of deviation `sigma`, or uniform with None. Test points
@@ -135,28 +131,18 @@ def mixture(
     means = random.random((4, 2))
 
     def labelled(points: Array) -> Split:
-        likelihood = np.exp(
-            -((points[:, None] - means) ** 2).sum(axis=2) / (2 * 0.1**2)
-        )
-        labels = (likelihood[:, :2].sum(axis=1) > likelihood[:, 2:].sum(axis=1)).astype(
-            np.int32
-        )
+        likelihood = np.exp(-((points[:, None] - means) ** 2).sum(axis=2) / (2 * 0.1**2))
+        labels = (likelihood[:, :2].sum(axis=1) > likelihood[:, 2:].sum(axis=1)).astype(np.int32)
         return Split(points, labels, labels)
 
     test = labelled(random.random((test_count, 2)))
-    points = (
-        random.random((count, 2))
-        if sigma is None
-        else truncated_normal(count, sigma, random)
-    )
+    points = random.random((count, 2)) if sigma is None else truncated_normal(count, sigma, random)
     return Task(labelled(points), test)
 
 
 def group_accuracies(predicted: Array, split: Split) -> Array:
     right = predicted == split.labels
-    return np.array(
-        [right[split.groups == group].mean() for group in np.unique(split.groups)]
-    )
+    return np.array([right[split.groups == group].mean() for group in np.unique(split.groups)])
 
 
 class Judge:
@@ -174,23 +160,19 @@ class Judge:
         self, weights: Array | None = None, kept: Array | None = None
     ) -> tuple[float, float]:
         """Mean and worst-group test accuracy in percent, trained with weights or on kept rows."""
+        from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
         rows = slice(None) if kept is None else kept
         model = LogisticRegression(max_iter=300)
-        model.fit(
-            self.train_features[rows],
-            self.task.train.labels[rows],
-            sample_weight=weights,
-        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(self.train_features[rows], self.task.train.labels[rows], weights)
         predicted = model.predict(self.test_features)
         mean = (predicted == self.task.test.labels).mean()
-        return 100 * float(mean), 100 * float(
-            group_accuracies(predicted, self.task.test).min()
-        )
+        return 100 * float(mean), 100 * float(group_accuracies(predicted, self.task.test).min())
 
 
 def class_balancing(labels: Array) -> Array:
     """Weights of mean 1 that give every class the same total."""
-    weights: Array = 1 / np.bincount(labels)[labels]
-    return weights * len(weights) / weights.sum()
+    weights = 1 / np.bincount(labels)[labels]
+    return np.asarray(weights / weights.mean())
