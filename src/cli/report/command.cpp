@@ -32,8 +32,8 @@ void summarise_judgement(Summary &summary, const Judgement &judgement) {
                            {"limit", "limit"}},
                           {}};
     for (const Check &check : judgement.checks)
-        table.rows.push_back(
-            {std::string(check.key), check.question, check.passed(), check.value, check.limit});
+        table.rows.push_back({std::string(check.key), std::string(check.question), check.passed(),
+                              check.value, check.limit});
     summary.add(table);
     if (judgement.verdict == Verdict::same_domain)
         summary.remark(judgement.explanation);

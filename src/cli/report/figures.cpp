@@ -26,7 +26,7 @@ Axis share_axis(const char *title, double tallest) {
 }
 
 int bins_for(int64_t count, int most) {
-    return std::clamp(static_cast<int>(2 * std::sqrt(static_cast<double>(count))), 10, most);
+    return std::clamp(static_cast<int>(1.2 * std::sqrt(static_cast<double>(count))), 10, most);
 }
 
 std::vector<Series> log_density_series(const Findings &findings) {
@@ -57,17 +57,28 @@ Axis log_density_axis(const std::vector<Series> &series) {
     return {"Log-density; the leftmost bin includes all lower values", low, high + 0.02 * width};
 }
 
-Axis coordinate_axis(const std::string &name, const Values &values) {
+struct BinnedAxis {
+    Axis axis;
+    int bins;
+};
+
+// Whole numbers get the same number of values in every bin, or the picture would show stripes.
+BinnedAxis coordinate_axis(const std::string &name, const Values &values, int bins) {
     const Distribution distribution(values);
     const double low = distribution.quantile(0.002);
     const double high = distribution.quantile(0.998);
-    return {name, low - 0.05 * (high - low), high + 0.05 * (high - low)};
+    const auto is_whole = [](double value) { return value == std::round(value); };
+    if (high - low > 1e6 || !std::all_of(values.begin(), values.end(), is_whole))
+        return {{name, low - 0.05 * (high - low), high + 0.05 * (high - low)}, bins};
+    const double each = std::ceil((high - low + 1) / bins);
+    const int used = static_cast<int>(std::ceil((high - low + 1) / each));
+    return {{name, low - 0.5, low - 0.5 + used * each, Axis::Ticks::whole_numbers}, used};
 }
 
 Html line_picture(const Picture &picture) {
     const Values &values = picture.coordinates[0];
-    const Axis x = coordinate_axis(picture.names[0], values);
-    const int bins = bins_for(static_cast<int64_t>(values.size()), 80);
+    const auto [x, bins] = coordinate_axis(picture.names[0], values,
+                                           bins_for(static_cast<int64_t>(values.size()), 80));
     const Values before = histogram(x, bins, values);
     const Values after = histogram(x, bins, values, picture.weights);
     Plot plot(x, share_axis("Share", std::max(largest(before), largest(after))), full_width,
@@ -78,27 +89,24 @@ Html line_picture(const Picture &picture) {
 }
 
 Html plane_picture(const Picture &picture) {
-    const Axis x = coordinate_axis(picture.names[0], picture.coordinates[0]);
-    const Axis y = coordinate_axis(picture.names[1], picture.coordinates[1]);
     const Values &weights = picture.weights;
-    const int side = bins_for(static_cast<int64_t>(weights.size()) / 32, 36);
-    const double mean =
-        std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
-    Values before(side * side);
-    Values after(side * side);
+    const int side = bins_for(static_cast<int64_t>(weights.size()) / 8, 36);
+    const BinnedAxis x = coordinate_axis(picture.names[0], picture.coordinates[0], side);
+    const BinnedAxis y = coordinate_axis(picture.names[1], picture.coordinates[1], side);
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    Values before(x.bins * y.bins);
+    Values after(x.bins * y.bins);
     for (size_t i = 0; i < weights.size(); ++i) {
-        const int cell =
-            y.bin(picture.coordinates[1][i], side) * side + x.bin(picture.coordinates[0][i], side);
-        before[cell] += 1;
-        after[cell] += weights[i] / mean;
+        const int cell = y.axis.bin(picture.coordinates[1][i], y.bins) * x.bins +
+                         x.axis.bin(picture.coordinates[0][i], x.bins);
+        before[cell] += 1 / static_cast<double>(weights.size());
+        after[cell] += weights[i] / total;
     }
     const double fullest = std::max(largest(before), largest(after));
-    const auto panel = [&](const Values &masses, const std::string &title) {
-        Plot plot(x, y, half_width, 400);
-        for (int cell = 0; cell < side * side; ++cell)
-            if (masses[cell] > 0)
-                plot.cell(cell % side, cell / side, side, std::pow(masses[cell] / fullest, 0.6),
-                          "blue");
+    const auto panel = [&](Values shares, const std::string &title) {
+        for (double &share : shares) share = std::sqrt(share / fullest); // so that rare cells show
+        Plot plot(x.axis, y.axis, half_width, 400);
+        plot.cells(shares, x.bins, "blue");
         return element("div", element("h3", title) + plot.finish(title));
     };
     return element("div", {{"class", "pair"}},
@@ -135,7 +143,7 @@ Html learning_chart(const LearningCurve &curve) {
     const auto [low, high] = std::minmax_element(finite.begin(), finite.end());
     const double margin = 0.05 * (*high - *low);
     Plot plot({"Epoch", 0, curve.epochs.back(), Axis::Ticks::whole_numbers},
-              {"Log-likelihood a row", *low - margin, *high + margin}, half_width, chart_height);
+              {"Log-likelihood a row", *low - margin, *high + margin}, full_width, 230);
     plot.curve(curve.epochs, curve.training, "blue", "Training");
     plot.curve(curve.epochs, curve.held_out, "green", "Held out");
     plot.mark(curve.kept_epoch, concat("kept epoch ", curve.kept_epoch));
@@ -161,7 +169,7 @@ Html weights_chart(const Values &weights) {
 Html ess_chart(const Findings &findings) {
     Plot plot({"Temperature τ", 0, findings.taus.back()},
               {"Effective sample size", 0, 1, Axis::Ticks::percentages}, half_width, chart_height);
-    plot.curve(findings.taus, findings.ess_fractions, "blue", "Share of the rows");
+    plot.curve(findings.taus, findings.ess_fractions, "blue", "As a share of the rows");
     plot.mark(findings.weighing.tau, "in use: τ = " + fixed(findings.weighing.tau, 2));
     return plot.finish("The effective sample size at each temperature");
 }

@@ -30,11 +30,16 @@ Html heading(const Findings &findings) {
     return element("header", element("h1", findings.data_name) + element("p", line));
 }
 
+const char *colour_of(Verdict verdict) {
+    if (verdict == Verdict::same_domain) return "green";
+    return verdict == Verdict::domain_shift ? "orange" : "red";
+}
+
 Html verdict(const Judgement &judgement) {
     Html rows;
     for (const Check &check : judgement.checks) {
-        const Html answer = element("b", {{"class", check.passed() ? "green" : "red"}},
-                                    check.passed() ? "Yes" : "No");
+        const char *colour = colour_of(check.passed() ? Verdict::same_domain : check.on_failure);
+        const Html answer = element("b", {{"class", colour}}, check.passed() ? "Yes" : "No");
         rows +=
             element("tr", text_cell("td", check.question) + text_cell("td", answer) +
                               text_cell("td", check.measure) + element("td", percent(check.value)) +
@@ -46,10 +51,8 @@ Html verdict(const Judgement &judgement) {
                              text_cell("th", "Measured by") + element("th", "Value") +
                              element("th", "Limit"),
                          rows);
-    const char *colour = judgement.verdict == Verdict::same_domain    ? "green"
-                         : judgement.verdict == Verdict::domain_shift ? "orange"
-                                                                      : "red";
-    return element("section", {{"class", concat("verdict ", colour)}}, content);
+    return element("section", {{"class", concat("verdict ", colour_of(judgement.verdict))}},
+                   content);
 }
 
 Html warnings(const Names &sentences) {
@@ -66,7 +69,7 @@ Html facts(const Findings &findings) {
     const evenly_model_info &model = findings.model;
     const char *reducer = model.reducer == EVENLY_REDUCE_PCA    ? "dimensions, by PCA"
                           : model.reducer == EVENLY_REDUCE_UMAP ? "dimensions, by UMAP"
-                                                                : "dimensions, not reduced";
+                                                                : "dimensions";
     const Values &weights = findings.weights;
     return element(
         "section", {{"class", "facts"}},
@@ -75,7 +78,7 @@ Html facts(const Findings &findings) {
             fact(fixed(findings.weighing.tau, 2), "temperature τ") +
             fact(percent(findings.weighing.ess_fraction), "effective sample size") +
             fact(rounded(*std::max_element(weights.begin(), weights.end())), "largest weight") +
-            fact(percent(findings.weighing.capped_share), "of the weight is at the cap"));
+            fact(percent(findings.weighing.capped_share), "weight at the cap"));
 }
 
 Html learning(const Findings &findings) {
@@ -98,8 +101,7 @@ Html bar(double share, double largest, const char *colour) {
 
 // Of many classes, those at the two ends.
 Html class_shares(std::vector<ClassShare> classes) {
-    if (classes.empty())
-        return section("Class shares", "There are no classes. Give labels to balance them.", {});
+    if (classes.empty()) return {};
     std::stable_sort(classes.begin(), classes.end(),
                      [](const auto &a, const auto &b) { return a.of_rows > b.of_rows; });
     std::string caption = "What each class has of the rows, and of the weight.";
@@ -111,16 +113,15 @@ Html class_shares(std::vector<ClassShare> classes) {
     double largest = 0;
     for (const ClassShare &share : classes)
         largest = std::max({largest, share.of_rows, share.of_weight});
-    Html rows;
+    Html entries;
     for (const ClassShare &share : classes)
-        rows += element("tr", text_cell("td", share.name) +
-                                  element("td", {{"style", "width:72%"}},
-                                          bar(share.of_rows, largest, "blue") +
-                                              bar(share.of_weight, largest, "orange")));
-    const Html legend = element("div", {{"class", "legend"}},
-                                legend_key("blue", "Rows") + legend_key("orange", "Weight"));
+        entries +=
+            element("div", element("span", share.name) + bar(share.of_rows, largest, "blue") +
+                               bar(share.of_weight, largest, "orange"));
+    const Html legend = legend_key("blue", "Rows") + legend_key("orange", "Weight");
     return section("Class shares", caption,
-                   table(text_cell("th", "Class") + element("th", legend), rows));
+                   element("div", {{"class", "legend"}}, legend) +
+                       element("div", {{"class", "classes"}}, entries));
 }
 
 Html picture(const Picture &picture) {
@@ -168,8 +169,8 @@ Html body(const Findings &findings) {
                 "A higher τ makes the data more even, and leaves fewer rows that count.",
                 ess_chart(findings));
     return heading(findings) + verdict(findings.judgement) + warnings(findings.warnings) +
-           facts(findings) + log_density + pair(weights + ess) + picture(findings.picture) +
-           pair(learning(findings) + class_shares(findings.classes)) + heaviest(findings) +
+           facts(findings) + log_density + learning(findings) + pair(weights + ess) +
+           class_shares(findings.classes) + picture(findings.picture) + heaviest(findings) +
            element("footer", concat("Made by evenly ", evenly_version()));
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double left_margin = 66;
 constexpr double right_margin = 18;
-constexpr double top_margin = 20;
+constexpr double top_margin = 26;
 constexpr double bottom_margin = 44;
 
 std::string pixels(double value) { return fixed(value, 1); }
@@ -113,10 +113,6 @@ std::string Plot::point(double x, double y) const {
     return concat(pixels(left(x)), ",", pixels(top(y)), " ");
 }
 
-void Plot::add_to_legend(const char *colour, const std::string &name) {
-    if (!name.empty()) legend_ += legend_key(colour, name);
-}
-
 void Plot::curve(const Values &xs, const Values &ys, const char *colour, const std::string &name) {
     std::string points;
     for (size_t i = 0; i < xs.size(); ++i)
@@ -124,7 +120,7 @@ void Plot::curve(const Values &xs, const Values &ys, const char *colour, const s
     if (points.empty()) return;
     if (xs.size() == 1) points += points; // shows as a dot
     marks_ += element("polyline", {{"class", concat("curve ", colour)}, {"points", points}}, {});
-    add_to_legend(colour, name);
+    legend_ += legend_key(colour, name);
 }
 
 void Plot::bins(const Values &heights, const char *colour, const std::string &name) {
@@ -136,20 +132,25 @@ void Plot::bins(const Values &heights, const char *colour, const std::string &na
         points += point(edge(i), heights[i]) + point(edge(i + 1), heights[i]);
     points += point(x_.high, 0);
     marks_ += element("polyline", {{"class", concat("bins ", colour)}, {"points", points}}, {});
-    add_to_legend(colour, name);
+    legend_ += legend_key(colour, name);
 }
 
-void Plot::cell(int column, int row, int side, double strength, const char *colour) {
-    const double width = (left(x_.high) - left(x_.low)) / side;
-    const double height = (top(y_.low) - top(y_.high)) / side;
-    marks_ += element("rect",
-                      {{"class", colour},
-                       {"x", pixels(left(x_.low) + column * width)},
-                       {"y", pixels(top(y_.low) - (row + 1) * height)},
-                       {"width", pixels(width - 0.6)},
-                       {"height", pixels(height - 0.6)},
-                       {"opacity", fixed(strength, 2)}},
-                      {});
+void Plot::cells(const Values &strengths, int columns, const char *colour) {
+    const int rows = static_cast<int>(strengths.size()) / columns;
+    const double width = (left(x_.high) - left(x_.low)) / columns;
+    const double height = (top(y_.low) - top(y_.high)) / rows;
+    Html cells;
+    for (int row = 0; row < rows; ++row)
+        for (int column = 0; column < columns; ++column)
+            if (const double strength = strengths[row * columns + column]; strength > 0)
+                cells += element("rect",
+                                 {{"x", pixels(left(x_.low) + column * width)},
+                                  {"y", pixels(top(y_.low) - (row + 1) * height)},
+                                  {"width", pixels(width - 0.6)},
+                                  {"height", pixels(height - 0.6)},
+                                  {"opacity", fixed(std::max(strength, 0.04), 2)}},
+                                 {});
+    marks_ += element("g", {{"class", colour}}, cells);
 }
 
 void Plot::mark(double x, const std::string &text) {

@@ -38,8 +38,8 @@ class Plot {
     void curve(const Values &xs, const Values &ys, const char *colour, const std::string &name);
     // The outline of equal bins across the x axis.
     void bins(const Values &heights, const char *colour, const std::string &name);
-    // One square of a grid of `side` by `side`; `strength` is from 0 to 1.
-    void cell(int column, int row, int side, double strength, const char *colour);
+    // A grid over both axes, row after row from the bottom. Strengths are from 0 to 1.
+    void cells(const Values &strengths, int columns, const char *colour);
     // A labelled vertical line.
     void mark(double x, const std::string &label);
 
@@ -50,7 +50,6 @@ class Plot {
     double left(double x) const;
     double top(double y) const;
     std::string point(double x, double y) const;
-    void add_to_legend(const char *colour, const std::string &name);
     Html axes() const;
 
     Axis x_;

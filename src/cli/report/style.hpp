@@ -40,7 +40,9 @@ th { color: var(--soft); font-size: 13px; font-weight: 600; }
 td { border-top: 1px solid var(--rule); }
 td b { color: var(--colour); white-space: nowrap; }
 .text { text-align: left; }
-.bar { display: flex; align-items: center; gap: 6px; min-width: 130px; font-size: 12px;
+.classes { display: grid; grid-template-columns: repeat(auto-fill, minmax(175px, 1fr));
+  gap: 8px 16px; margin-top: 8px; font-size: 14px; }
+.bar { display: flex; align-items: center; gap: 6px; font-size: 12px;
   line-height: 14px; white-space: nowrap; }
 .bar i { height: 9px; border-radius: 2px; background: var(--colour); }
 .legend { display: flex; flex-wrap: wrap; gap: 0 18px; font-size: 13px; }

@@ -24,15 +24,16 @@ struct Evidence {
     std::optional<RowSet> compared;
 };
 
+// Rows are in the same domain if they lie where the data has rows, in whatever proportions.
 enum class Verdict { same_domain, domain_shift, poor_fit };
 
 struct Check {
     const char *key; // in JSON
-    std::string question;
-    std::string measure; // what `value` is
-    double value;
-    double limit;
+    const char *question;
     Verdict on_failure;
+    double limit;
+    double value = 0;
+    std::string measure = {}; // what `value` is
 
     bool passed() const { return value <= limit; }
 };
