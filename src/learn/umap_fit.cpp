@@ -7,12 +7,14 @@ constexpr int64_t step_values = int64_t{1} << 20; // of the rows, read in one st
 constexpr int64_t step_landmarks = 40 * UmapMap::block_rows;
 
 // The length in the layout of a residual as long as the usual gap between landmarks.
-constexpr float residual_length = 0.3F;
+constexpr float residual_length = 0.05F;
 
 enum Stream : uint64_t { order_stream, layout_stream };
 
-int64_t landmarks_of(const ReducerShape &shape) {
-    return std::min(shape.rows, UmapMap::most_landmarks);
+// A row that is no landmark is placed exactly as a new row is, so a third are left out, unless
+// there are very few.
+int64_t landmarks_of(int64_t rows) {
+    return std::clamp(rows * 2 / 3, std::min<int64_t>(rows, 128), UmapMap::most_landmarks);
 }
 
 ReducerShape feature_shape(ReducerShape shape) {
@@ -28,7 +30,7 @@ double between(double from, double to, int64_t done, int64_t all) {
 
 int64_t UmapFit::result_bytes(const ReducerShape &shape) {
     const int64_t features = feature_shape(shape).dimensions;
-    const int64_t count = landmarks_of(shape);
+    const int64_t count = landmarks_of(shape.rows);
     UmapMap largest;
     largest.projection = {{nullptr, features}, {{}, features, shape.columns}};
     largest.norms = {nullptr, count};
@@ -40,9 +42,10 @@ int64_t UmapFit::result_bytes(const ReducerShape &shape) {
 }
 
 UmapFit::UmapFit(Arena &arena, const ReducerShape &shape)
-    : pca_(arena, feature_shape(shape)), layout_(arena, landmarks_of(shape), shape.dimensions) {
+    : pca_(arena, feature_shape(shape)),
+      layout_(arena, landmarks_of(shape.rows), shape.dimensions) {
     const int64_t features = feature_shape(shape).dimensions;
-    const int64_t count = landmarks_of(shape);
+    const int64_t count = landmarks_of(shape.rows);
     const int64_t searched = UmapMap::block_rows * count;
     order_ = arena.take<int64_t>(shape.rows);
     seen_ = arena.take<uint64_t>(2 * count);
@@ -94,7 +97,7 @@ Status UmapFit::fit_features(const ReducerInput &input, ReducerResult &result, E
     Reader reader(features.bytes);
     map_.projection = PcaMap::read(reader, row_.size, features.dimensions);
     dimensions_ = std::min(input.dimensions, features.dimensions);
-    landmarks_ = {landmarks_.values, landmarks_.rows, features.dimensions};
+    landmarks_ = {landmarks_.values, landmarks_of(input.picked.size), features.dimensions};
     order_ = order_.first(input.picked.size);
     for (int64_t i = 0; i < order_.size; ++i) order_[i] = i;
     Random(input.seed).stream(order_stream).shuffle(order_);

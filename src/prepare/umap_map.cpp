@@ -5,7 +5,15 @@
 namespace evenly {
 namespace {
 
-constexpr int refinements = 3;
+constexpr int refinements = 4;
+
+// In the layout a landmark drew its neighbours towards itself, so about this share of their mean
+// position is its own. A new row has no such hold on its neighbours.
+constexpr float own_share = 0.3F;
+
+bool is_landmark(const Neighbors &neighbors) {
+    return neighbors.squared_distance[0] <= 1e-4F * neighbors.squared_distance[1];
+}
 
 void insert(Neighbors &neighbors, int32_t index, float squared) {
     int64_t slot = std::min(neighbors.count, Neighbors::most - 1);
@@ -34,12 +42,11 @@ struct Blend {
     }
 };
 
-// A row that is itself a landmark leaves that one out. It then sees what a new row would see, so
-// fitted and new rows land in one distribution. Shares fall to nothing at the last neighbour, so
-// the image does not jump when that neighbour changes.
+// A row that is itself a landmark leaves that one out, and so sees what a new row would see.
+// Shares fall to nothing at the last neighbour, so the image does not jump when that one changes.
 Blend blend_of(const Neighbors &neighbors) {
     const float *squared = neighbors.squared_distance;
-    const int64_t first = squared[0] <= 1e-4F * squared[1] ? 1 : 0;
+    const int64_t first = is_landmark(neighbors) ? 1 : 0;
     const int64_t count = std::min(neighbors.count - first, Neighbors::most - 1);
     const float edge = squared[first + count - 1];
     const float range = edge - squared[first];
@@ -116,6 +123,7 @@ Neighbors UmapMap::nearest(Span<const float> point, Span<float> products) const 
 // Reweighted means descend the layout's attraction, the sum of share * log(1 + distance^2), which
 // draws a row between two clusters into one of them. What the neighbours leave unexplained is then
 // added, so that distinct rows stay distinct and a row far from all landmarks lands far away.
+// Every feature adds its part: the leading ones alone vary more in fitted rows than in new ones.
 void UmapMap::place(Span<const float> point, const Neighbors &neighbors, Span<float> out) const {
     const Blend near = blend_of(neighbors);
     Blend pull = near;
@@ -125,8 +133,11 @@ void UmapMap::place(Span<const float> point, const Neighbors &neighbors, Span<fl
         for (int64_t i = 0; i < near.index.size; ++i)
             pull.share[i] = near.share[i] / (1 + squared_distance(out, positions[near.index[i]]));
     }
-    for (int64_t k = 0; k < out.size; ++k)
-        out[k] += residual_scale * (point[k] - near.mean(landmarks, k));
+    if (is_landmark(neighbors))
+        for (int64_t k = 0; k < out.size; ++k)
+            out[k] = (out[k] - own_share * positions[neighbors.index[0]][k]) / (1 - own_share);
+    for (int64_t j = 0, k = 0; j < point.size; ++j, k = k + 1 < out.size ? k + 1 : 0)
+        out[k] += residual_scale * (point[j] - near.mean(landmarks, j));
 }
 
 void UmapMap::apply(DotsKernel dots, Dense<const float> rows, Span<float> scratch,

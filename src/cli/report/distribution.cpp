@@ -1,10 +1,32 @@
 #include "report/distribution.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
 namespace evenly::cli {
+namespace {
+
+using Grid = std::array<std::array<double, 4>, 4>;
+
+// Each cell's share, less what it would have if x and y were independent.
+Grid dependence(const Quarters &x, const Quarters &y) {
+    const double each = 1 / static_cast<double>(x.size());
+    Grid cells = {};
+    std::array<double, 4> of_x = {};
+    std::array<double, 4> of_y = {};
+    for (size_t i = 0; i < x.size(); ++i) {
+        cells[x[i]][y[i]] += each;
+        of_x[x[i]] += each;
+        of_y[y[i]] += each;
+    }
+    for (int i = 0; i < 4; ++i)
+        for (int j = 0; j < 4; ++j) cells[i][j] -= of_x[i] * of_y[j];
+    return cells;
+}
+
+} // namespace
 
 Distribution::Distribution(Values values) : sorted_(std::move(values)) {
     std::sort(sorted_.begin(), sorted_.end());
@@ -60,6 +82,29 @@ double weighted_gap(const Values &values, const Values &weights) {
         difference += weights[order[i]] / total - 1 / static_cast<double>(order.size());
         if (values[order[i]] != values[order[i + 1]]) gap = std::max(gap, std::abs(difference));
     }
+    return gap;
+}
+
+Quarters quarters(const Values &values, const Distribution &reference) {
+    const Values &sorted = reference.sorted();
+    Quarters result(values.size());
+    for (const double share : {0.25, 0.5, 0.75}) {
+        const auto above =
+            std::upper_bound(sorted.begin(), sorted.end(), reference.quantile(share));
+        if (above == sorted.end()) break;
+        const double cut = above[-1] / 2 + above[0] / 2;
+        for (size_t i = 0; i < values.size(); ++i) result[i] += values[i] > cut ? 1 : 0;
+    }
+    return result;
+}
+
+double dependence_gap(const Quarters &first_x, const Quarters &first_y, const Quarters &second_x,
+                      const Quarters &second_y) {
+    const Grid first = dependence(first_x, first_y);
+    const Grid second = dependence(second_x, second_y);
+    double gap = 0;
+    for (int i = 0; i < 4; ++i)
+        for (int j = 0; j < 4; ++j) gap += std::abs(first[i][j] - second[i][j]) / 2;
     return gap;
 }
 

@@ -27,6 +27,10 @@ class Distribution {
     Values sorted_;
 };
 
+inline std::vector<Distribution> distributions(const std::vector<Values> &lists) {
+    return {lists.begin(), lists.end()};
+}
+
 // The Kolmogorov-Smirnov distance: the largest gap between the two cumulative shares.
 double largest_gap(const Distribution &first, const Distribution &second);
 
@@ -36,6 +40,15 @@ double largest_midpoint_gap(const Distribution &data, const Distribution &smooth
 
 // The same between values as they are and as they count with weights.
 double weighted_gap(const Values &values, const Values &weights);
+
+// For each value, its quarter of `reference`, from 0 to 3. Cuts lie halfway between values.
+using Quarters = std::vector<int>;
+Quarters quarters(const Values &values, const Distribution &reference);
+
+// The share of the points that must change cell, on the grid of quarters, for the second pair of
+// coordinates to depart from independence as the first pair does.
+double dependence_gap(const Quarters &first_x, const Quarters &first_y, const Quarters &second_x,
+                      const Quarters &second_y);
 
 // The gap that samples of these sizes from one distribution pass once in a thousand times, in any
 // of `tests` comparisons.

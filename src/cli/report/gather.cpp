@@ -35,10 +35,6 @@ template <class T> std::vector<T> taken(const std::vector<T> &values, const RowN
     return some;
 }
 
-std::vector<Distribution> distributions(const std::vector<Values> &lists) {
-    return {lists.begin(), lists.end()};
-}
-
 // One list for each dimension, from points that are stored one after another.
 std::vector<Values> by_dimension(const Values &points, size_t dimensions) {
     std::vector<Values> lists(dimensions);
@@ -195,8 +191,8 @@ void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
     if (!job.arguments.has("--model"))
         fitted = sampler.pick(split_by_role(*modelled.fit, marginal, evidence));
     if (fitted.empty()) fitted = shown;
-    evidence.fitted = distributions(sampler.coordinates(data, fitted));
-    evidence.drawn = distributions(sampler.draw_like(data, fitted));
+    evidence.fitted = sampler.coordinates(data, fitted);
+    evidence.drawn = sampler.draw_like(data, fitted);
 
     if (compared != nullptr)
         evidence.compared = {

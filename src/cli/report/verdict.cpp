@@ -12,6 +12,7 @@ namespace {
 // Gaussians, 0.1 is a shift by a quarter of a deviation.
 constexpr double least_difference = 0.1;
 constexpr double least_misfit = 0.15;
+constexpr size_t most_paired = 16; // coordinates
 
 // At most `allowed` of the compared rows may be as unlikely as the lowest `share` of the data. A
 // set that makes some kinds of rows 25 times as common is still in the data's domain.
@@ -81,6 +82,34 @@ Check check_held_out(const Distribution &training, const Distribution &held_out)
             "gap in log-density"};
 }
 
+// A density can match every coordinate alone and still miss how they go together.
+Check check_pairs(const std::vector<Values> &fitted, const std::vector<Values> &drawn,
+                  const Names &names) {
+    const size_t paired = std::min(fitted.size(), most_paired);
+    std::vector<Quarters> of_fitted;
+    std::vector<Quarters> of_drawn;
+    for (size_t k = 0; k < paired; ++k) {
+        const Distribution reference(fitted[k]);
+        of_fitted.push_back(quarters(fitted[k], reference));
+        of_drawn.push_back(quarters(drawn[k], reference));
+    }
+    const double chance =
+        chance_gap(static_cast<int64_t>(fitted[0].size()), static_cast<int64_t>(drawn[0].size()),
+                   static_cast<int64_t>(paired * paired));
+    Check check = {"drawn_pairs", "Do their coordinates go together as the data's do?",
+                   Verdict::poor_fit, std::max(least_misfit, chance)};
+    for (size_t i = 0; i < paired; ++i) {
+        for (size_t j = i + 1; j < paired; ++j) {
+            const double gap = dependence_gap(of_fitted[i], of_fitted[j], of_drawn[i], of_drawn[j]);
+            if (gap < check.value) continue;
+            check.value = gap;
+            check.measure =
+                concat("largest share misplaced in a pair (", names[i], ", ", names[j], ")");
+        }
+    }
+    return check;
+}
+
 // Any new row is a little less likely than those trained on. Held-out rows show by how much.
 Check check_tail(const Tail &tail, const Evidence &evidence) {
     const Distribution &data = evidence.data.log_density;
@@ -107,7 +136,10 @@ std::vector<Check> run_checks(const Evidence &evidence, const Names &names) {
         checks.push_back(
             check_gaps({"drawn_coordinates", "Do points drawn from the density look like the data?",
                         Verdict::poor_fit, least_misfit},
-                       evidence.fitted, evidence.drawn, largest_midpoint_gap, names));
+                       distributions(evidence.fitted), distributions(evidence.drawn),
+                       largest_midpoint_gap, names));
+    if (evidence.drawn.size() > 1)
+        checks.push_back(check_pairs(evidence.fitted, evidence.drawn, names));
     if (has_coordinates) {
         checks.push_back(check_tail(rare_tail, evidence));
         checks.push_back(check_tail(strange_tail, evidence));

@@ -19,8 +19,10 @@ struct Evidence {
     RowSet data;
     Distribution training; // log-densities; these two are empty with a saved model
     Distribution held_out;
-    std::vector<Distribution> fitted; // coordinates of the rows that the density is to describe
-    std::vector<Distribution> drawn;  // and of points drawn from it; empty if none were
+    // One list for each dimension: of the rows that the density is to describe, and of points
+    // drawn from it, if any were.
+    std::vector<Values> fitted;
+    std::vector<Values> drawn;
     std::optional<RowSet> compared;
 };
 
