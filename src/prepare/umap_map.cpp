@@ -1,3 +1,4 @@
+// The rule and its constants are part of the file format: saved models must keep their results.
 #include "prepare/umap_map.hpp"
 
 #include <limits>

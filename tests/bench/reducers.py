@@ -1,7 +1,6 @@
 """Times evenly's PCA beside scikit-learn, or its UMAP beside umap-learn, on one thread.
 
-ninja -C build tests/bench/reducers.so
-python tests/bench/reducers.py pca|umap [--build build] [--repeats 3]
+tests/bench/run pca|umap [--repeats 3]
 """
 
 import argparse
