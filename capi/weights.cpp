@@ -23,7 +23,8 @@ Status weigh_with_summary(const Calibration &calibration, Span<const double> log
                     "set it to NULL",
                     lld(full.class_capacity), lld(calibration.classes));
     calibration.weigh(log_density, labels, weights, full);
-    return summary != nullptr ? write_result(full, summary, "summary", error) : EVENLY_OK;
+    if (summary == nullptr) return EVENLY_OK;
+    return write_result(full, summary, "summary", error);
 }
 
 Status check_finite(Span<const double> values, const char *what, Error *error) {

@@ -45,6 +45,9 @@ template <class Values, class T> bool all_within(const Values &values, T least, 
     return std::all_of(values.begin(), values.end(),
                        [=](T value) { return within(value, least, most); });
 }
+template <class Values> bool all_index(const Values &values, int64_t count) {
+    return all_within(values, int64_t{0}, count - 1);
+}
 inline bool all_finite(Span<const double> values) {
     return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
 }

@@ -84,15 +84,14 @@ bool Reservoir::valid(int64_t offered) {
     if (filling ? certain_ != size_ || threshold_ != 0 : !within(threshold_, 1e-30, 1e30))
         return false;
     return std::is_sorted(order_.begin() + size_, order_.end()) &&
-           all_within(order_.first(size_), 0, static_cast<int32_t>(size_ - 1)) &&
-           all_within(rows_.first(size_), int64_t{0}, offered - 1) &&
+           all_index(order_.first(size_), size_) && all_index(rows_.first(size_), offered) &&
            all_within(weights_.first(size_), 1e-30, 1e30) &&
            std::is_heap(order_.begin(), order_.begin() + certain_, heavier());
 }
 
 // Marks each slot that it meets by inverting the bits at that position, then undoes the marks.
 bool Reservoir::is_permutation() {
-    if (!all_within(order_, 0, static_cast<int32_t>(order_.size - 1))) return false;
+    if (!all_index(order_, order_.size)) return false;
     for (const int32_t entry : order_) {
         int32_t &mark = order_[entry < 0 ? ~entry : entry];
         if (mark < 0) return false;

@@ -22,8 +22,7 @@ void RowStore::copy_from(const RowStore &other) {
 }
 
 bool RowStore::valid() const {
-    return is_count(size, capacity) && all_finite(values()) &&
-           all_within(labels(), 0, static_cast<int32_t>(classes - 1));
+    return is_count(size, capacity) && all_finite(values()) && all_index(labels(), classes);
 }
 
 StreamSample StreamSample::layout(Arena &arena, int64_t capacity, int64_t columns, int64_t classes,

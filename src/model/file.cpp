@@ -153,7 +153,8 @@ Status check_values(const ModelParts &parts, Error *error) {
         return damaged("its names are malformed", error);
     if (!all_finite(parts.parameters)) return damaged("a weight is not finite", error);
     if (!counts_valid(parts)) return damaged("its calibration holds impossible values", error);
-    return parts.reduces() ? parts.reduction.reducer.check_values(error) : EVENLY_OK;
+    if (!parts.reduces()) return EVENLY_OK;
+    return parts.reduction.reducer.check_values(error);
 }
 
 } // namespace evenly

@@ -135,7 +135,7 @@ Span<const double> log_density_quantiles(const Model &model) {
 
 double log_class_share(const Model &model, int32_t label) {
     const ModelParts &parts = model.parts;
-    if (parts.class_rows.empty()) return -std::log(std::max(1, parts.classes()));
+    if (parts.class_rows.empty()) return -std::log(std::max<int32_t>(1, parts.classes()));
     if (!model.knows(label)) return -std::numeric_limits<double>::infinity();
     return std::log(static_cast<double>(parts.class_rows[label]) /
                     static_cast<double>(parts.calibration_rows));

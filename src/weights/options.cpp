@@ -9,7 +9,8 @@ constexpr double largest_junk_fraction = 0.5;
 
 // Microcontrollers' printf often lacks %g, so the messages give the range and not the value.
 Status require(bool holds, const char *message, Error *error) {
-    return holds ? EVENLY_OK : fail(error, EVENLY_BAD_ARGUMENT, "%s", message);
+    if (holds) return EVENLY_OK;
+    return fail(error, EVENLY_BAD_ARGUMENT, "%s", message);
 }
 
 } // namespace
