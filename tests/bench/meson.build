@@ -6,5 +6,5 @@ endif
 if host_machine.cpu_family() == 'x86_64'
   shared_module('peak', 'peak.cpp', name_prefix: '', include_directories: public_include)
 endif
-executable('bench_decisions', 'decisions.cpp', include_directories: private_include,
+executable('decision', 'decision.cpp', include_directories: private_include,
   dependencies: evenly_dep)

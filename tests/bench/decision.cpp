@@ -1,5 +1,7 @@
 // The time of one decision, beside the time to score the same row and decide nothing. The model has
 // 5 layers of 64 on 16 columns. Each call is timed alone, so the clock's own time is included.
+//
+//     tests/bench/run collector
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
