@@ -2,3 +2,4 @@
 executable('fit', 'c/fit.c', dependencies: evenly_dep)
 executable('score', 'c/score.c', dependencies: evenly_dep)
 executable('weigh', 'cpp/weigh.cpp', dependencies: evenly_dep)
+subdir('devices')
