@@ -34,6 +34,11 @@ def initial_parameters(seed: int) -> Array:
     return np.concatenate(parts).astype(np.float32)
 
 
+def standardised(points: Array) -> Array:
+    """Gives the unit square mean 0 and variance 1. Uncentred, many networks stay nearly linear."""
+    return np.asarray((points.mT - 0.5) * 12**0.5)
+
+
 class Networks:
     """One network for each seed. A seed always starts from the same parameters."""
 
@@ -61,7 +66,7 @@ class Networks:
         for step in range(1, steps + 1):
             taken = np.arange((step - 1) * batch, step * batch) % rows
             if batch < rows:
-                activations[0][:, :2] = points[:, taken].mT
+                activations[0][:, :2] = standardised(points[:, taken])
             chance = 0.5 + 0.5 * np.tanh(0.5 * self._forward(activations))
             residual = (chance - labels[:, None, taken]) * shares[:, None, taken]
             self._backward(activations, residual, gradients)
@@ -75,7 +80,7 @@ class Networks:
     def _activations(points: Array) -> list[Array]:
         count, rows, _ = points.shape
         activations = [np.ones((count, columns, rows), np.float32) for _, columns in SHAPES]
-        activations[0][:, :2] = points.mT
+        activations[0][:, :2] = standardised(points)
         return activations
 
     def _forward(self, activations: list[Array]) -> Array:

@@ -81,9 +81,9 @@ def draw_figures(trials: Trials, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Repeats the paper's mixture study.")
     parser.add_argument("--output", type=Path, required=True, help="the folder for the figures")
-    parser.add_argument("--quick", action="store_true", help="2 tasks and 200 steps, as a check")
+    parser.add_argument("--quick", action="store_true", help="2 tasks and 100 steps, as a check")
     arguments = parser.parse_args()
-    trials = Trials(2, 50, 200) if arguments.quick else Trials(35, 100, 1000)
+    trials = Trials(2, 20, 100) if arguments.quick else Trials(35, 100, 600)
 
     draw_figures(trials, arguments.output)
     print_tables(trials)
