@@ -15,6 +15,6 @@ model.save("shuttle.evenly")
 weights = evenly.load("shuttle.evenly").weigh(X)
 print(f"weights from {weights.min():.2f} to {weights.max():.2f}, with mean {weights.mean():.2f}")
 
-kept = evenly.select(X, keep=1000, model=model)
+kept = evenly.select(X, keep=1000)
 for name in np.unique(labels):
     print(f"{name:10} kept {np.sum(labels[kept] == name):4} of {np.sum(labels == name)}")

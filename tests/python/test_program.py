@@ -43,6 +43,12 @@ def test_both_select_the_same_rows(program, rows, model, options):
     assert_array_equal(np.load("kept.npy"), evenly.select(rows, 100, model=model, **options))
 
 
+def test_both_fit_alike_to_select(program, rows):
+    np.save("rows.npy", rows)
+    program("select rows.npy --keep 100 -o kept.npy", *FLAGS)
+    assert_array_equal(np.load("kept.npy"), evenly.select(rows, 100, **QUICK))
+
+
 def test_both_collect_the_same_rows_from_a_cold_start(program, rows):
     np.save("rows.npy", rows)
     program("collect rows.npy --rate 0.1 -o kept.npy", *FLAGS)

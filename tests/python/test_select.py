@@ -17,7 +17,8 @@ def test_select_keeps_distinct_rows_and_favours_the_rare(rows, labels):
     assert np.mean(labels[kept] == "rare") > 0.25
 
 
-def test_a_model_selects_as_a_new_fit_does(model, rows):
+def test_a_new_fit_is_coarser_but_selects_as_any_model_does(rows):
+    model = evenly.fit(rows, scaling="zscore", **QUICK)
     assert_array_equal(evenly.select(rows, 50, model=model), evenly.select(rows, 50, **QUICK))
     assert (evenly.select(rows, 50, model=model, seed=1) != evenly.select(rows, 50, **QUICK)).any()
 

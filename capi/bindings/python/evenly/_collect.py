@@ -15,7 +15,7 @@ from ._constants import COLLECT_ROUND
 from ._decisions import CollectorInfo, Decision, Decisions, unpack
 from ._errors import DataError, warn
 from ._files import FilePath, write_whole
-from ._labels import Classes, ClassNumbers, Labels, split
+from ._labels import Classes, ClassNumbers, Labels, listed_names, split
 from ._library import allocate, call, integer, place, result, saved_bytes
 from ._model import Model, handle_of
 from ._options import DensityOptions, fit_options
@@ -101,7 +101,8 @@ class Collector:
         self._threads = threads
         self._lock = threading.RLock()
         info = self.info
-        self._columns = model.column_names if model else columns
+        names = listed_names(columns, info.columns, "columns")
+        self._columns = model.column_names if model else names
         self._classes = model._classes if model else Classes.listed(classes, info.classes)
 
     @property

@@ -1,5 +1,6 @@
 """What a collector says about rows, and about itself."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,6 +54,7 @@ class Decisions:
         return len(self.keep)
 
     def __getitem__(self, row: int) -> Decision:
+        row = operator.index(row)
         return Decision(**{name: values[row].item() for name, values in vars(self).items()})
 
 

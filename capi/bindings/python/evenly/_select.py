@@ -14,7 +14,7 @@ from ._fit import Fit
 from ._labels import Classes, Labels, split
 from ._library import buffer, call, integer
 from ._model import Model, handle_of
-from ._options import DensityOptions, FitOptions, WeightOptions, weight_options
+from ._options import DensityOptions, FitOptions, WeightOptions, fit_options, weight_options
 from ._progress import Reporter
 from ._records import check_names, defaults
 from ._weights import WeightSummary, summarised
@@ -30,6 +30,15 @@ class Selection:
     """For every row, kept or not, its chance of being kept."""
     summary: WeightSummary | None = None
     """Of the weights behind the probabilities, where they came from log-densities."""
+
+
+class _SelectionFit(Fit):
+    """A coarser fit: a fine density learns small clusters so well that they no longer look rare."""
+
+    def _settings(self, options: FitOptions) -> c.FitOptions:
+        if options.get("preset") not in (None, "default"):
+            return fit_options(options)
+        return fit_options(options, defaults(c.FitOptions, "select_fit"))
 
 
 def _checked_keep(keep: int, count: int) -> int:
@@ -116,8 +125,8 @@ def select(
 ) -> Integers | tuple[Integers, Floats]:
     """The numbers, ascending, of `keep` distinct rows that favour the rare ones.
 
-    Without a `model`, one is fitted first, as by `fit`. The probabilities have one value for every
-    row, kept or not.
+    Without a `model`, one is fitted first, with a `scaling` and `sample_rows` that suit selection
+    better than those of `fit`. The probabilities have one value for every row, kept or not.
     """
     check_names(options, FitOptions.__annotations__)
     if model is not None:
@@ -131,7 +140,9 @@ def select(
         raise ValueError("for the ratio rule with folds, give weigh's result to select_weighted")
     threads = options.get("threads")
     if model is None:
-        finished = Fit(rows, labels, preset=options.get("preset"), **density).run(progress)
+        finished = _SelectionFit(rows, labels, preset=options.get("preset"), **density).run(
+            progress
+        )
         model = finished.model
         log_density = finished.log_density(out_of_fold=bool(options.get("folds")))
     else:

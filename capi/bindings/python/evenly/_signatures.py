@@ -82,6 +82,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "fit_row_roles": [ADDRESS, U8S],
     "fit_describe": [ADDRESS, POINTER(c.FitSummary)],
     # select.h
+    "select_fit_options_init": [SIZE, POINTER(c.FitOptions)],
     "select_options_init": [I32, SIZE, POINTER(c.WeightOptions)],
     "select_size": [I64, I32, SIZE_OUT],
     "select": [
