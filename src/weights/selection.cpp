@@ -52,7 +52,8 @@ void draw_without_replacement(Span<const double> probabilities, Random random, S
             if (random.uniform(row) * pooled < next) open_row = row;
             open = pooled;
         } else {
-            const bool keep_open = random.uniform(row) * (2 - pooled) < 1 - next;
+            // At a pool of 1 both branches favour the same row, so rounding cannot decide.
+            const bool keep_open = random.uniform(row) * (2 - pooled) >= 1 - open;
             rows[kept++] = keep_open ? open_row : row;
             if (keep_open) open_row = row;
             open = pooled - 1;

@@ -67,6 +67,16 @@ TEST_CASE("over many seeds each row is kept as often as its probability says") {
     }
 }
 
+TEST_CASE("rounding in the weights does not change which rows are kept") {
+    Values weights = normal_log_densities(64, 2);
+    for (double &weight : weights) weight = std::exp(weight);
+    for (int seed = 0; seed < 100; ++seed) {
+        Values nudged = weights;
+        nudged[seed % 64] *= 1 + 1e-9;
+        CHECK(by_weight(nudged, 10, seed).rows == by_weight(weights, 10, seed).rows);
+    }
+}
+
 TEST_CASE("any number of rows can be kept when log-densities span thousands of nats") {
     Values log_density = normal_log_densities(300, 4);
     for (double &value : log_density) value *= 2000;
