@@ -25,6 +25,7 @@ constexpr int64_t largest = int64_t{1} << 60; // sums below it cannot overflow
 Arena::Arena(void *memory, size_t size) {
     unpoison(memory, size);
     base_ = static_cast<uint8_t *>(memory) + (0 - reinterpret_cast<uintptr_t>(memory)) % alignment;
+    capacity_ = static_cast<uint8_t *>(memory) + size - base_;
 }
 
 void *Arena::reserve(int64_t bytes, int64_t align) {
@@ -36,6 +37,7 @@ void *Arena::reserve(int64_t bytes, int64_t align) {
     const int64_t start = round_up(used_ + gap, align);
     used_ = start + bytes;
     if (!placing()) return nullptr;
+    if (gap > 0 && used_ > capacity_) __builtin_trap(); // a layout outgrew its own count
     poison(base_ + previous_end, start - previous_end);
     unpoison(base_ + start, bytes);
     return base_ + start;

@@ -44,6 +44,7 @@ class Arena {
 
     uint8_t *base_ = nullptr;
     int64_t used_ = 0;
+    int64_t capacity_ = 0;
 };
 
 // Fails if a count of bytes is past the address space.

@@ -84,8 +84,10 @@ void AxesFitter::enter(Stage stage) {
 
 // ---- Reading the sample ----
 
+// Kept where sums and differences of values cannot overflow.
 double AxesFitter::value(int64_t row, int64_t axis) const {
-    return source_(on_columns_ ? sample_->rows[row] : row, column_[axis]);
+    return std::clamp(source_(on_columns_ ? sample_->rows[row] : row, column_[axis]), -1e300,
+                      1e300);
 }
 
 double AxesFitter::noisy(int64_t row, int64_t axis, const Random &noise) const {

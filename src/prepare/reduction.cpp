@@ -25,7 +25,8 @@ void ReductionBlock::reduce(const Reduction &reduction, DotsKernel dots, int64_t
     const Span<float> out = out_.first(count * reducer.dimensions);
     if (out.empty()) return;
     reducer.apply(dots, rows_.first(count * reducer.columns), count, scratch_, out);
-    for (int64_t i = 0; i < out.size; ++i) coordinates[i] = out[i] * reduction.unit;
+    for (int64_t i = 0; i < out.size; ++i)
+        coordinates[i] = std::clamp(out[i] * reduction.unit, -1e308, 1e308);
 }
 
 } // namespace evenly

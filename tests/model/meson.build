@@ -1,1 +1,1 @@
-unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp')}
+unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp', 'random_fits.cpp')}
