@@ -84,10 +84,11 @@ void AxesFitter::enter(Stage stage) {
 
 // ---- Reading the sample ----
 
-// Kept where sums and differences of values cannot overflow.
+// Kept where sums and differences cannot overflow, and sortable even if the host has since written
+// NaN.
 double AxesFitter::value(int64_t row, int64_t axis) const {
-    return std::clamp(source_(on_columns_ ? sample_->rows[row] : row, column_[axis]), -1e300,
-                      1e300);
+    const double x = source_(on_columns_ ? sample_->rows[row] : row, column_[axis]);
+    return x < 1e300 ? std::max(x, -1e300) : 1e300;
 }
 
 double AxesFitter::noisy(int64_t row, int64_t axis, const Random &noise) const {
@@ -311,7 +312,8 @@ void AxesFitter::fit_shape(int64_t axis) {
         if (dimensions_ > 1) return;
         points = quantiles(axis, rows_);
     }
-    if (dimensions_ > Axes::most_shaped) return;
+    // A reducer's modes lie across its axes, and undoing them one axis at a time hinders the flow.
+    if (dimensions_ > Axes::most_shaped || (!on_columns_ && dimensions_ > 1)) return;
     for (double &u : points) u = tame(u, knee_[axis]).value;
     pooled_ = variance_of(points);
     if (!(pooled_ > 1e-12 && pooled_ < 1e12)) return;

@@ -149,6 +149,16 @@ TEST_CASE_FIXTURE(WithModel, "results wait for the last step, and a failed fit s
            EVENLY_BAD_ARGUMENT, "folds");
 }
 
+TEST_CASE_FIXTURE(WithModel, "a NaN that is written between two steps is refused too") {
+    Fitted other;
+    auto progress = sized<evenly_progress>();
+    other.ok(other.start(table, options));
+    other.ok(evenly_fit_step(other.fit, nullptr, &progress, &other.ok));
+    table(40, 1) = NAN;
+    CHECK(other.run() == EVENLY_BAD_DATA);
+    CHECK(other.ok.says("row 40, column 1"));
+}
+
 TEST_CASE_FIXTURE(WithModel, "the largest sizes are counted without overflow") {
     rows = {nullptr, EVENLY_FLOAT32, EVENLY_MAX_ROWS, EVENLY_MAX_COLUMNS, 0, 0};
     options.reducer = EVENLY_REDUCE_NONE;
