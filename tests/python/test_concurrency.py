@@ -67,6 +67,19 @@ def test_an_interrupted_fit_resumes_to_the_same_model(rows, model):
     assert fit.run().model.to_bytes() == model.to_bytes()
 
 
+@pytest.mark.filterwarnings("ignore::evenly.DataWarning")
+@pytest.mark.parametrize("reduce", ["none", "pca:2"])
+def test_rows_spoiled_between_steps_end_the_fit_with_an_error(rows, reduce):
+    for steps in range(1, 14):
+        borrowed = rows[:600].copy()
+        fit = evenly.Fit(borrowed, reduce=reduce, step_rows=256, **QUICK)
+        for _ in range(steps):
+            fit.step()
+        borrowed[::2] = np.nan
+        with pytest.raises(evenly.Error):
+            fit.run()
+
+
 def test_other_threads_run_during_a_call(model):
     # With this interval a thread that waits for the GIL gets it only if the holder lets go.
     many = evenly._arrays.matrix_of(np.broadcast_to(np.zeros(3), (2_000_000, 3)))

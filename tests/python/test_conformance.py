@@ -41,8 +41,7 @@ def test_densities_and_weights_are_the_expected_ones(model, rows):
     assert model.weigh(rows, LABELS) == near("weights")
 
 
-def test_the_expected_rows_are_selected_and_collected(rows):
-    model = evenly.load(FOLDER / "model.evenly")
+def test_the_expected_rows_are_selected_and_collected(model, rows):
     assert list(evenly.select(rows, KEEP, LABELS, model=model, seed=SEED)) == list(
         EXPECTED["selected"]
     )
