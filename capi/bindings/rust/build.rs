@@ -105,15 +105,18 @@ fn main() {
     }
     println!("cargo:rustc-link-search=native={folder}");
     println!("cargo:rustc-link-lib=static=evenly");
+    let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
     if library.has_blas {
         if let Some(folder) = pkg_config(&["--variable=libdir", "openblas"]) {
             println!("cargo:rustc-link-search=native={folder}");
         }
         println!("cargo:rustc-link-lib=openblas");
-        let is_gnu = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
-        println!("cargo:rustc-link-lib={}", if is_gnu { "stdc++" } else { "c++" });
+        println!("cargo:rustc-link-lib={}", if is_linux { "stdc++" } else { "c++" });
     }
     // Without `std` nothing else links these. On bare metal the firmware supplies them.
+    if is_linux {
+        println!("cargo:rustc-link-lib=gcc"); // for the processor's features
+    }
     if env::var_os("CARGO_CFG_UNIX").is_some() {
         println!("cargo:rustc-link-lib=m");
         println!("cargo:rustc-link-lib=c");
