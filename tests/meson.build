@@ -1,4 +1,8 @@
-doctest_dep = dependency('doctest')
+# Debian's doctest is found only through CMake, which a cross build does not ask.
+doctest_dep = dependency('doctest', required: false)
+if not doctest_dep.found()
+  cpp.check_header('doctest/doctest.h', required: true)
+endif
 test_main = static_library('test_main', 'support/main.cpp', dependencies: doctest_dep,
   override_options: ['optimization=0'])
 

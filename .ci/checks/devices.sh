@@ -61,7 +61,7 @@ check_cortex_m4f() {
 
 check_aarch64() {
     local build=$work/aarch64
-    [ -d "$build" ] || hushed meson setup "$build" --cross-file "$devices/aarch64.ini" \
+    [ -f "$build/build.ninja" ] || hushed meson setup "$build" --cross-file "$devices/aarch64.ini" \
         -Dtests=true -Dprogram=false -Dwerror=true -Doptimization=1
     hushed ninja -C "$build" tests/test_{flow,model,collect}
     # Every object of a build without BLAS links with the C compiler and libm.

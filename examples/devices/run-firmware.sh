@@ -9,7 +9,8 @@ devices=$(dirname "$(realpath "$0")")
 root=$devices/../..
 cd "$1"
 
-[ -d cortex-m4f ] || meson setup cortex-m4f "$root" --cross-file "$devices/cortex-m4f.ini" -Dwerror=true
+[ -f cortex-m4f/build.ninja ] ||
+    meson setup cortex-m4f "$root" --cross-file "$devices/cortex-m4f.ini" -Dwerror=true
 ninja -C cortex-m4f capi/link/libevenly.a
 
 stack=8192
