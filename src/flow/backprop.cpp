@@ -7,12 +7,12 @@
 namespace evenly {
 namespace {
 
-int64_t groups_of(const Plan &plan, int32_t map) {
+int64_t groups_of(const FlowPlan &plan, int32_t map) {
     return divide_up(plan.shape().outputs(map), plan.kernels().tile_rows);
 }
 
 // The label weights, and each group of each map.
-int64_t pieces_per_layer(const Plan &plan) {
+int64_t pieces_per_layer(const FlowPlan &plan) {
     int64_t pieces = 1;
     for (int32_t map = 0; map < plan.shape().maps(); ++map) pieces += groups_of(plan, map);
     return pieces;
@@ -20,7 +20,7 @@ int64_t pieces_per_layer(const Plan &plan) {
 
 } // namespace
 
-Backprop Backprop::layout(Arena &arena, const Plan &plan, int64_t batch_rows, int64_t threads) {
+Backprop Backprop::layout(Arena &arena, const FlowPlan &plan, int64_t batch_rows, int64_t threads) {
     const FlowShape &shape = plan.shape();
     Backprop b;
     b.tile_rows_ = plan.kernels().tile_rows;
@@ -94,7 +94,7 @@ void Backprop::run_rows(const Flow &flow, int64_t worker, int64_t first, int64_t
 
 void Backprop::back_through(const Flow &flow, int32_t layer, int64_t worker, int64_t tile,
                             int32_t rows) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     const Kernels &kernels = plan.kernels();
     const int64_t x_size = unit_start_[1] * tile_rows_;
     const float *delta_z = between_.row((layer + 1) % 2 * tiles_ + tile, x_size).data;
@@ -116,7 +116,7 @@ void Backprop::back_through(const Flow &flow, int32_t layer, int64_t worker, int
     }
 }
 
-float Backprop::label_gradient(const Plan &plan, int32_t layer, Labels labels,
+float Backprop::label_gradient(const FlowPlan &plan, int32_t layer, Labels labels,
                                Span<float> gradient) const {
     const int64_t width = plan.padded(plan.shape().widths[0]);
     const Span<float> table =
@@ -142,7 +142,7 @@ float Backprop::label_gradient(const Plan &plan, int32_t layer, Labels labels,
     return std::max(total, 0.0F);
 }
 
-double Backprop::sum_gradient(const Plan &plan, const Parallel &parallel, int64_t count,
+double Backprop::sum_gradient(const FlowPlan &plan, const Parallel &parallel, int64_t count,
                               Labels labels, Span<float> gradient) const {
     const int64_t per_layer = pieces_per_layer(plan);
     const int64_t tile_stride = unit_start_[maps_ + 1] * tile_rows_;

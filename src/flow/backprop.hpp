@@ -12,7 +12,7 @@ namespace evenly {
 
 class Backprop {
   public:
-    static Backprop layout(Arena &arena, const Plan &plan, int64_t batch_rows, int64_t threads);
+    static Backprop layout(Arena &arena, const FlowPlan &plan, int64_t batch_rows, int64_t threads);
     void clear() const; // once, before first use
 
     // Takes the batch's rows [first, last), where `first` starts a tile, forward and back. `rows`,
@@ -21,8 +21,8 @@ class Backprop {
                   Span<const float> rows, Labels labels, Span<double> log_density) const;
 
     // After all `count` rows: the gradient, summed over them. Returns its squared norm.
-    double sum_gradient(const Plan &plan, const Parallel &parallel, int64_t count, Labels labels,
-                        Span<float> gradient) const;
+    double sum_gradient(const FlowPlan &plan, const Parallel &parallel, int64_t count,
+                        Labels labels, Span<float> gradient) const;
 
   private:
     // A map's inputs within what a tile keeps; its outputs are the next map's inputs.
@@ -30,7 +30,7 @@ class Backprop {
     float *deltas(int32_t layer, int32_t map) const;
     void back_through(const Flow &flow, int32_t layer, int64_t worker, int64_t tile,
                       int32_t rows) const;
-    float label_gradient(const Plan &plan, int32_t layer, Labels labels,
+    float label_gradient(const FlowPlan &plan, int32_t layer, Labels labels,
                          Span<float> gradient) const;
 
     int64_t tiles_ = 0;

@@ -6,7 +6,7 @@
 
 namespace evenly {
 
-int64_t Flow::hidden_before(const Plan &plan, int32_t level) {
+int64_t Flow::hidden_before(const FlowPlan &plan, int32_t level) {
     int64_t units = 0;
     for (int32_t i = 0; i < level; ++i) units += plan.padded(plan.shape().widths[i]);
     return units;
@@ -62,12 +62,12 @@ void Flow::add_base_density(const float *z, int32_t rows, double *sums) const {
             sums[row] -= 0.5 * (double{z[row]} * z[row] + log_two_pi);
 }
 
-int64_t FlowScorer::block_rows(const Plan &plan) {
+int64_t FlowScorer::block_rows(const FlowPlan &plan) {
     // Small devices run the scalar kernels, and have no cache to make a long block pay.
     return plan.kernels().lanes == 1 ? plan.kernels().tile_rows : 4 * max_tile_rows;
 }
 
-FlowScorer FlowScorer::layout(Arena &arena, const Plan &plan) {
+FlowScorer FlowScorer::layout(Arena &arena, const FlowPlan &plan) {
     const FlowShape &shape = plan.shape();
     const int64_t stride = plan.kernels().tile_rows;
     const int64_t outputs = plan.padded(2 * shape.dimensions);
@@ -116,7 +116,7 @@ void FlowScorer::score(const Flow &flow, Span<const float> rows, Labels labels,
 }
 
 double FlowScorer::score_row(const Flow &flow, Span<const float> row, int32_t label) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     const FlowShape &shape = plan.shape();
     const Kernels &kernels = plan.kernels();
     float *x = x_.data;

@@ -21,11 +21,11 @@ struct LayerTile {
 };
 
 struct Flow {
-    const Plan *plan = nullptr;
+    const FlowPlan *plan = nullptr;
     const float *parameters = nullptr; // packed
 
     // The units of LayerTile::hidden that come before `level`.
-    static int64_t hidden_before(const Plan &plan, int32_t level);
+    static int64_t hidden_before(const FlowPlan &plan, int32_t level);
 
     // Puts row `row` of a tile in the first layer's order.
     void enter(Span<const float> values, int32_t row, float *tile) const;
@@ -40,8 +40,8 @@ struct Flow {
 // layer's weights are fetched from memory once for each block.
 class FlowScorer {
   public:
-    static FlowScorer layout(Arena &arena, const Plan &plan);
-    static int64_t block_rows(const Plan &plan);
+    static FlowScorer layout(Arena &arena, const FlowPlan &plan);
+    static int64_t block_rows(const FlowPlan &plan);
 
     // `rows` is [count][dimensions], for the count of `log_density`, at most block_rows(). `labels`
     // is empty for a flow without classes.

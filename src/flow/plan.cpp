@@ -4,8 +4,8 @@
 
 namespace evenly {
 
-Plan Plan::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels) {
-    Plan plan;
+FlowPlan FlowPlan::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels) {
+    FlowPlan plan;
     plan.structure_.shape = shape;
     plan.kernels_ = &kernels;
     int64_t panels = 0;
@@ -17,7 +17,7 @@ Plan Plan::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels) 
     return plan;
 }
 
-bool Plan::build(const FlowStructure &structure) {
+bool FlowPlan::build(const FlowStructure &structure) {
     structure_ = structure;
     if (!structure.orders_valid(slots_.first(shape().dimensions))) return false;
     build_stairs();
@@ -25,7 +25,7 @@ bool Plan::build(const FlowStructure &structure) {
     return true;
 }
 
-void Plan::build_stairs() {
+void FlowPlan::build_stairs() {
     const int32_t lanes = kernels_->lanes;
     int32_t *table = tables_.data;
     int64_t offset = 0;
@@ -53,7 +53,7 @@ void Plan::build_stairs() {
 
 // Works from the last layer back. Row 0 always holds each column's position in the layer after the
 // current one, and so ends as the entry slots.
-void Plan::build_slots() {
+void FlowPlan::build_slots() {
     const int32_t dimensions = shape().dimensions;
     const Span<int32_t> position_of = slots_.row(0, dimensions);
     for (int32_t column = 0; column < dimensions; ++column) position_of[column] = column;
@@ -67,7 +67,7 @@ void Plan::build_slots() {
 }
 
 // Calls `visit` with the packed index of each parameter, in a model file's order.
-template <class Visit> void Plan::for_each_saved(Visit visit) const {
+template <class Visit> void FlowPlan::for_each_saved(Visit visit) const {
     for (int32_t layer = 0; layer < shape().layers; ++layer) {
         for (int32_t label = 0; label < shape().classes; ++label)
             for (int32_t unit = 0; unit < shape().widths[0]; ++unit)
@@ -83,13 +83,13 @@ template <class Visit> void Plan::for_each_saved(Visit visit) const {
     }
 }
 
-void Plan::pack(Span<const float> saved, Span<float> packed) const {
+void FlowPlan::pack(Span<const float> saved, Span<float> packed) const {
     std::fill_n(packed.data, parameter_count_, 0.0F);
     int64_t next = 0;
     for_each_saved([&](int64_t place) { packed[place] = saved[next++]; });
 }
 
-void Plan::unpack(Span<const float> packed, Span<float> saved) const {
+void FlowPlan::unpack(Span<const float> packed, Span<float> saved) const {
     int64_t next = 0;
     for_each_saved([&](int64_t place) { saved[next++] = packed[place]; });
 }

@@ -10,9 +10,9 @@ namespace evenly {
 
 inline Packing packing_of(const Kernels &kernels) { return {kernels.lanes, kernels.tile_outputs}; }
 
-class Plan {
+class FlowPlan {
   public:
-    static Plan layout(Arena &arena, const FlowShape &shape, const Kernels &kernels);
+    static FlowPlan layout(Arena &arena, const FlowShape &shape, const Kernels &kernels);
     // False if an order is not a permutation. The structure's arrays stay borrowed.
     [[nodiscard]] bool build(const FlowStructure &structure);
 

@@ -28,7 +28,7 @@ PointFlow PointFlow::layout(Arena &arena, const FlowShape &shape) {
 // column.
 template <class Visit>
 void PointFlow::walk(const Flow &flow, int32_t layer, int32_t label, Visit visit) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     const FlowShape &shape = plan.shape();
     const Span<double> own = values(layer);
     std::array<int32_t, EVENLY_MAX_DEPTH + 1> done{};
@@ -57,7 +57,7 @@ void PointFlow::walk(const Flow &flow, int32_t layer, int32_t label, Visit visit
 }
 
 double PointFlow::forward(const Flow &flow, int32_t label, Span<double> point) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     for (int64_t column = 0; column < point.size; ++column)
         values(0)[plan.entry_slots()[column]] = point[column];
     double sum = 0;
@@ -76,7 +76,7 @@ double PointFlow::forward(const Flow &flow, int32_t label, Span<double> point) c
 }
 
 void PointFlow::gradient(const Flow &flow, Span<double> gradient) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     const FlowShape &shape = plan.shape();
     const int64_t outputs = start_of(shape, shape.maps());
     for (int32_t j = 0; j < shape.dimensions; ++j) deltas_[j] = -values(shape.layers)[j];
@@ -107,7 +107,7 @@ void PointFlow::gradient(const Flow &flow, Span<double> gradient) const {
 }
 
 void PointFlow::inverse(const Flow &flow, int32_t label, Span<double> point) const {
-    const Plan &plan = *flow.plan;
+    const FlowPlan &plan = *flow.plan;
     std::copy(point.begin(), point.end(), values(plan.shape().layers).data);
     for (int32_t layer = plan.shape().layers - 1; layer >= 0; --layer)
         walk(flow, layer, label, [&](int32_t position, double shift, double log_scale) {

@@ -28,7 +28,7 @@ double fenced_mean(Span<double> values) {
 
 } // namespace
 
-Trainer Trainer::layout(Arena &arena, const Plan &plan, int64_t parameters, int64_t batch_size,
+Trainer Trainer::layout(Arena &arena, const FlowPlan &plan, int64_t parameters, int64_t batch_size,
                         int64_t held_out_rows, int64_t threads) {
     const int64_t dimensions = plan.shape().dimensions;
     Trainer t;
@@ -50,7 +50,8 @@ Trainer Trainer::layout(Arena &arena, const Plan &plan, int64_t parameters, int6
     return t;
 }
 
-void Trainer::start(const Plan &plan, const TrainingRows &rows, const TrainingSettings &settings) {
+void Trainer::start(const FlowPlan &plan, const TrainingRows &rows,
+                    const TrainingSettings &settings) {
     plan_ = &plan;
     rows_ = rows;
     settings_ = settings;

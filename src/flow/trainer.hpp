@@ -46,11 +46,11 @@ struct TrainingRecord {
 class Trainer {
   public:
     // `parameters` is the packed count, or a bound on it.
-    static Trainer layout(Arena &arena, const Plan &plan, int64_t parameters, int64_t batch_size,
-                          int64_t held_out_rows, int64_t threads);
+    static Trainer layout(Arena &arena, const FlowPlan &plan, int64_t parameters,
+                          int64_t batch_size, int64_t held_out_rows, int64_t threads);
 
     // `plan` and what `rows` points to stay borrowed.
-    void start(const Plan &plan, const TrainingRows &rows, const TrainingSettings &settings);
+    void start(const FlowPlan &plan, const TrainingRows &rows, const TrainingSettings &settings);
     // Handles about `budget` rows, but stops at the end of an epoch. True once training is over.
     bool step(const Parallel &parallel, int64_t budget);
 
@@ -67,7 +67,7 @@ class Trainer {
     void score_held_out(const Parallel &parallel, int64_t first, int64_t count);
     bool finish_epoch();
 
-    const Plan *plan_ = nullptr;
+    const FlowPlan *plan_ = nullptr;
     TrainingRows rows_;
     TrainingSettings settings_;
     TrainingRecord record_;

@@ -26,7 +26,7 @@ struct Request {
 
 class Worker {
   public:
-    Worker(Arena &arena, const ModelParts &parts, const Plan &plan)
+    Worker(Arena &arena, const ModelParts &parts, const FlowPlan &plan)
         : block_rows_(FlowScorer::block_rows(plan)), dimensions_(parts.dimensions()) {
         values_ = arena.take<double>(parts.columns);
         if (parts.reduces())
@@ -173,7 +173,7 @@ Status run(const Request &request, const Parallel &parallel, Memory scratch, Err
 int64_t worker_scratch_size(const ModelParts &parts, const Kernels &kernels) {
     Arena unused;
     Arena counter;
-    const Worker worker(counter, parts, Plan::layout(unused, parts.flow.shape, kernels));
+    const Worker worker(counter, parts, FlowPlan::layout(unused, parts.flow.shape, kernels));
     return counter.needed();
 }
 

@@ -63,7 +63,7 @@ struct Fit {
 
     // What one stage lays out in `work`.
     Span<uint8_t> work;
-    Plan plan;
+    FlowPlan plan;
     Trainer trainer;
     Span<int32_t> training_rows, held_out_rows;
     Model *model = nullptr;

@@ -174,7 +174,7 @@ Status count_labels(Fit &fit, Error *error) {
 
 void layout_training(Arena &arena, Fit &fit, int64_t packed_count) {
     const FitOptions &o = fit.options;
-    fit.plan = Plan::layout(arena, fit.parts.flow.shape, *fit.kernels);
+    fit.plan = FlowPlan::layout(arena, fit.parts.flow.shape, *fit.kernels);
     fit.training_rows = arena.take<int32_t>(o.sample_rows);
     fit.held_out_rows = arena.take<int32_t>(o.sample_rows / 2 + 1);
     fit.trainer = Trainer::layout(arena, fit.plan, packed_count, batch_size_for(o, o.sample_rows),

@@ -49,7 +49,7 @@ Status choose_kernels(int32_t id, const Kernels *&kernels, Error *error) {
 Model *Model::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels,
                      int64_t packed_count) {
     const Span<Model> place = arena.take<Model>(1);
-    const Plan plan = Plan::layout(arena, shape, kernels);
+    const FlowPlan plan = FlowPlan::layout(arena, shape, kernels);
     const Span<float> packed = arena.take_aligned<float>(kernels.lanes > 1 ? packed_count : 0);
     if (!arena.placing()) return nullptr;
     auto *model = new (place.data) Model;

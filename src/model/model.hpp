@@ -34,7 +34,7 @@ struct Model {
     Bytes file;
     ModelParts parts;
     Calibration calibration;
-    Plan plan;
+    FlowPlan plan;
     Span<float> packed; // empty for the scalar kernels, which read the file's order
     Flow flow;
     double log_jacobian = 0;  // the axes' constant part

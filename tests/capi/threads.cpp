@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(WithPool, "a child forked after use fits and scores as its par
 }
 
 TEST_CASE("the host still has its denormal numbers after a fit") {
-    Fitted(banana(100), small_flow(1));
+    const Fitted fitted(banana(100), small_flow(1));
     const volatile float smallest_normal = FLT_MIN;
     const volatile float quarter = smallest_normal / 4;
     CHECK(quarter * 4 == FLT_MIN);

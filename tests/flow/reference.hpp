@@ -83,12 +83,12 @@ struct RandomFlow {
 
 struct PackedFlow {
     std::vector<uint8_t> memory;
-    evenly::Plan plan;
+    evenly::FlowPlan plan;
     std::vector<float> packed;
 
     PackedFlow(const RandomFlow &flow, const evenly::Kernels &kernels)
         : plan(placed(memory, [&](evenly::Arena &arena) {
-              return evenly::Plan::layout(arena, flow.shape, kernels);
+              return evenly::FlowPlan::layout(arena, flow.shape, kernels);
           })) {
         REQUIRE(plan.build(flow.structure));
         REQUIRE(plan.parameter_count() == flow.structure.parameter_count(packing_of(kernels)));
