@@ -1,0 +1,70 @@
+"""The gains that the manual claims, each from one run with default settings."""
+
+import numpy as np
+import pytest
+import selection
+import tasks
+import tuning
+import weighting
+
+import evenly
+
+pytestmark = pytest.mark.filterwarnings("ignore::evenly.DataWarning")
+
+
+@pytest.fixture(scope="module")
+def long_tail():
+    return tasks.Judge(tasks.long_tail())
+
+
+def test_letter_is_fitted_about_as_well_as_by_zuko():
+    assert weighting.letter_log_likelihood(seed=0) >= -25.8
+
+
+def test_weights_undo_the_shortcut_in_colour():
+    task = tasks.colour()
+    mean, worst = tasks.Judge(task).accuracy(evenly.weigh(task.train.rows, task.train.labels))
+    assert mean >= 82
+    assert worst >= 55
+
+
+def test_weights_with_labels_lift_the_long_tail(long_tail):
+    train = long_tail.task.train
+    mean, worst = long_tail.accuracy(evenly.weigh(train.rows, train.labels))
+    assert mean >= 78
+    assert worst >= 38
+
+
+def test_weights_without_labels_cost_the_long_tail_little(long_tail):
+    weights = evenly.weigh(long_tail.task.train.rows)
+    assert long_tail.accuracy(weights)[0] >= long_tail.accuracy()[0] - 2
+
+
+def test_junk_holds_less_weight_than_under_class_balancing():
+    task, spoiled = tasks.junk()
+    weights = evenly.weigh(task.train.rows, task.train.labels, junk_fraction=0.02)
+    assert weights[spoiled].sum() <= tasks.class_balancing(task.train.labels)[spoiled].sum()
+
+
+def test_selection_keeps_the_rare_shuttle_rows():
+    task = tasks.shuttle()
+    assert selection.rare_rows(task, evenly.select(task.train.rows, 1000)) >= 170
+
+
+def test_selection_costs_the_long_tail_little(long_tail):
+    rows = long_tail.task.train.rows
+    model = evenly.fit(rows, **selection.FOR_SELECTION)
+    changes = [
+        long_tail.accuracy(kept=evenly.select(rows, 1000, model=model, seed=seed))[0]
+        - long_tail.accuracy(kept=selection.at_random(long_tail.task, 1000, seed))[0]
+        for seed in range(12)
+    ]
+    assert np.mean(changes) >= -1
+
+
+def test_tune_lifts_the_worst_group_of_colour_on_rows_that_it_never_saw():
+    task = tasks.colour()
+    held, _ = tasks.hold_out(task.test)
+    data = task.train.rows, task.train.labels, held.rows, held.labels
+    found = evenly.tune(*data, groups=held.groups, reduce="pca:4")
+    assert tuning.unseen_judge(task).accuracy(found.weights)[1] >= 72
