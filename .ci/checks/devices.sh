@@ -72,7 +72,7 @@ check_aarch64() {
 
 check_without_avx() {
     [ "$(uname -m)" = x86_64 ] || return 0
-    emulate "qemu-x86_64 -cpu core2duo" build/tests/test_{flow,model,collect}
+    emulate "qemu-x86_64 -cpu core2duo" build/tests/test_{flow,model,collect,cpp,saved_models}
 }
 
 # Runs test programs side by side. Long streams would take minutes here.
