@@ -8,7 +8,7 @@
 namespace evenly::cli {
 namespace {
 
-// A page gets passed around, so it shows no folders.
+// Without its folders, to fit in a title or a legend.
 std::string file_name(const Arguments &arguments, const std::string &flag) {
     if (!arguments.has(flag)) return "";
     const std::string &path = arguments.text(flag);

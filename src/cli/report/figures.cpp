@@ -168,7 +168,8 @@ Html weights_chart(const Values &weights) {
 
 Html ess_chart(const Findings &findings) {
     Plot plot({"Temperature τ", 0, findings.taus.back()},
-              {"Effective sample size", 0, 1, Axis::Ticks::percentages}, half_width, chart_height);
+              share_axis("Effective sample size", largest(findings.ess_fractions)), half_width,
+              chart_height);
     plot.curve(findings.taus, findings.ess_fractions, "blue", "As a share of the rows");
     plot.mark(findings.weighing.tau, "in use: τ = " + fixed(findings.weighing.tau, 2));
     return plot.finish("The effective sample size at each temperature");

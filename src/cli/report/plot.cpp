@@ -181,9 +181,13 @@ Html Plot::axes() const {
 
 Html Plot::finish(const std::string &description) const {
     const std::string box = concat("0 0 ", pixels(width_), " ", pixels(height_));
+    // On a narrow screen a chart scrolls, rather than shrink until it cannot be read.
+    const std::string least = concat("min-width:", pixels(0.7 * width_), "px");
+    const Html svg = element(
+        "svg", {{"viewBox", box}, {"style", least}, {"role", "img"}, {"aria-label", description}},
+        axes() + marks_);
     return element("div", {{"class", "legend"}}, legend_) +
-           element("svg", {{"viewBox", box}, {"role", "img"}, {"aria-label", description}},
-                   axes() + marks_);
+           element("div", {{"class", "scroll"}}, svg);
 }
 
 } // namespace evenly::cli

@@ -11,7 +11,7 @@ namespace {
 // With many rows any difference is beyond chance, so smaller gaps than these never count. For two
 // Gaussians, 0.1 is a shift by a quarter of a deviation.
 constexpr double least_difference = 0.1;
-constexpr double least_misfit = 0.15;
+constexpr double least_misfit = 0.2;
 constexpr size_t most_paired = 16; // coordinates
 
 // At most `allowed` of the compared rows may be as unlikely as the lowest `share` of the data. A
