@@ -27,9 +27,7 @@ def reduce(library, kind, rows, fitted, dimensions, seed=0):
     out = np.empty((len(rows), dimensions), np.float32)
     seconds = np.empty(2)
     sizes = map(ctypes.c_int64, (fitted, *rows.shape, dimensions, seed))
-    reached = library.reduce(
-        KINDS[kind], rows.ctypes, *sizes, out.ctypes, seconds.ctypes
-    )
+    reached = library.reduce(KINDS[kind], rows.ctypes, *sizes, out.ctypes, seconds.ctypes)
     assert reached == dimensions
     return out, *seconds
 
@@ -59,9 +57,7 @@ def compare_pca(library, rows, dimensions, repeats):
         seconds["evenly"].append(fit)
         captured["evenly"] = points.var(axis=0, dtype=np.float64).sum()
         for solver in solvers:
-            pca, fit = timed(
-                PCA(dimensions, svd_solver=solver, random_state=0).fit, rows
-            )
+            pca, fit = timed(PCA(dimensions, svd_solver=solver, random_state=0).fit, rows)
             seconds[solver].append(fit)
             captured[solver] = pca.transform(rows).var(axis=0, dtype=np.float64).sum()
     print(f"PCA-{dimensions} of {len(rows):,} x {rows.shape[1]:,}", end="; ")
@@ -69,9 +65,7 @@ def compare_pca(library, rows, dimensions, repeats):
     for name, times in seconds.items():
         ratio = np.median(times) / np.median(seconds["evenly"])
         share = captured[name] / total
-        print(
-            f"  {name:16}{np.median(times):7.3f} s{ratio:6.2f}x  variance {share:.5f}"
-        )
+        print(f"  {name:16}{np.median(times):7.3f} s{ratio:6.2f}x  variance {share:.5f}")
 
 
 def compare_umap(library, task, dimensions):
@@ -85,8 +79,7 @@ def compare_umap(library, task, dimensions):
     def show(name, seconds, mapping, old, new):
         trust = trustworthiness(train.rows[judged], old[judged], n_neighbors=15)
         nearest = [
-            KNeighborsClassifier(k).fit(old, train.labels).score(new, test.labels)
-            for k in (1, 15)
+            KNeighborsClassifier(k).fit(old, train.labels).score(new, test.labels) for k in (1, 15)
         ]
         print(
             f"  {name:11}{seconds:6.2f} s  {1e6 * mapping:5.0f} us a new row  "
