@@ -13,6 +13,7 @@ const Range from_zero = {0, DBL_MAX, "that is 0 or more, and finite"};
 const Range above_zero = {DBL_TRUE_MIN, DBL_MAX, "above 0, and finite"};
 const Range zero_to_one = {0, 1, "in [0, 1]"};
 const Range up_to_one = {DBL_TRUE_MIN, 1, "above 0 and at most 1"};
+const Range up_to_half = {0, 0.5, "from 0 to 0.5"};
 const Range below_one = {0, 1 - DBL_EPSILON / 2, "from 0 and below 1"};
 const Range inside_one = {DBL_TRUE_MIN, 1 - DBL_EPSILON / 2, "above 0 and below 1"};
 

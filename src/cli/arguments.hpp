@@ -40,7 +40,7 @@ struct Range {
     double most;
     const char *description;
 };
-extern const Range from_zero, above_zero, zero_to_one, up_to_one, below_one, inside_one;
+extern const Range from_zero, above_zero, zero_to_one, up_to_one, below_one, inside_one, up_to_half;
 
 // The words that a flag accepts, and what the library calls them.
 using Choices = std::vector<std::pair<std::string, int32_t>>;

@@ -58,6 +58,7 @@ int fail(Outcome &outcome, int status, const std::string &message) {
 } // namespace
 
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     handle_signals();
     Outcome outcome;
     try {

@@ -80,7 +80,7 @@ class Keeper {
     std::vector<double> probabilities_;
 };
 
-void summarise(Summary &summary, const evenly_collector_info &info) {
+void summarise_stream(Summary &summary, const evenly_collector_info &info) {
     summary.add({"rows", "rows"}, info.rows);
     summary.add({"columns", "columns"}, int64_t{info.columns});
     summary.add({"kept", "kept"}, info.kept);
@@ -132,7 +132,7 @@ void collect(Job &job, Collector &collector, RowStream &stream) {
     keeper.finish(collector);
 }
 
-void run(Job &job) {
+void run_collect(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--keep", "--rate"});
     const bool passes_rows = job.output().is_standard_output();
@@ -148,7 +148,7 @@ void run(Job &job) {
     collect(job, collector, stream);
 
     const evenly_collector_info info = collector.info();
-    summarise(job.summary, info);
+    summarise_stream(job.summary, info);
     if (!collector.model() && info.fits == 0)
         job.summary.warn(
             concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
@@ -179,7 +179,7 @@ Command collect_command() {
         false);
     groups.insert(groups.begin() + 1, collector_flags());
     return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe", groups,
-            run};
+            run_collect};
 }
 
 } // namespace evenly::cli

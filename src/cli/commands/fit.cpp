@@ -4,7 +4,7 @@
 namespace evenly::cli {
 namespace {
 
-void run(Job &job) {
+void run_fit(Job &job) {
     const Modelled result = model_data(job, Use::recalibration);
     summarise_weights(job.summary, result.weights(job), result.data);
     result.model.save(job.output());
@@ -20,7 +20,7 @@ Command fit_command() {
                  {"--model", "MODEL", "Keep this model's density, and only calibrate it on DATA",
                   Takes::model}},
                 true),
-            run};
+            run_fit};
 }
 
 } // namespace evenly::cli

@@ -36,7 +36,7 @@ SummaryTable class_table(const Model &model) {
     return table;
 }
 
-void run(Job &job) {
+void run_info(Job &job) {
     const Model model = Model::load(job, "MODEL");
     const evenly_model_info &info = model.info();
     Summary &summary = job.summary;
@@ -64,7 +64,7 @@ Command info_command() {
     return {"info",
             "Describe a saved model",
             {{"Options", {{"MODEL", "", "A saved model", Takes::model, true}, json_flag}}},
-            run};
+            run_info};
 }
 
 } // namespace evenly::cli

@@ -46,7 +46,8 @@ void warn_of_cautions(Summary &summary, const std::vector<double> &gammas, const
     }
 }
 
-void summarise(Summary &summary, const std::vector<double> &gammas, const Reports &reports) {
+void summarise_reports(Summary &summary, const std::vector<double> &gammas,
+                       const Reports &reports) {
     const evenly_risk_report &first = reports[0];
     summary.add({"risk", "risk"}, first.risk);
     add_if_known(summary, {"risk_upper", "  its upper limit"}, first.risk_upper);
@@ -140,7 +141,7 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
 
     job.summary.add({"rows", "rows"}, count.rows);
     if (options.confidence > 0) job.summary.add({"confidence", "confidence"}, options.confidence);
-    summarise(job.summary, gammas, reports);
+    summarise_reports(job.summary, gammas, reports);
     if (!worst_case.empty()) list_worst_rows(job.summary, worst_case, losses, listed);
     if (arguments.has("-o")) write_values(job.output(), "probability", worst_case);
     return reports;
@@ -149,7 +150,7 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
 Reports assess_known_risk(Job &job, const std::vector<double> &gammas, double risk) {
     Reports reports(gammas.size(), sized<evenly_risk_report>());
     for (size_t i = 0; i < gammas.size(); ++i) call(evenly_dd_risk, risk, gammas[i], &reports[i]);
-    summarise(job.summary, gammas, reports);
+    summarise_reports(job.summary, gammas, reports);
     return reports;
 }
 
@@ -165,7 +166,7 @@ FlagGroup loss_flags() {
          {"-o", "FILE", "Write each row's probability in the worst case", Takes::table_output}}};
 }
 
-void run(Job &job) {
+void run_risk(Job &job) {
     const Arguments &arguments = job.arguments;
     const std::vector<double> gammas = arguments.numbers("--gamma", from_zero);
     const auto target = arguments.number("--target", zero_to_one);
@@ -201,7 +202,7 @@ Command risk_command() {
          loss_flags(),
          text,
          {"Running", {json_flag, quiet_flag}}},
-        run};
+        run_risk};
 }
 
 } // namespace evenly::cli

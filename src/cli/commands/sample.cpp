@@ -21,7 +21,7 @@ std::vector<int32_t> labels_to_draw(const Arguments &arguments, const Model &mod
     return labels;
 }
 
-void run(Job &job) {
+void run_sample(Job &job) {
     const int64_t count = parse_integer("--count", job.arguments.text("--count"), 1, INT32_MAX);
     const Model model = Model::load(job, "MODEL");
     const Names names = model.coordinate_names();
@@ -46,7 +46,7 @@ Command sample_command() {
                {"-o", "FILE", "The points: .npy, .csv or -", Takes::table_output, true},
                {"--class", "LABEL", "The class to draw from, in a model with classes"}}},
              {"Running", {seed_flag, json_flag, quiet_flag, kernels_flag}}},
-            run};
+            run_sample};
 }
 
 } // namespace evenly::cli

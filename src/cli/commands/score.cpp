@@ -8,7 +8,7 @@
 namespace evenly::cli {
 namespace {
 
-void run(Job &job) {
+void run_score(Job &job) {
     if (job.arguments.has("--model")) job.arguments.refuse(Names{"--preset"}, "with --model");
     const std::vector<double> log_density = model_data(job, Use::density).log_density(job);
     const double total = std::accumulate(log_density.begin(), log_density.end(), 0.0);
@@ -29,7 +29,7 @@ Command score_command() {
                  save_model_flag,
                  folds_flag},
                 false),
-            run};
+            run_score};
 }
 
 } // namespace evenly::cli

@@ -151,7 +151,7 @@ Choice from_data(Job &job, int64_t keep) {
     return choice;
 }
 
-void run(Job &job) {
+void run_select(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"DATA", "--log-densities", "--weights"});
     const int64_t keep = parse_integer("--keep", arguments.text("--keep"), 1, EVENLY_MAX_ROWS);
@@ -197,7 +197,7 @@ Command select_command() {
              {"--weights", "FILE[:COLUMN]", "Use these in place of DATA and a model",
               Takes::column}},
             true),
-        run};
+        run_select};
 }
 
 } // namespace evenly::cli

@@ -5,7 +5,7 @@
 namespace evenly::cli {
 namespace {
 
-void run(Job &job) {
+void run_transform(Job &job) {
     if (job.arguments.has("--model")) job.arguments.refuse(Names{"--preset"}, "with --model");
     const Modelled result = model_data(job, Use::density);
     write_table(job.output(), result.model.coordinate_names(),
@@ -22,7 +22,7 @@ Command transform_command() {
                  model_flag,
                  save_model_flag},
                 false),
-            run};
+            run_transform};
 }
 
 } // namespace evenly::cli

@@ -51,7 +51,7 @@ evenly_tune_options tune_options(const Arguments &arguments) {
             arguments.integer("--probe-dimensions", 1, EVENLY_MAX_COLUMNS));
     overlay(options.probe_rows, arguments.integer("--probe-rows", 1, EVENLY_MAX_ROWS));
     overlay(options.cap_quantile, arguments.number("--cap-quantile", up_to_one));
-    overlay(options.junk_fraction, arguments.number("--junk", below_one));
+    overlay(options.junk_fraction, arguments.number("--junk", up_to_half));
     return options;
 }
 
@@ -135,7 +135,7 @@ void summarise_search(Summary &summary, const evenly_tune *tune) {
     summary.warn_flags(outcome.warnings);
 }
 
-void run(Job &job) {
+void run_tune(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--labels", "--label-column"});
     if (!arguments.has("--label-column")) arguments.require_one_of({"--validation-labels"});
@@ -177,7 +177,7 @@ Command tune_command() {
              cap_flag,
              junk_flag},
             false),
-        run};
+        run_tune};
 }
 
 } // namespace evenly::cli

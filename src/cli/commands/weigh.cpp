@@ -30,7 +30,7 @@ void weigh_log_densities(Job &job, int64_t heaviest) {
     deliver(job, weights, outside.values, data, heaviest);
 }
 
-void run(Job &job) {
+void run_weigh(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"DATA", "--log-densities"});
     const auto heaviest = arguments.integer("--heaviest", 0, EVENLY_MAX_ROWS);
@@ -58,7 +58,7 @@ Command weigh_command() {
                  log_densities_flag,
                  {"--heaviest", "N", "List this many of the heaviest rows"}},
                 true),
-            run};
+            run_weigh};
 }
 
 } // namespace evenly::cli

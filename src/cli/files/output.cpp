@@ -139,6 +139,11 @@ void handle_signals() {
         if (std::signal(signal, remove_drafts_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
+void reserve_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
+}
+
 bool same_file(const std::string &first, const std::string &second) {
     std::error_code missing;
     if (!fs::exists(first, missing)) return follow_links(first) == follow_links(second);

@@ -45,6 +45,9 @@ class Output {
 // Makes Ctrl-C and a plain kill remove the drafts, and a closed pipe or a size limit an error.
 void handle_signals();
 
+// If a standard stream is closed, a draft could get its number and with it the messages.
+void reserve_standard_streams();
+
 // Whether two paths lead to one ordinary file, which need not exist yet.
 bool same_file(const std::string &first, const std::string &second);
 

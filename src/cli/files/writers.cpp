@@ -24,12 +24,12 @@ std::string csv_cell(std::string cell, char delimiter) {
 }
 
 // A fraction is always shown, so that a reader takes a column of 1.0 for real numbers.
-std::string digits(double value) {
+std::string cell_text(double value) {
     const std::string text = exact(value);
     return is_plain_integer(text) ? text + ".0" : text;
 }
 
-std::string digits(int64_t value) { return concat(value); }
+std::string cell_text(int64_t value) { return concat(value); }
 
 template <class T>
 void write(Output &output, const Names &names, const std::vector<T> &values,
@@ -41,7 +41,7 @@ void write(Output &output, const Names &names, const std::vector<T> &values,
     }
     output.write(csv_line(names));
     for (size_t i = 0; i < values.size(); ++i) {
-        output.write(digits(values[i]));
+        output.write(cell_text(values[i]));
         output.write((i + 1) % names.size() == 0 ? "\n" : ",");
     }
 }

@@ -119,7 +119,7 @@ evenly_fit_options fit_options(const Job &job, bool for_selection) {
     overlay(options.hidden, arguments.integer("--hidden", 1, EVENLY_MAX_HIDDEN));
     overlay(options.batch_size, arguments.integer("--batch-size", 1, INT32_MAX));
     overlay(options.learning_rate, arguments.number("--learning-rate", above_zero));
-    overlay(options.max_epochs, arguments.integer("--max-epochs", 0, INT32_MAX));
+    overlay(options.max_epochs, arguments.integer("--max-epochs", 1, INT32_MAX));
     overlay(options.patience, arguments.integer("--patience", 1, INT32_MAX));
     overlay(options.held_out_fraction, arguments.number("--held-out", below_one));
     overlay(options.sample_rows, arguments.integer("--sample-rows", 1, EVENLY_MAX_ROWS));
@@ -146,11 +146,11 @@ evenly_weight_options weight_options(const Arguments &arguments) {
 evenly_weight_options overlay_weighting(const Arguments &arguments, evenly_weight_options options) {
     arguments.allow_one_of({"--tau", "--ess"});
     if (!has_labels(arguments)) arguments.refuse(Names{"--label-rule"}, "without labels");
-    overlay(options.tau, arguments.number("--tau", from_zero));
+    overlay(options.tau, arguments.number("--tau", {0, 100, "from 0 to 100"}));
     overlay(options.ess_fraction, arguments.number("--ess", up_to_one));
     if (arguments.has("--ess")) options.tau = EVENLY_TAU_AUTO;
     overlay(options.cap_quantile, arguments.number("--cap-quantile", up_to_one));
-    overlay(options.junk_fraction, arguments.number("--junk", below_one));
+    overlay(options.junk_fraction, arguments.number("--junk", up_to_half));
     overlay(options.label_rule, arguments.choice("--label-rule", label_rules));
     return options;
 }
