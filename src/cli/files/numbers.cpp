@@ -10,7 +10,7 @@
 namespace evenly::cli {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 
 std::optional<double> parse_plain(std::string_view text) {
     double value = 0;
@@ -21,7 +21,7 @@ std::optional<double> parse_plain(std::string_view text) {
 }
 
 size_t leading_digits(std::string_view text) {
-    return std::min(text.find_first_not_of(digits), text.size());
+    return std::min(text.find_first_not_of(decimal_digits), text.size());
 }
 
 // Moves the whole part from `text` to `plain`, without the marks between its groups of three.
