@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/dense.hpp"
 #include "kernels/float_mode.hpp"
 
 namespace evenly {
@@ -122,24 +123,9 @@ float Backprop::label_gradient(const FlowPlan &plan, int32_t layer, Labels label
     const Span<float> table =
         gradient.slice(plan.label_offset(layer, 0), plan.shape().classes * width);
     std::fill(table.begin(), table.end(), 0.0F);
-    // The norm's square is the sum over rows of each row's delta times its class's gradient.
-    const auto for_each_vector = [&](auto visit) {
-        for (int64_t unit = 0; unit < width; unit += lanes_)
-            for (int64_t row = 0; row < labels.size; ++row)
-                visit(&table[labels[row] * width + unit],
-                      deltas(layer, 0) + unit / lanes_ * panel_stride_ + row * lanes_);
-    };
-    const int64_t lanes = lanes_;
-    for_each_vector([lanes](float *__restrict sum, const float *__restrict delta) {
-        for (int64_t lane = 0; lane < lanes; ++lane) sum[lane] += delta[lane];
-    });
-    float squares[max_tile_rows] = {};
-    for_each_vector([&](const float *sum, const float *delta) {
-        for (int64_t lane = 0; lane < lanes; ++lane) squares[lane] += sum[lane] * delta[lane];
-    });
-    float total = 0;
-    for (const float part : squares) total += part;
-    return std::max(total, 0.0F);
+    plan.kernels().add_by_label(deltas(layer, 0), panel_stride_, labels.data, labels.size, width,
+                                table.data);
+    return dot(table, table);
 }
 
 double Backprop::sum_gradient(const FlowPlan &plan, const Parallel &parallel, int64_t count,

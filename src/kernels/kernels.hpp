@@ -83,6 +83,10 @@ struct Kernels {
     void (*tile_to_panels)(const float *tile, int32_t units, int32_t rows, float *panels,
                            int64_t panel_stride);
 
+    // Adds each row of such panels to its label's row of `table`, which is [class][width].
+    void (*add_by_label)(const float *panels, int64_t panel_stride, const int32_t *labels,
+                         int32_t rows, int64_t width, float *table);
+
     // `count` is a multiple of `lanes`.
     void (*adam)(const AdamStep &step, const float *gradient, int64_t count, float *mean,
                  float *variance, float *parameters);

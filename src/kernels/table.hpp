@@ -23,6 +23,7 @@ template <class Set> constexpr Kernels table(int32_t id) {
             affine_backward<Set>,
             rows_to_tile<Set>,
             tile_to_panels<Set>,
+            add_by_label<Set>,
             adam<Set>,
             dots<Set>};
 }

@@ -1,16 +1,11 @@
-"""How fast the program reads CSV, beside pandas and NumPy, and how little a large .npy costs.
+"""Times the whole of `evenly transform` on a CSV file, beside pandas' and NumPy's reading alone.
 
-Usage: python tests/bench/files.py PROGRAM csv|npy
-
-csv  times the whole of `evenly transform` with a saved PCA, and the peers' reading alone.
-npy  weighs 1,000,000 x 512 float32, which takes 2 GB in the temporary folder. It needs Linux.
+`tests/bench/run csv` calls it.
 """
 
-import re
 import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from pathlib import Path
 
@@ -38,24 +33,6 @@ def time_csv(program, folder):
         print(f"{name:16} {speed:5.0f} MB/s  {taken / seconds['evenly']:.2f} x evenly's time")
 
 
-def measure_npy(program, folder):
-    path = folder / "rows.npy"
-    rows = np.lib.format.open_memmap(path, "w+", np.float32, (1_000_000, 512))
-    random = np.random.default_rng(0)
-    for start in range(0, len(rows), 50_000):
-        random.random(dtype=np.float32, out=rows[start : start + 50_000])
-    del rows
-    process = subprocess.Popen([program, "weigh", path, "-o", folder / "weights.npy", "--quiet"])
-    peak = 0
-    while process.poll() is None:
-        found = re.search(r"RssAnon:\s*(\d+) kB", Path(f"/proc/{process.pid}/status").read_text())
-        peak = max(peak, int(found[1]) if found else 0)
-        time.sleep(0.01)
-    if process.returncode != 0:
-        sys.exit(process.returncode)
-    print(f"peak memory beside the mapped file: {peak * 1024 / 1e6:.0f} MB")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"csv": time_csv, "npy": measure_npy}[sys.argv[2]](sys.argv[1], Path(scratch))
+        time_csv(sys.argv[1], Path(scratch))

@@ -63,7 +63,7 @@ def scoring_rivals(flow, model, session, rows):
 def two_thread_gain(model, rows, turns):
     with pool(2) as parallel:
         (one, alone), (two, shared) = evenly_call(model, rows), evenly_call(model, rows, parallel)
-        taken = medians({"one": one, "two": two}, turns)
+        taken = medians({"one": one, "two": two}, turns, least=0.3)
     np.testing.assert_array_equal(alone, shared)
     return taken["one"] / taken["two"]
 

@@ -9,9 +9,9 @@ import torch
 import zuko
 
 
-def zuko_flow(columns, layers, hidden, spread=False, classes=0):
+def zuko_flow(columns, layers, hidden, spread=False, classes=0, seed=0):
     """A random flow. With `spread` it has the degrees of evenly's own flows in place of zuko's."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     flow = zuko.flows.MAF(columns, classes, transforms=layers, hidden_features=(hidden, hidden))
     degrees = 1 + torch.arange(hidden) * (columns - 1) // hidden
     for transform in flow.transform.transforms if spread else ():

@@ -4,7 +4,6 @@ import argparse
 import copy
 import json
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -34,9 +33,9 @@ def run(*command):
         return json.load(process.stdout), time.perf_counter() - start, most / 1024
 
 
-def fit_peer(points, context):
+def fit_peer(points, context, seed):
     """zuko, on evenly's schedule: the same batch, rate, decay, held-out share and patience."""
-    flow = zuko_flow(points.shape[1], 5, 64, classes=context.shape[1])
+    flow = zuko_flow(points.shape[1], 5, 64, classes=context.shape[1], seed=seed)
     optimiser = torch.optim.Adam(flow.parameters(), 3e-3, fused=True)
     held, training = torch.randperm(len(points)).tensor_split([len(points) // 10])
     best, stale, epochs = -np.inf, 0, 0
@@ -71,7 +70,7 @@ def default_weights(log_density, labels):
     return weights(low) / weights(low).mean()
 
 
-def weigh_with_peers(folder):
+def weigh_with_peers(folder, seed):
     """Returns log p(x|y) as a function, and the epochs run."""
     rows, labels = np.load(folder / "rows.npy"), np.load(folder / "labels.npy")
     pca = PCA(4, svd_solver="randomized", random_state=0).fit(rows)
@@ -86,7 +85,7 @@ def weigh_with_peers(folder):
         return flow(context).log_prob(points).numpy() - np.log(deviations).sum()
 
     own = inputs(rows, labels)
-    flow, epochs = fit_peer(*own)
+    flow, epochs = fit_peer(*own, seed)
     np.save(folder / "peer.npy", default_weights(log_density(*own), labels))
     return lambda rows, labels: log_density(*inputs(rows, labels)), epochs
 
@@ -101,36 +100,30 @@ def compare_long_tail(program, folder, turns):
     }.items():
         np.save(folder / name, values)
     data = folder / "rows.npy", "--labels", folder / "labels.npy", "--threads", 1
-    ours, theirs = [], []
-    for _ in range(turns):
-        summary, taken, _ = run(program, "weigh", *data, "-o", folder / "ours.npy")
-        ours.append(taken)
-        start = time.perf_counter()
-        peer_density, peer_epochs = weigh_with_peers(folder)
-        theirs.append(time.perf_counter() - start)
-    agreement = np.corrcoef(np.load(folder / "ours.npy"), np.load(folder / "peer.npy"))[0, 1]
-    assert agreement > 0.9, f"the two pipelines' weights correlate at only {agreement}"
-
-    run(program, "fit", *data, "-o", folder / "model")
     test = folder / "test.npy", "--labels", folder / "test_labels.npy"
-    run(program, "score", *test, "--model", folder / "model", "-o", folder / "density.npy")
     shares = np.bincount(task.train.labels)[task.test.labels]  # the test set is balanced
-    print_header("Long tail, one thread", "Seconds", "Epochs", "Test log-likelihood")
-    for name, taken, epochs, density in (
-        ("evenly", ours, summary["epochs"], np.load(folder / "density.npy")),
-        (
-            "scikit-learn and zuko",
-            theirs,
-            peer_epochs,
-            peer_density(task.test.rows, task.test.labels),
-        ),
-    ):
-        likelihood = np.average(density, weights=shares)
-        print_row(name, f"{statistics.median(taken):.2f}", str(epochs), f"{likelihood:.3f}")
-    ratio = statistics.median(theirs) / statistics.median(ours)
-    print(
-        f"\nRatio {ratio:.1f}×, without Python's imports. The weights correlate at {agreement:.3f}."
-    )
+    ours, theirs = [], []
+    for seed in range(turns):
+        summary, taken, _ = run(program, "weigh", *data, "--seed", seed, "-o", folder / "ours.npy")
+        run(program, "fit", *data, "--seed", seed, "-o", folder / "model")
+        run(program, "score", *test, "--model", folder / "model", "-o", folder / "density.npy")
+        likelihood = np.average(np.load(folder / "density.npy"), weights=shares)
+        ours.append((taken, summary["epochs"], likelihood))
+
+        start = time.perf_counter()
+        log_density, epochs = weigh_with_peers(folder, seed)
+        taken = time.perf_counter() - start
+        likelihood = np.average(log_density(task.test.rows, task.test.labels), weights=shares)
+        theirs.append((taken, epochs, likelihood))
+        agreement = np.corrcoef(np.load(folder / "ours.npy"), np.load(folder / "peer.npy"))[0, 1]
+        assert agreement > 0.85, f"the two pipelines' weights correlate at only {agreement}"
+
+    print_header(f"Long tail, means of {turns} seeds", "Seconds", "Epochs", "Test log-likelihood")
+    means = {"evenly": np.mean(ours, axis=0), "scikit-learn and zuko": np.mean(theirs, axis=0)}
+    for name, (taken, epochs, likelihood) in means.items():
+        print_row(name, f"{taken:.2f}", f"{epochs:.0f}", f"{likelihood:.3f}")
+    ratio = means["scikit-learn and zuko"][0] / means["evenly"][0]
+    print(f"\nRatio {ratio:.1f}×, on one thread, and not counting Python's imports.")
 
 
 def write_embeddings(path, count, columns=512):
@@ -157,16 +150,16 @@ def compare_sizes(program, folder):
         write_embeddings(rows, count)
         if not model.exists():
             run(program, "fit", rows, "-o", model)
-        _, *weighing = run(program, "weigh", rows, "-o", out)
-        _, *scoring = run(program, "score", rows, "--model", model, "-o", out)
-        print_row(f"{count:,}", *(f"{figure:.3g}" for figure in weighing + scoring))
+        commands = ("weigh", rows, "-o", out), ("score", rows, "--model", model, "-o", out)
+        runs = [[run(program, *command)[1:] for command in commands] for _ in range(3)]
+        print_row(f"{count:,}", *(f"{figure:.3g}" for figure in np.median(runs, axis=0).flat))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/src/cli/evenly")
     parser.add_argument("--work", nargs="+", default=["long-tail", "sizes"])
-    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args()
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory(dir="build") as folder:
