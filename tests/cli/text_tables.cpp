@@ -83,6 +83,11 @@ TEST_CASE("a file with two readings is refused, and the flag in the message sett
     check_refused("loss\n0,5\n0,25\n", {"line 1", "--decimal comma"});
     CHECK(read("loss\n0,5\n0,25\n", with_decimal(',')).values == Numbers{0.5, 0.25});
 
+    check_refused("3,05\n-1,5\n", {"decimal comma", "--decimal point"});
+    CHECK(read("3,05\n-1,5\n", with_decimal(',')).values == Numbers{3.05, -1.5});
+    CHECK(read("3,05\n-1,5\n", with_decimal('.')).values == Numbers{3, 5, -1, 5});
+    CHECK(read("3,25\n-1,5\n").warnings.size() == 1);
+
     check_refused("x,y\ncm,kg\n1.5,-2\n3,4000.25\n", {"line 2", "'cm'", "--header"});
     CHECK(read("x,y\ncm,kg\n1.5,-2\n3,4000.25\n", with_header(1)).values == clean);
 

@@ -10,6 +10,22 @@
 namespace evenly::cli {
 namespace {
 
+// Bare lines such as 3,25 are two whole numbers, or one with a decimal comma. A zero that leads the
+// second, as in 3,05, makes the latter too likely for a warning to do.
+void check_bare_pairs(const std::string &file, const Sample &sample, Names &warnings) {
+    bool leading_zero = false;
+    for (const Record &record : sample.records) {
+        if (record.size() != 2 || !is_plain_integer(record[0]) || record[1].empty() ||
+            record[1].find_first_not_of("0123456789") != std::string_view::npos)
+            return;
+        leading_zero = leading_zero || (record[1].size() > 1 && record[1][0] == '0');
+    }
+    const std::string message = concat(file, ": each line may be two whole numbers, or one with a ",
+                                       "decimal comma; give --decimal point or --decimal comma");
+    if (leading_zero) throw Failure(message);
+    warnings.push_back(message + ". They were read as two");
+}
+
 class TextTable final : public Table {
   public:
     TextTable(Input &input, TextFormat format, bool live)
@@ -17,6 +33,9 @@ class TextTable final : public Table {
           layout_(find_layout(input.name(), sample_, format_)) {
         heading = {input.name(), false, layout_.width, layout_.names, Names(layout_.width)};
         warnings = layout_.warnings;
+        if (sample_.delimiter == ',' && layout_.names.empty() && !format_.delimiter &&
+            !format_.decimal)
+            check_bare_pairs(heading.file, sample_, warnings);
         for (const Record &record : sample_.records)
             for (size_t i = 0; record.line >= layout_.first_line && i < layout_.width; ++i)
                 if (!layout_.numeric[i] && heading.text_samples[i].empty() &&
