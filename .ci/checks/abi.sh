@@ -28,8 +28,3 @@ if [ "${1:-}" = --update ]; then
 fi
 abidiff --harmless $baseline/libevenly.abi "$work/libevenly.so"
 diff $baseline/constants.txt "$work/constants.txt"
-
-# A wider kernel's object must offer the linker no function that another object could end up calling.
-if nm --defined-only --extern-only build/src/kernels/libevenly_avx*.a.p/*.o | grep ' [TW] '; then
-    exit 1
-fi

@@ -22,7 +22,11 @@ struct Simd {
     }
     static void store(float *to, Vec x) { x.store_unaligned(to); }
     static Vec splat(float x) { return Vec::broadcast(x); }
+#ifdef __AVX512F__ // there xsimd 8.1 multiplies and then adds, at half the speed
+    static Vec fma(Vec a, Vec b, Vec c) { return _mm512_fmadd_ps(a, b, c); }
+#else
     static Vec fma(Vec a, Vec b, Vec c) { return xsimd::fma(a, b, c); }
+#endif
     static Vec min(Vec a, Vec b) { return xsimd::min(a, b); }
     static Vec max(Vec a, Vec b) { return xsimd::max(a, b); }
     static Vec abs(Vec x) { return xsimd::abs(x); }
