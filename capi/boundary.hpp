@@ -24,20 +24,18 @@ namespace evenly {
 [[nodiscard]] Status check_preset(int32_t preset, Error *error);
 [[nodiscard]] Status check_struct_size(size_t given, size_t known, const char *name, Error *error);
 
-inline Labels labels_of(const int32_t *labels, int64_t count) {
-    return {labels, labels != nullptr ? count : 0};
-}
-
 // The caller's bytes. No buffer is larger than PTRDIFF_MAX, so a greater size says no more.
 inline Span<uint8_t> memory_of(void *memory, size_t size) {
     return {static_cast<uint8_t *>(memory),
             static_cast<int64_t>(std::min<size_t>(size, PTRDIFF_MAX))};
 }
 
-// An output that the caller may leave out.
+// An array that the caller may leave out.
 template <class T> Span<T> optional(T *values, int64_t count) {
     return {values, values != nullptr ? count : 0};
 }
+
+inline Labels labels_of(const int32_t *labels, int64_t count) { return optional(labels, count); }
 
 // Lays the fields that the caller's header knows over `options`, which holds the defaults.
 template <class T>
