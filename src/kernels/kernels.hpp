@@ -1,4 +1,5 @@
-// The staircase products and elementwise steps, as one table of functions for each instruction set.
+// The staircase products, elementwise steps and distances, as one table of functions for each
+// instruction set.
 //
 // With units sorted by degree, output o of a masked matrix reads only inputs [0, reach[o]). The
 // matrix is packed in panels of `lanes` outputs. A panel is a vector of biases, then a vector of
@@ -43,6 +44,25 @@ struct AdamStep {
 constexpr float adam_beta1 = 0.9F;
 constexpr float adam_beta2 = 0.999F;
 constexpr float adam_epsilon = 1e-8F;
+
+// What the distance kernels read of a point, beside its coordinates.
+struct Point {
+    float norm;   // its squared length
+    float gap;    // its squared distance to the nearest kept point
+    float weight; // how much that gap counts
+};
+
+struct PointRun {
+    const float *coordinates; // [count][dimensions]
+    const Point *points;
+    int64_t count;
+    int64_t dimensions;
+};
+
+// A panel of points lies across the lanes, as [1 + dimensions][panel_points]: their squared
+// lengths, then -2 times each coordinate. So a squared distance is one product, with an error of
+// about 1e-7 of the squared lengths.
+constexpr int32_t panel_points = 48;
 
 struct Kernels {
     int32_t id; // EVENLY_KERNELS_*
@@ -92,6 +112,14 @@ struct Kernels {
                  float *variance, float *parameters);
 
     DotsKernel dots;
+
+    // For each point of a panel, what the run would cost if that point were kept too: the sum of
+    // weight * (distance to the nearest kept point)^4.
+    void (*costs)(const float *panel, const PointRun &run, float *out);
+    // Lowers each panel point's `least` to its squared distance from the nearest point of the run.
+    void (*nearest)(const float *panel, const PointRun &run, float *least);
+    // The squared distance to each point of the run, by differences: exactly 0 for a copy.
+    void (*distances)(const float *from, const PointRun &run, float *out);
 };
 
 constexpr int32_t max_tile_rows = 48;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/dense.hpp"
+#include "kernels/distances.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/products.hpp"
 
@@ -9,7 +10,7 @@ namespace evenly::kernel {
 
 template <class Set> constexpr Kernels table(int32_t id) {
     static_assert(Set::lanes % Set::tile_outputs == 0 && affine_chunk % Set::lanes == 0);
-    static_assert(tile_rows<Set> <= max_tile_rows);
+    static_assert(tile_rows<Set> <= max_tile_rows && panel_points % tile_rows<Set> == 0);
     return {id,
             Set::lanes,
             Set::tile_outputs,
@@ -25,7 +26,10 @@ template <class Set> constexpr Kernels table(int32_t id) {
             tile_to_panels<Set>,
             add_by_label<Set>,
             adam<Set>,
-            dots<Set>};
+            dots<Set>,
+            costs<Set>,
+            nearest<Set>,
+            distances<Set>};
 }
 
 } // namespace evenly::kernel
