@@ -1,5 +1,6 @@
 // Starting a fit. Only this file calls for BLAS, so a program that only calibrates links without
 // it.
+#include "fit_options.hpp"
 #include "model/fit.hpp"
 #include "weights.hpp"
 
@@ -13,33 +14,18 @@ const ReducerFitter &best_fitter = blas_reducer_fitter;
 const ReducerFitter &best_fitter = plain_reducer_fitter;
 #endif
 
-// Also settles the number of classes.
-Status read_fit_options(const evenly_fit_options *given, Labels labels, FitOptions &options,
-                        Error *error) {
-    options = fit_preset(EVENLY_PRESET_DEFAULT);
-    EVENLY_TRY(read_options(given, options, "options", error));
-    if (options.class_names != nullptr && options.classes == 0 && !labels.empty())
-        return fail(error, EVENLY_BAD_ARGUMENT,
-                    "class_names is set, so set classes to their number");
-    if (labels.empty()) {
-        options.classes = 0;
-    } else if (options.classes == 0) {
-        const int64_t largest = *std::max_element(labels.begin(), labels.end());
-        EVENLY_TRY(check_count(std::max<int64_t>(largest, 0), 0, EVENLY_MAX_CLASSES - 1,
-                               "the largest label", error));
-        options.classes = static_cast<int32_t>(std::max<int64_t>(largest, 0) + 1);
-    }
-    return EVENLY_OK;
-}
-
 } // namespace
+
+const evenly_reducers *evenly_all_reducers(void) {
+    return reinterpret_cast<const evenly_reducers *>(&best_fitter);
+}
 
 evenly_status evenly_fit_size(const evenly_matrix *rows, const int32_t *labels,
                               const evenly_fit_options *options, size_t *size,
                               evenly_error *error) {
     EVENLY_TRY(check_shape(rows, "rows", error));
     EVENLY_REQUIRE(size);
-    FitOptions chosen;
+    FitOptions chosen = fit_preset(EVENLY_PRESET_DEFAULT);
     EVENLY_TRY(read_fit_options(options, labels_of(labels, rows->rows), chosen, error));
     FitSizes sizes;
     EVENLY_TRY(fit_sizes(rows->rows, rows->columns, chosen, best_fitter, sizes, error));
@@ -53,7 +39,7 @@ evenly_status evenly_fit_init(const evenly_matrix *rows, const int32_t *labels,
     EVENLY_TRY(check_matrix(rows, "rows", error));
     EVENLY_REQUIRE(fit);
     const Labels classes = labels_of(labels, rows->rows);
-    FitOptions chosen;
+    FitOptions chosen = fit_preset(EVENLY_PRESET_DEFAULT);
     WeightOptions weighing;
     EVENLY_TRY(read_fit_options(options, classes, chosen, error));
     EVENLY_TRY(read_weight_options(weight_options, weighing, error));

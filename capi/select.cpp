@@ -36,10 +36,8 @@ Status check_rows(int64_t count, Error *error) {
     return check_count(count, 1, EVENLY_MAX_ROWS, "the number of rows", error);
 }
 
-Status check_keep(int64_t keep, int64_t count, const int64_t *rows, Error *error) {
-    if (keep < 0 || keep > count)
-        return fail(error, EVENLY_BAD_ARGUMENT, "cannot keep %lld of %lld rows; ask for 0 to %lld",
-                    lld(keep), lld(count), lld(count));
+Status check_output(int64_t keep, int64_t count, const int64_t *rows, Error *error) {
+    EVENLY_TRY(check_keep(keep, count, error));
     if (keep == 0) return EVENLY_OK;
     EVENLY_REQUIRE(rows);
     return EVENLY_OK;
@@ -89,7 +87,7 @@ evenly_status evenly_select(const double *log_density, const int32_t *labels, in
                             evenly_weight_summary *summary, evenly_error *error) {
     EVENLY_TRY(DirectCalibrator::check_sizes(count, classes, error));
     EVENLY_REQUIRE(log_density);
-    EVENLY_TRY(check_keep(keep, count, rows, error));
+    EVENLY_TRY(check_output(keep, count, rows, error));
     WeightOptions chosen = selection_preset(EVENLY_REDUCE_NONE);
     EVENLY_TRY(read_options(options, chosen, "the weight options", error));
     EVENLY_TRY(check_weight_options(chosen, error));
@@ -121,7 +119,7 @@ evenly_status evenly_select_weighted(const double *weights, int64_t count, int64
                                      int64_t *rows, double *probabilities, evenly_error *error) {
     EVENLY_TRY(check_rows(count, error));
     EVENLY_REQUIRE(weights);
-    EVENLY_TRY(check_keep(keep, count, rows, error));
+    EVENLY_TRY(check_output(keep, count, rows, error));
     Selector selector;
     EVENLY_TRY(place([&](Arena &arena) { selector = Selector::layout(arena, count); }, scratch,
                      scratch_size, "scratch", error));

@@ -1,5 +1,6 @@
 # The checks in .ci/ run these, built against an installed library.
 executable('fit', 'c/fit.c', dependencies: evenly_dep)
 executable('score', 'c/score.c', dependencies: evenly_dep)
+executable('select', 'c/select.c', dependencies: evenly_dep)
 executable('weigh', 'cpp/weigh.cpp', dependencies: evenly_dep)
 subdir('devices')

@@ -36,6 +36,11 @@ expect_weights scored.txt
 cc -std=c99 -I"$prefix/include" "$root/tests/conformance/conformance.c" "$libdir/libevenly.a" -lm
 (cd "$root/tests/conformance" && "$work/a.out")
 
+echo '-- selecting, with libm alone'
+cc -std=c99 -I"$prefix/include" select.c "$libdir/libevenly.a" -lm -o select
+./select 16 50 <rows.csv >kept.txt
+"$prefix/bin/evenly" select rows.csv --keep 50 --quiet -o - | tail -n +2 | cmp - kept.txt
+
 echo '-- CMake'
 cmake -S cmake -B cmake/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" --log-level=warning
 cmake --build cmake/build

@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 /* Rises when calls or fields are added. A program needs a library of at least its header's. */
-#define EVENLY_ABI_VERSION 1
+#define EVENLY_ABI_VERSION 2
 EVENLY_API int32_t evenly_abi_version(void);
 /* The release, such as "1.0.0". Static text. */
 EVENLY_API const char *evenly_version(void);
@@ -117,7 +117,8 @@ enum {
     EVENLY_STAGE_CALIBRATE = 3, /* scoring every row, and setting the weights */
     EVENLY_STAGE_FOLDS = 4,     /* training the out-of-fold flows */
     EVENLY_STAGE_PROBE = 5,     /* trying weights on a downstream model */
-    EVENLY_STAGE_DONE = 6
+    EVENLY_STAGE_DONE = 6,
+    EVENLY_STAGE_SELECT = 7 /* choosing rows */
 };
 
 /* Where a long job stands after a step. A step never runs past the end of an epoch, so a host

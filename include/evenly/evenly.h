@@ -25,13 +25,14 @@
 #ifndef EVENLY_EVENLY_H
 #define EVENLY_EVENLY_H
 
-#include "base.h"    /* statuses, matrices, progress, threads */
-#include "collect.h" /* keep or drop rows of a stream */
-#include "fit.h"     /* fit a model */
-#include "model.h"   /* load, save, score, weigh, sample */
-#include "risk.h"    /* bound the risk on diverse test distributions */
-#include "select.h"  /* choose rows by weight */
-#include "tune.h"    /* choose a configuration on validation data */
-#include "weights.h" /* weights from log-densities */
+#include "base.h"      /* statuses, matrices, progress, threads */
+#include "collect.h"   /* keep or drop rows of a stream */
+#include "fit.h"       /* fit a model */
+#include "model.h"     /* load, save, score, weigh, sample */
+#include "risk.h"      /* bound the risk on diverse test distributions */
+#include "select.h"    /* choose rows by weight */
+#include "selection.h" /* choose rows to keep */
+#include "tune.h"      /* choose a configuration on validation data */
+#include "weights.h"   /* weights from log-densities */
 
 #endif

@@ -13,6 +13,7 @@ using FitOptions = evenly_fit_options;
 using Progress = evenly_progress;
 
 FitOptions fit_preset(int32_t preset);
+[[nodiscard]] Status check_fit_options(const FitOptions &options, Error *error);
 
 // Bytes that serve any fit of at most `rows` rows with these options.
 struct FitSizes {

@@ -23,7 +23,9 @@ Status check_range(bool within, double value, const char *name, const char *rang
     return fail(error, EVENLY_BAD_ARGUMENT, "%s is %g; it must be %s", name, value, range);
 }
 
-Status check_options(const FitOptions &o, Error *error) {
+} // namespace
+
+Status check_fit_options(const FitOptions &o, Error *error) {
     EVENLY_TRY(check_choice(o.reducer, EVENLY_REDUCE_UMAP, "reducer", "EVENLY_REDUCE_", error));
     EVENLY_TRY(check_choice(o.units, EVENLY_UNITS_MIXED, "units", "EVENLY_UNITS_", error));
     EVENLY_TRY(check_choice(o.scaling, EVENLY_SCALE_MAX_NORM, "scaling", "EVENLY_SCALE_", error));
@@ -47,8 +49,6 @@ Status check_options(const FitOptions &o, Error *error) {
                        "held_out_fraction", "from 0 to 0.5", error);
 }
 
-} // namespace
-
 FitOptions fit_preset(int32_t preset) {
     const bool paper = preset == EVENLY_PRESET_PAPER;
     FitOptions options{};
@@ -71,7 +71,7 @@ FitOptions fit_preset(int32_t preset) {
 }
 
 Status resolve_options(int64_t rows, int64_t columns, FitOptions &options, Error *error) {
-    EVENLY_TRY(check_options(options, error));
+    EVENLY_TRY(check_fit_options(options, error));
     if (rows == 0) return fail(error, EVENLY_BAD_DATA, "there are no rows to fit on");
     EVENLY_TRY(check_count(rows, 1, EVENLY_MAX_ROWS, "the number of rows", error));
     EVENLY_TRY(check_count(columns, 1, EVENLY_MAX_COLUMNS, "the number of columns", error));

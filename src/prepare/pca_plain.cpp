@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "evenly/model.h"
+#include "prepare/jacobi.hpp"
 #include "prepare/pca_iteration.hpp"
 
 namespace evenly {
@@ -42,42 +43,12 @@ void orthonormalize(Dense<double> vectors, const AlgebraWork & /*work*/) {
     }
 }
 
-// The Jacobi rotation that clears entry (p, q), unless that is negligible already.
-bool rotate(Dense<double> matrix, Dense<double> vectors, int64_t p, int64_t q) {
-    if (std::abs(matrix[p][q]) <= 0x1p-53 * std::sqrt(std::abs(matrix[p][p] * matrix[q][q])))
-        return false;
-    const double cotangent = (matrix[q][q] - matrix[p][p]) / (2 * matrix[p][q]);
-    const double tangent =
-        std::copysign(1.0, cotangent) / (std::abs(cotangent) + std::hypot(cotangent, 1.0));
-    const double cosine = 1 / std::hypot(tangent, 1.0);
-    const auto turn = [&](double &x, double &y) {
-        const double turned = cosine * (x - tangent * y);
-        y = cosine * (y + tangent * x);
-        x = turned;
-    };
-    for (int64_t j = 0; j < matrix.rows; ++j) turn(matrix[p][j], matrix[q][j]);
-    for (int64_t j = 0; j < matrix.rows; ++j) turn(matrix[j][p], matrix[j][q]);
-    for (int64_t j = 0; j < matrix.rows; ++j) turn(vectors[p][j], vectors[q][j]);
-    matrix[p][q] = matrix[q][p] = 0;
-    return true;
-}
-
 Status eigenvectors(Dense<double> vectors, Span<double> values, const AlgebraWork &work,
                     Error * /*error*/) {
     const int64_t size = vectors.rows;
     const Dense<double> matrix(work.reals, size, size);
-    for (int64_t i = 0; i < size; ++i)
-        for (int64_t j = 0; j <= i; ++j) matrix[i][j] = matrix[j][i] = vectors[i][j];
-    for (int64_t i = 0; i < size; ++i)
-        for (int64_t j = 0; j < size; ++j) vectors[i][j] = i == j ? 1 : 0;
-
-    constexpr int most_sweeps = 40; // convergence is quadratic, so about ten are used
-    bool moved = true;
-    for (int sweep = 0; moved && sweep < most_sweeps; ++sweep) {
-        moved = false;
-        for (int64_t p = 0; p < size; ++p)
-            for (int64_t q = p + 1; q < size; ++q) moved = rotate(matrix, vectors, p, q) || moved;
-    }
+    std::copy(vectors.values.begin(), vectors.values.end(), matrix.values.begin());
+    for (Jacobi jacobi(matrix, vectors); jacobi.sweep();) continue;
 
     for (int64_t i = 0; i < size; ++i) values[i] = matrix[i][i];
     for (int64_t i = 0; i < size; ++i) {

@@ -68,4 +68,13 @@ void Reducer::apply(DotsKernel dots, Span<const float> rows, int64_t count, Span
         umap_of(*this).apply(dots, {rows, count, columns}, scratch, {out, count, dimensions});
 }
 
+double Reducer::squared_residual(Span<const double> row) const {
+    double rest = dot(row, row);
+    for (int64_t k = 0; k < dimensions; ++k) {
+        const double along = dot(row, pca_of(*this).directions[k]);
+        rest -= along * along;
+    }
+    return std::max(rest, 0.0);
+}
+
 } // namespace evenly

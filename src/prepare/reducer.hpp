@@ -30,6 +30,9 @@ struct Reducer {
     // pure function of that row.
     void apply(DotsKernel dots, Span<const float> rows, int64_t count, Span<float> scratch,
                Span<float> out) const;
+
+    // For PCA: the squared length of the part of a row that its directions leave out.
+    double squared_residual(Span<const double> row) const;
 };
 
 } // namespace evenly

@@ -8,6 +8,12 @@
 
 namespace evenly {
 
+Status check_keep(int64_t keep, int64_t rows, Error *error) {
+    if (keep >= 0 && keep <= rows) return EVENLY_OK;
+    return fail(error, EVENLY_BAD_ARGUMENT, "cannot keep %lld of %lld rows; ask for 0 to %lld",
+                lld(keep), lld(rows), lld(rows));
+}
+
 void to_inclusion_probabilities(Span<double> values, int64_t keep, Span<double> work) {
     if (keep == 0) {
         std::fill(values.begin(), values.end(), 0.0);

@@ -3,8 +3,11 @@
 
 #include "base/random.hpp"
 #include "base/span.hpp"
+#include "base/status.hpp"
 
 namespace evenly {
+
+[[nodiscard]] Status check_keep(int64_t keep, int64_t rows, Error *error);
 
 // Turns log-weights into the probabilities min(1, c * w) that sum to `keep`. At least `keep` of
 // them are finite; the rest are minus infinity. `work` is as long as `values`.

@@ -1,5 +1,5 @@
 /* Counts the allocator's calls, from anywhere in the process, while the library trains, saves,
- * loads, scores and weighs in buffers of exactly the stated size. */
+ * loads, scores, weighs and selects in buffers of exactly the stated size. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 4 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 5 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
@@ -89,6 +89,14 @@ int main(void) {
     void *scratch = buffer(size);
     check(evenly_model_score(model, &rows, NULL, NULL, scratch, size, out, &error));
     check(evenly_model_weigh(model, &rows, labels, NULL, scratch, size, out, &summary, &error));
+    const evenly_selection_data data = {
+        .struct_size = sizeof data, .rows = &rows, .labels = labels, .priority = out};
+    evenly_selection *selection = NULL;
+    check(evenly_selection_size(&data, 20, NULL, &options, NULL, &size, &error));
+    check(evenly_selection_init(&data, 20, NULL, &options, NULL, buffer(size), size, &selection,
+                                &error));
+    do check(evenly_selection_step(selection, NULL, &progress, &error));
+    while (!progress.done);
     const evenly_status refusal =
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);
     watching = 0;

@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <thread>
 
-#include "support/api.hpp"
+#include "select/selector.hpp"
 
 using namespace testing;
 
@@ -34,6 +34,12 @@ struct WithPool {
 
 TEST_CASE_FIXTURE(WithPool, "the pool gives the bits of one thread") {
     CHECK(Fitted(table, options, nullptr, &parallel).save() == Fitted(table, options).save());
+}
+
+TEST_CASE_FIXTURE(WithPool, "the pool selects the rows of one thread") {
+    Selector selector(banana(1500, 30));
+    selector.fitting.threads = 3;
+    CHECK(selector.choose(5, &parallel) == selector.choose(5));
 }
 
 TEST_CASE_FIXTURE(WithPool, "threads share one model and one pool") {

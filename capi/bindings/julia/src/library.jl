@@ -1,6 +1,6 @@
 # Finding libevenly, and reporting its failures.
 
-const ABI_VERSION = 1
+const ABI_VERSION = 2
 const FILE_NAME = Sys.isapple() ? "libevenly.1.dylib" : "libevenly.so.1"
 const HOW_TO_INSTALL = """
     To install it, run this in a checkout of evenly:

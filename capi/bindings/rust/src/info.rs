@@ -134,6 +134,8 @@ c_choice! {
         FOLDS = 4,
         /// Trying weights on a downstream model.
         PROBE = 5,
+        /// Choosing rows.
+        SELECT = 7,
         /// Nothing is left.
         DONE = 6,
     }

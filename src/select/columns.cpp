@@ -1,0 +1,166 @@
+#include "select/columns.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/dense.hpp"
+#include "prepare/column_stats.hpp"
+
+namespace evenly {
+namespace {
+
+// A corrupt value counts as at most this many times a column's usual distance from its median.
+constexpr double wildest_ratio = 1000;
+constexpr double varied = 0.7; // the variety of a column that has more than a few values
+
+// In deviations of a column's body. A group stands apart if it is beyond the second, and far fewer
+// rows lie between the two than a long tail would put there.
+constexpr double body_end = 4, group_start = 5.5;
+
+void find_groups(Span<const double> sorted, ColumnProfile &profile) {
+    constexpr int64_t least_rows = 4, least_ratio = 3;
+    constexpr double quartiles_apart = 1.349; // in a Gaussian
+    const double scale = (sorted[sorted.size * 3 / 4] - sorted[sorted.size / 4]) / quartiles_apart;
+    if (!(scale > 0 && profile.variety > varied)) return;
+    for (const int side : {0, 1}) {
+        const auto beyond = [&](double deviations) {
+            return std::count_if(sorted.begin(), sorted.end(), [&](double value) {
+                return (value - profile.median) * (2 * side - 1) > deviations * scale;
+            });
+        };
+        const int64_t apart = beyond(group_start);
+        if (apart >= std::max(least_rows, least_ratio * (beyond(body_end) - apart)))
+            profile.group_scale[side] = scale;
+    }
+}
+
+double chance_to_differ(Span<const double> sorted) {
+    double same = 0;
+    for (const double *run = sorted.begin(); run != sorted.end();) {
+        const double *end = run + 1;
+        while (end != sorted.end() && *end == *run) ++end;
+        same += static_cast<double>(end - run) * static_cast<double>(end - run);
+        run = end;
+    }
+    return 1 - same / static_cast<double>(sorted.size * sorted.size);
+}
+
+// The geometric mean of two estimates. Long tails inflate the root mean square until the body of a
+// column has no width, while the mean size alone lets the tails outweigh every other column.
+void measure_spread(Span<double> sizes, ColumnProfile &profile) {
+    const double usual = usual_size(sizes);
+    const double largest = *std::max_element(sizes.begin(), sizes.end());
+    const double limit = usual > 0 ? std::min(largest, wildest_ratio * usual) : largest;
+    double sum = 0, squares = 0;
+    for (const double size : sizes) {
+        const double share = std::min(size / limit, 1.0);
+        sum += share;
+        squares += share * share;
+    }
+    const auto count = static_cast<double>(sizes.size);
+    constexpr double gaussian_ratio = 1.2533; // of the deviation to the mean size
+    const double by_sizes = gaussian_ratio * sum / count, by_squares = std::sqrt(squares / count);
+    profile.spread = limit * std::sqrt(by_sizes * by_squares);
+    profile.tail = std::max(by_squares / by_sizes - 1, 0.0);
+}
+
+} // namespace
+
+Status check_other_row(const MatrixView &rows, int64_t row, const char *name, Span<double> values,
+                       Error *error) {
+    if (rows.read(row, values)) return EVENLY_OK;
+    Error cause{};
+    const Status status = rows.check_row(row, &cause);
+    return fail_at(error, status, -1, cause.column, "among %s, %s", name, cause.message);
+}
+
+double ColumnProfile::deviations(double value) const {
+    return spread > 0 ? std::clamp((value - median) / spread, -1e150, 1e150) : 0;
+}
+
+double ColumnProfile::apartness(double value) const {
+    const double scale = group_scale[value > median ? 1 : 0];
+    if (scale == 0) return 0;
+    const double along = (std::fabs(value - median) / scale - body_end) / (group_start - body_end);
+    return std::copysign(std::clamp(along, 0.0, 1.0), value - median);
+}
+
+ColumnSurvey ColumnSurvey::layout(Arena &arena, const MatrixView &rows, const MatrixView &typical) {
+    ColumnSurvey survey;
+    survey.rows_ = rows;
+    survey.typical_ = typical;
+    survey.profiles_ = arena.take<ColumnProfile>(rows.columns);
+    survey.values_ = arena.take<double>(rows.columns);
+    const int64_t affordable = std::clamp<int64_t>((1 << 20) / rows.columns, 512, 16384);
+    survey.sample_ = arena.take<double>(std::min(typical.rows, affordable));
+    return survey;
+}
+
+int64_t ColumnSurvey::sample_row(int64_t i) const {
+    return spread_index(i, sample_.size, typical_.rows);
+}
+
+Status ColumnSurvey::step(int64_t budget, Error *error) {
+    if (row_ < rows_.rows) return scan(budget, error);
+    const int64_t end = std::min(profiles_.size, column_ + divide_up(8 * budget, sample_.size));
+    while (column_ < end) profile(column_++);
+    return EVENLY_OK;
+}
+
+Status ColumnSurvey::scan(int64_t budget, Error *error) {
+    if (row_ == 0)
+        std::fill(profiles_.begin(), profiles_.end(),
+                  ColumnProfile{HUGE_VAL, -HUGE_VAL, 0, 0, 0, 0, {}});
+    for (const int64_t end = std::min(rows_.rows, row_ + budget); row_ < end; ++row_) {
+        if (!rows_.read(row_, values_)) return rows_.check_row(row_, error);
+        for (int64_t j = 0; j < values_.size; ++j) {
+            profiles_[j].low = std::min(profiles_[j].low, values_[j]);
+            profiles_[j].high = std::max(profiles_[j].high, values_[j]);
+        }
+        unit_rows_ += std::fabs(dot(values_, values_) - 1) < 0.02 ? 1 : 0;
+    }
+    return row_ == rows_.rows ? check_sample(error) : EVENLY_OK;
+}
+
+Status ColumnSurvey::check_sample(Error *error) {
+    for (int64_t i = 0; i < sample_.size; ++i)
+        EVENLY_TRY(check_other_row(typical_, sample_row(i), "the typical rows", values_, error));
+    return EVENLY_OK;
+}
+
+void ColumnSurvey::profile(int64_t column) {
+    ColumnProfile &found = profiles_[column];
+    const bool single = rows_.type == EVENLY_FLOAT32;
+    found.median = found.low;
+    if (is_constant(found.low, found.high, single)) return;
+    for (int64_t i = 0; i < sample_.size; ++i) sample_[i] = typical_(sample_row(i), column);
+    std::sort(sample_.begin(), sample_.end());
+    double &last = sample_[sample_.size - 1];
+    if (is_constant(sample_[0], last, single)) { // it varies only in rows that the sample missed
+        sample_[0] = found.low;
+        last = found.high;
+    }
+    found.median = sample_[sample_.size / 2];
+    found.variety = chance_to_differ(sample_);
+    find_groups(sample_, found);
+    for (double &value : sample_) value = std::min(std::fabs(value - found.median), 1e300);
+    measure_spread(sample_, found);
+}
+
+// Either the rows have length 1 already, or there are very many columns of like spread. Columns of
+// a few values each, as from one-hot encoding, are a table in any case.
+bool ColumnSurvey::looks_embedded() const {
+    constexpr int64_t least_unit_columns = 16, least_columns = 96;
+    constexpr double like_ratio = 4;
+    const int64_t columns = profiles_.size;
+    const auto varying = std::count_if(profiles_.begin(), profiles_.end(),
+                                       [](const ColumnProfile &p) { return p.variety > varied; });
+    if (2 * varying < columns) return false;
+    if (columns >= least_unit_columns && 10 * unit_rows_ >= 9 * rows_.rows) return true;
+    if (columns < least_columns) return false;
+    for (int64_t j = 0; j < columns; ++j) values_[j] = profiles_[j].spread;
+    std::sort(values_.begin(), values_.end());
+    return values_[columns - 1 - columns / 10] <= like_ratio * values_[columns / 10];
+}
+
+} // namespace evenly

@@ -1,0 +1,55 @@
+// Checks every row, and finds each column's centre and spread on a sample of the typical rows.
+#pragma once
+
+#include "base/arena.hpp"
+#include "base/matrix.hpp"
+
+namespace evenly {
+
+// Reads a row that is not one to choose from. If it is not finite, the error says among which rows.
+[[nodiscard]] Status check_other_row(const MatrixView &rows, int64_t row, const char *name,
+                                     Span<double> values, Error *error);
+
+struct ColumnProfile {
+    double low, high; // over all rows
+    double median;
+    double spread;  // the standard deviation of a Gaussian column; 0 for a constant one
+    double tail;    // 0 for a Gaussian column, and more the longer its tails are
+    double variety; // the chance that two rows differ in it
+    // For each side, low and then high: if a group of rows stands apart there, the deviation of
+    // the column's body, and otherwise 0.
+    double group_scale[2];
+
+    double deviations(double value) const;
+    // -1 or 1 for a value in such a group, 0 in the body, and a ramp between.
+    double apartness(double value) const;
+};
+
+class ColumnSurvey {
+  public:
+    static ColumnSurvey layout(Arena &arena, const MatrixView &rows, const MatrixView &typical);
+
+    [[nodiscard]] Status step(int64_t budget, Error *error);
+    bool done() const { return column_ == profiles_.size; }
+
+    Span<const ColumnProfile> profiles() const { return profiles_; }
+    int64_t sample_size() const { return sample_.size; }
+    const MatrixView &typical() const { return typical_; }
+    int64_t sample_row(int64_t i) const; // among those
+    // Whether the rows are best compared by their directions.
+    bool looks_embedded() const;
+
+  private:
+    [[nodiscard]] Status scan(int64_t budget, Error *error);
+    [[nodiscard]] Status check_sample(Error *error);
+    void profile(int64_t column);
+
+    MatrixView rows_, typical_;
+    int64_t row_ = 0;
+    int64_t column_ = 0;
+    int64_t unit_rows_ = 0; // of length 1
+    Span<ColumnProfile> profiles_;
+    Span<double> values_, sample_;
+};
+
+} // namespace evenly

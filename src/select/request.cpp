@@ -1,0 +1,133 @@
+#include "select/request.hpp"
+
+#include <tuple>
+
+#include "model/model.hpp"
+#include "weights/selection.hpp"
+
+namespace evenly {
+namespace {
+
+constexpr double cover_ess = 0.8;
+constexpr double rare_cap_share = 0.25; // of the budget. Rows at the cap are drawn by lot
+
+auto density_shape(const FitOptions &o) {
+    return std::tuple(o.reducer, o.dimensions, o.units, o.scaling, o.layers, o.hidden, o.batch_size,
+                      o.max_epochs, o.patience, o.folds, o.sample_rows, o.learning_rate,
+                      o.learning_rate_decay, o.held_out_fraction);
+}
+
+auto weight_rule(const WeightOptions &o) {
+    return std::tuple(o.label_rule, o.tau, o.ess_fraction, o.cap_quantile, o.junk_fraction);
+}
+
+Status check_options(const SelectionOptions &o, Error *error) {
+    if (o.method < EVENLY_METHOD_AUTO || o.method > EVENLY_METHOD_RARE)
+        return fail(error, EVENLY_BAD_ARGUMENT, "method is %lld; use an EVENLY_METHOD_ value",
+                    lld(o.method));
+    if (o.distance < EVENLY_DISTANCE_AUTO || o.distance > EVENLY_DISTANCE_EUCLIDEAN)
+        return fail(error, EVENLY_BAD_ARGUMENT, "distance is %lld; use an EVENLY_DISTANCE_ value",
+                    lld(o.distance));
+    if (o.needs >= 2 * EVENLY_NEED_MODEL)
+        return fail(error, EVENLY_BAD_ARGUMENT, "needs is %lld; use a sum of EVENLY_NEED_ values",
+                    lld(o.needs));
+    if (o.method == EVENLY_METHOD_COVER && (o.needs & EVENLY_NEED_PROBABILITIES) != 0)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "the method cover gives rows no probabilities; use sample, which spreads them "
+                    "the same way at random");
+    return EVENLY_OK;
+}
+
+Status check_shapes(const SelectionRequest &request, Error *error) {
+    const MatrixView &rows = request.rows;
+    if (rows.rows == 0) return fail(error, EVENLY_BAD_DATA, "there are no rows to choose from");
+    EVENLY_TRY(check_keep(request.keep, rows.rows, error));
+    if (request.have.columns != rows.columns)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "the rows in hand have %lld columns, but those to choose from have %lld; give "
+                    "both the same columns",
+                    lld(request.have.columns), lld(rows.columns));
+    if (request.typical.columns != rows.columns || request.typical.rows == 0)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "typical has %lld rows of %lld columns; give some rows of %lld columns",
+                    lld(request.typical.rows), lld(request.typical.columns), lld(rows.columns));
+    if (request.labels.empty() && !request.have_labels.empty())
+        return fail(
+            error, EVENLY_BAD_ARGUMENT,
+            "the rows in hand have labels, but those to choose from have none; leave them out");
+    return request.model != nullptr ? request.model->check_width(rows, false, error) : EVENLY_OK;
+}
+
+} // namespace
+
+FitOptions selection_fit_preset() {
+    FitOptions options = fit_preset(EVENLY_PRESET_DEFAULT);
+    options.scaling = EVENLY_SCALE_ZSCORE;
+    options.sample_rows = 10000;
+    return options;
+}
+
+WeightOptions selection_weight_preset() {
+    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+    options.tau = options.ess_fraction = options.cap_quantile = EVENLY_BY_METHOD;
+    return options;
+}
+
+Status SelectionRequest::settle(Error *error) {
+    EVENLY_TRY(check_options(options, error));
+    EVENLY_TRY(check_fit_options(fit_options, error));
+    EVENLY_TRY(check_weight_options(model_weighting(), error));
+    EVENLY_TRY(check_shapes(*this, error));
+    EVENLY_TRY(choose_kernels(fit_options.kernels, kernels, error));
+
+    const bool asks_for_density =
+        model != nullptr || density_shape(fit_options) != density_shape(selection_fit_preset()) ||
+        weight_rule(weight_options) != weight_rule(selection_weight_preset());
+    if (options.method == EVENLY_METHOD_AUTO) {
+        // Programs that were written when rare was the only method get the rows that they got.
+        by_model_alone = (asks_for_density || (options.needs & EVENLY_NEED_MODEL) != 0) &&
+                         have.rows == 0 && priority.empty() &&
+                         options.distance == EVENLY_DISTANCE_AUTO;
+        const bool draws = (options.needs & EVENLY_NEED_PROBABILITIES) != 0;
+        options.method = by_model_alone ? EVENLY_METHOD_RARE
+                         : draws        ? EVENLY_METHOD_SAMPLE
+                                        : EVENLY_METHOD_COVER;
+    }
+    weighs_by_density = asks_for_density || !covers();
+    return EVENLY_OK;
+}
+
+bool SelectionRequest::has_density() const {
+    return weighs_by_density || (options.needs & (EVENLY_NEED_RARITY | EVENLY_NEED_MODEL)) != 0;
+}
+
+const ReducerFitter &SelectionRequest::fitter() const {
+    if (options.reducers == nullptr || fit_options.reducer == EVENLY_REDUCE_AUTO)
+        return plain_reducer_fitter;
+    return *reinterpret_cast<const ReducerFitter *>(options.reducers);
+}
+
+WeightOptions SelectionRequest::model_weighting() const {
+    const WeightOptions usual = weight_preset(EVENLY_PRESET_DEFAULT);
+    WeightOptions chosen = weight_options;
+    if (chosen.ess_fraction == EVENLY_BY_METHOD) chosen.ess_fraction = usual.ess_fraction;
+    if (chosen.cap_quantile == EVENLY_BY_METHOD) chosen.cap_quantile = usual.cap_quantile;
+    return chosen;
+}
+
+WeightOptions SelectionRequest::weighting(int32_t reducer) const {
+    WeightOptions chosen = model_weighting();
+    if (weight_options.ess_fraction == EVENLY_BY_METHOD && chosen.tau == EVENLY_BY_METHOD) {
+        if (covers())
+            chosen.ess_fraction = cover_ess;
+        else
+            chosen.tau = selection_preset(by_model_alone ? reducer : EVENLY_REDUCE_NONE).tau;
+    }
+    if (weight_options.cap_quantile == EVENLY_BY_METHOD && !covers() && !by_model_alone)
+        chosen.cap_quantile =
+            std::max(chosen.cap_quantile, 1 - rare_cap_share * static_cast<double>(keep) /
+                                                  static_cast<double>(rows.rows));
+    return chosen;
+}
+
+} // namespace evenly

@@ -1,0 +1,1 @@
+unit_tests += {'select': files('cover.cpp', 'draws.cpp', 'job.cpp')}
