@@ -25,9 +25,22 @@ evenly sample letter.model --class Q --count 100 -o invented.csv
 # Weigh from densities got elsewhere
 evenly weigh --log-densities scores.npy --labels valid.csv:label --tau 0.1 -o own-weights.npy
 
-# Keep the rare rows
-evenly select shuttle.csv --ignore-columns label --keep 1000 -o numbers.npy \
+# Choose rows to label
+evenly select letter.csv --ignore-columns label --keep 300 -o numbers.npy --rows first.csv
+
+# Choose more, where a stand-in classifier is unsure: on every tenth row.
+awk 'BEGIN { print "doubt"; for (i = 0; i < 20000; i++) print (i % 10 ? 0.1 : 1) }' >doubt.csv
+evenly select letter.csv --ignore-columns label --keep 100 -o more.npy \
+    --have first.csv --priority doubt.csv
+
+# Say why
+evenly select shuttle.csv --ignore-columns label --keep 300 -o numbers.npy --explain why.csv
+
+# Keep rows to estimate from
+evenly select shuttle.csv --ignore-columns label --keep 1000 --method sample -o numbers.npy \
     --rows kept.csv --probabilities chances.npy
+
+# Keep the rare rows of a stream
 cat shuttle.csv | evenly collect - --ignore-columns label --rate 0.02 \
     --state collector.state -o - >passed.csv
 
@@ -42,4 +55,4 @@ evenly risk --gamma 0.1,0.5,1 --uniform-risk 0.02 --target 0.3
 evenly risk --gamma 0.5 --losses losses.csv --confidence 0.95 -o worst-case.csv
 
 # Look
-evenly report train.csv --ignore-columns label --compare valid.csv -o report.html
+evenly report train.csv --ignore-columns label --compare valid.csv --keep 200 -o report.html

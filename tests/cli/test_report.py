@@ -151,3 +151,13 @@ class Report(ProgramTest):
             f"report x.csv --compare other.csv {QUICK} -o page.html", 1, "other.csv", "'y'"
         )
         self.assertEqual(self.read("page.html"), b"earlier")
+
+    def test_keep_shows_the_rows_that_select_keeps(self):
+        self.write("odd.csv", csv_text("x,<b>y", [(0, 250), *(row[:2] for row in self.rows)]))
+        selected = self.summary("select odd.csv --keep 30 -o k.npy")
+        summary, page = self.report(f"odd.csv --keep 30 {QUICK}")
+        self.assertEqual(summary["mean_gap"], selected["mean_gap"])
+        self.assertTrue(any(text.startswith("<b>y = 250") for text in page.texts))
+        dots = [value for name, value in page.attributes if name == "d" and "h0" in value]
+        self.assertEqual([path.count("M") for path in dots], [30, 30])
+        self.assertIn("Coverage", self.report(f"odd.csv --columns x --keep 1 {QUICK}")[1].texts)

@@ -29,6 +29,13 @@ struct Dataset {
 
     RowCount count() const { return {rows.rows(), file}; }
     Schema schema() const { return {{places.size(), column_names, file}, classes}; }
+    // A column without a name goes by its number in the file.
+    std::string column_name(size_t column) const {
+        return column_names.empty() ? concat("column_", places[column]) : column_names[column];
+    }
+    std::string class_name(int64_t row) const {
+        return labels.empty() ? "" : classes.name(labels[row]);
+    }
 
     // Runs library calls on these rows, and says where a failure lies in the user's terms. The
     // calls see the rows from `first_row` on.

@@ -112,7 +112,7 @@ std::vector<int32_t> ClassMatcher::match(const TextColumn &labels) const {
     std::vector<int32_t> class_of_spelling;
     for (size_t i = 0; i < labels.spellings.size(); ++i) {
         class_of_spelling.push_back(find(labels.spellings[i]));
-        if (class_of_spelling.back() >= 0) continue;
+        if (class_of_spelling.back() >= 0 || classes_.open) continue;
         throw Failure(concat(labels.where(i), ": unknown label ", quote(labels.spellings[i]),
                              " was not seen in ", origin_, ", whose classes are ",
                              classes_.names.empty() ? concat("0 to ", classes_.count - 1)

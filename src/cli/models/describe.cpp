@@ -32,8 +32,8 @@ void summarise_training(Summary &summary, const Fit &fit) {
     if (fit.out_of_fold()) summary.add({"out_of_fold", "out of fold"}, true);
 }
 
-void warn_of_fit(Summary &summary, const Fit &fit) {
-    const uint32_t raised = fit.summary().warnings;
+void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags) {
+    const uint32_t raised = fit.summary().warnings & flags;
     for (uint32_t flag = 1; flag != 0; flag <<= 1)
         if ((raised & flag) != 0)
             summary.warn_flag(flag, evenly_fit_warning_text(fit.handle(), flag));

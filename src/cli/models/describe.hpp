@@ -8,7 +8,7 @@ namespace evenly::cli {
 // JSON always has the details.
 void summarise_model(Summary &summary, const Model &model, bool in_detail = false);
 void summarise_training(Summary &summary, const Fit &fit);
-void warn_of_fit(Summary &summary, const Fit &fit);
+void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags = UINT32_MAX);
 // Tau, the effective sample size, the capped rows, each class's share, and the warnings.
 void summarise_weights(Summary &summary, const Weights &weights, const Dataset &data);
 // Lists up to `count` rows, heaviest first. `log_density` may be empty.

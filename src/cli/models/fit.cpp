@@ -16,7 +16,7 @@ bool weighs(Use use) { return use == Use::weights || use == Use::recalibration; 
 
 Modelled from_new_fit(Job &job, Use use, const StepHook &after_step,
                       const DataHook &after_reading) {
-    const evenly_fit_options options = fit_options(job, use == Use::selection);
+    const evenly_fit_options options = fit_options(job);
     evenly_weight_options weighting = weight_options(job.arguments);
     // Weights that nobody will see should raise no warning.
     if (!weighs(use) && !job.arguments.has("--save-model"))
@@ -29,16 +29,11 @@ Modelled from_new_fit(Job &job, Use use, const StepHook &after_step,
 
 Modelled from_saved_model(Job &job, Use use, const DataHook &after_reading) {
     const Arguments &arguments = job.arguments;
-    refuse_fitting(arguments, "with --model, which is fitted already");
     evenly_weight_options weighting = weight_options(arguments);
     const bool recalibrates = use == Use::recalibration ||
                               (use == Use::weights &&
                                (arguments.has_any(weighting_flags()) || arguments.has("--preset")));
-    if (!recalibrates)
-        arguments.refuse(Names{"--save-model"}, "with --model, which is saved already");
-
-    const Model model = Model::load(job);
-    refuse_needless_labels(arguments, model);
+    const Model model = open_saved_model(job, recalibrates);
     if (weighs(use)) require_labels(arguments, model);
     if (use == Use::weights && !recalibrates && model.info().calibration_rows == 0)
         throw Failure(concat(arguments.text("--model"),
@@ -58,38 +53,44 @@ Modelled from_saved_model(Job &job, Use use, const DataHook &after_reading) {
 
 } // namespace
 
-Fit::Fit(Memory memory, const Dataset &data)
-    : memory_(std::make_shared<const Memory>(std::move(memory))), rows_(data.rows.rows()),
-      classes_(data.classes.count) {}
-
-Fit Fit::run(Job &job, const Dataset &data, evenly_fit_options options,
-             const evenly_weight_options &weighting, const StepHook &after_step) {
-    const std::vector<const char *> column_names = c_strings(data.column_names);
-    const std::vector<const char *> class_names = c_strings(data.classes.names);
-    options.column_names = data_or_null(column_names);
-    options.class_names = data_or_null(class_names);
+NamedOptions::NamedOptions(const evenly_fit_options &unnamed, const Dataset &data)
+    : options(unnamed), column_names_(c_strings(data.column_names)),
+      class_names_(c_strings(data.classes.names)) {
+    options.column_names = data_or_null(column_names_);
+    options.class_names = data_or_null(class_names_);
     options.classes = data.classes.count;
+}
+
+Fit::Fit(std::shared_ptr<const Memory> memory, const evenly_fit *handle, const Dataset &data,
+         bool out_of_fold)
+    : memory_(std::move(memory)), handle_(handle), rows_(data.rows.rows()),
+      classes_(data.classes.count), out_of_fold_(out_of_fold ? 1 : 0) {}
+
+Fit Fit::run(Job &job, const Dataset &data, const evenly_fit_options &unnamed,
+             const evenly_weight_options &weighting, const StepHook &after_step) {
+    const NamedOptions named(unnamed, data);
     const int32_t *labels = data_or_null(data.labels);
     return data.blame([&] {
-        Fit fit(Memory::for_call(evenly_fit_size, &data.rows.view, labels, &options), data);
-        fit.out_of_fold_ = options.folds > 0 ? 1 : 0;
-        call(evenly_fit_init, &data.rows.view, labels, &options, &weighting, fit.memory_->data(),
-             fit.memory_->size(), &fit.handle_);
-        job.run_steps(evenly_fit_step, fit.handle_, after_step);
-        return fit;
+        const auto memory = std::make_shared<const Memory>(
+            Memory::for_call(evenly_fit_size, &data.rows.view, labels, &named.options));
+        evenly_fit *handle = nullptr;
+        call(evenly_fit_init, &data.rows.view, labels, &named.options, &weighting, memory->data(),
+             memory->size(), &handle);
+        job.run_steps(evenly_fit_step, handle, after_step);
+        return Fit(memory, handle, data, unnamed.folds > 0);
     });
 }
 
 Fit Fit::recalibrate(Job &job, const Model &model, const Dataset &data,
                      const evenly_weight_options &weighting) {
     return data.blame([&] {
-        Fit fit(Memory::for_call(evenly_calibrate_size, model.handle(), data.rows.rows(),
-                                 job.threads()),
-                data);
+        const auto memory = std::make_shared<const Memory>(Memory::for_call(
+            evenly_calibrate_size, model.handle(), data.rows.rows(), job.threads()));
+        evenly_fit *handle = nullptr;
         call(evenly_calibrate_init, model.handle(), &data.rows.view, data_or_null(data.labels),
-             &weighting, job.threads(), fit.memory_->data(), fit.memory_->size(), &fit.handle_);
-        job.run_steps(evenly_fit_step, fit.handle_);
-        return fit;
+             &weighting, job.threads(), memory->data(), memory->size(), &handle);
+        job.run_steps(evenly_fit_step, handle);
+        return Fit(memory, handle, data, false);
     });
 }
 
@@ -129,6 +130,16 @@ std::vector<double> Modelled::log_density(Job &job) const {
 }
 
 Weights Modelled::weights(Job &job) const { return fit ? fit->weights() : model.weigh(job, data); }
+
+Model open_saved_model(const Job &job, bool recalibrates) {
+    const Arguments &arguments = job.arguments;
+    refuse_fitting(arguments, "with --model, which is fitted already");
+    if (!recalibrates)
+        arguments.refuse(Names{"--save-model"}, "with --model, which is saved already");
+    Model model = Model::load(job);
+    refuse_needless_labels(arguments, model);
+    return model;
+}
 
 Modelled model_data(Job &job, Use use, const StepHook &after_step, const DataHook &after_reading) {
     const bool is_saved = job.arguments.has("--model");

@@ -5,11 +5,27 @@
 
 namespace evenly::cli {
 
+// Fit options with the names and classes of the data, which they point to.
+class NamedOptions {
+  public:
+    NamedOptions(const evenly_fit_options &unnamed, const Dataset &data);
+    NamedOptions(const NamedOptions &) = delete;
+    NamedOptions &operator=(const NamedOptions &) = delete;
+
+    evenly_fit_options options;
+
+  private:
+    std::vector<const char *> column_names_, class_names_;
+};
+
 // A finished fit. It needs the data no longer.
 class Fit {
   public:
+    // `memory` is what the handle points into.
+    Fit(std::shared_ptr<const Memory> memory, const evenly_fit *handle, const Dataset &data,
+        bool out_of_fold);
     // Takes the names and classes from the data. `after_step` sees every step's progress.
-    static Fit run(Job &job, const Dataset &data, evenly_fit_options options,
+    static Fit run(Job &job, const Dataset &data, const evenly_fit_options &unnamed,
                    const evenly_weight_options &weighting, const StepHook &after_step = {});
     // Keeps the model's density, and sets its weights anew on the data.
     static Fit recalibrate(Job &job, const Model &model, const Dataset &data,
@@ -26,13 +42,11 @@ class Fit {
     bool out_of_fold() const { return out_of_fold_ != 0; }
 
   private:
-    Fit(Memory memory, const Dataset &data);
-
     std::shared_ptr<const Memory> memory_;
-    evenly_fit *handle_ = nullptr;
+    const evenly_fit *handle_;
     int64_t rows_;
     int32_t classes_;
-    int32_t out_of_fold_ = 0;
+    int32_t out_of_fold_;
 };
 
 // DATA, with the model that --model names or one fitted to it.
@@ -47,10 +61,12 @@ struct Modelled {
 
 enum class Use {
     density,      // the stored weighting does not matter
-    selection,    // the same, but a new fit starts from the options that suit selection
     weights,      // it does; weighting flags then recalibrate a saved model on DATA
     recalibration // the same, but a saved model is recalibrated in any case
 };
+
+// The model that --model names, after refusing the flags that do not go with it.
+Model open_saved_model(const Job &job, bool recalibrates);
 
 using DataHook = std::function<void(const Dataset &)>;
 

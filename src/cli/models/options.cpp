@@ -105,6 +105,12 @@ int32_t chosen_kernels(const Arguments &arguments) {
     return arguments.choice("--kernels", kernel_sets).value_or(EVENLY_KERNELS_AUTO);
 }
 
+void set_running_options(const Job &job, evenly_fit_options &options) {
+    options.seed = job.arguments.seed();
+    options.kernels = chosen_kernels(job.arguments);
+    options.threads = job.threads();
+}
+
 evenly_fit_options fit_options(const Job &job, bool for_selection) {
     const Arguments &arguments = job.arguments;
     evenly_fit_options options;
@@ -124,9 +130,7 @@ evenly_fit_options fit_options(const Job &job, bool for_selection) {
     overlay(options.held_out_fraction, arguments.number("--held-out", below_one));
     overlay(options.sample_rows, arguments.integer("--sample-rows", 1, EVENLY_MAX_ROWS));
     overlay(options.folds, arguments.integer("--folds", 2, max_folds));
-    options.seed = arguments.seed();
-    options.kernels = chosen_kernels(arguments);
-    options.threads = job.threads();
+    set_running_options(job, options);
     if (options.reducer == EVENLY_REDUCE_NONE)
         arguments.refuse(Names{"--units"}, "without a reducer");
     if (options.held_out_fraction == 0) arguments.refuse(Names{"--patience"}, "with --held-out 0");
@@ -139,8 +143,11 @@ evenly_weight_options preset_weight_options(int32_t preset) {
     return options;
 }
 
-evenly_weight_options weight_options(const Arguments &arguments) {
-    return overlay_weighting(arguments, preset_weight_options(chosen_preset(arguments)));
+evenly_weight_options weight_options(const Arguments &arguments, bool for_selection) {
+    evenly_weight_options options = preset_weight_options(chosen_preset(arguments));
+    if (for_selection && chosen_preset(arguments) == EVENLY_PRESET_DEFAULT)
+        call(evenly_selection_weight_options_init, sizeof options, &options);
+    return overlay_weighting(arguments, options);
 }
 
 evenly_weight_options overlay_weighting(const Arguments &arguments, evenly_weight_options options) {

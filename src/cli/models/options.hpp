@@ -21,7 +21,9 @@ int32_t chosen_preset(const Arguments &arguments);
 int32_t chosen_kernels(const Arguments &arguments);
 // The preset's options, with each flag laid over them. Names and classes are left unset.
 evenly_fit_options fit_options(const Job &job, bool for_selection = false);
-evenly_weight_options weight_options(const Arguments &arguments);
+evenly_weight_options weight_options(const Arguments &arguments, bool for_selection = false);
+// --seed, --kernels and --threads alone.
+void set_running_options(const Job &job, evenly_fit_options &options);
 evenly_weight_options preset_weight_options(int32_t preset);
 // The weighting flags laid over other defaults.
 evenly_weight_options overlay_weighting(const Arguments &arguments, evenly_weight_options options);

@@ -41,9 +41,22 @@ void summarise_judgement(Summary &summary, const Judgement &judgement) {
         summary.warn(judgement.explanation);
 }
 
+// As `select` with no flag about the density: the report's own concern the rest of the page.
+Selected select_rows(Job &job, const Dataset &data) {
+    SelectionSettings settings = {chosen_keep(job.arguments), {}, {}, EVENLY_NEED_RARITY};
+    call(evenly_select_fit_options_init, sizeof settings.fitting, &settings.fitting);
+    call(evenly_selection_weight_options_init, sizeof settings.weighting, &settings.weighting);
+    set_running_options(job, settings.fitting);
+    return {job, data, settings};
+}
+
 void run(Job &job) {
     const Arguments &arguments = job.arguments;
     const bool is_saved = arguments.has("--model");
+    if (arguments.has("--keep"))
+        chosen_keep(arguments);
+    else
+        arguments.refuse(selection_flags(), "without --keep");
     Findings findings;
     std::optional<Dataset> compared;
     const auto read_compared = [&](const Schema &schema) {
@@ -54,6 +67,7 @@ void run(Job &job) {
     const Modelled modelled = model_data(
         job, Use::weights, [&](const evenly_progress &now) { note_epoch(now, findings.learning); },
         [&](const Dataset &data) {
+            if (arguments.has("--keep")) check_keep(chosen_keep(arguments), data.count());
             if (!is_saved) read_compared(data.schema());
         });
     if (is_saved)
@@ -64,6 +78,11 @@ void run(Job &job) {
     const Weights weights = modelled.weights(job);
     summarise_weights(job.summary, weights, modelled.data);
     gather(job, modelled, weights, compared ? &*compared : nullptr, findings);
+    if (arguments.has("--keep")) {
+        const Selected selected = select_rows(job, modelled.data);
+        selected.summarise(job.summary);
+        findings.kept = gather_kept(job, modelled, selected, findings.picture);
+    }
     findings.data_name = file_name(arguments, "DATA");
     findings.compared_name = file_name(arguments, "--compare");
     findings.model_name = file_name(arguments, "--model");
@@ -77,16 +96,18 @@ void run(Job &job) {
 } // namespace
 
 Command report_command() {
-    return {
-        "report", "Write a page that shows the fit and the weights, with a verdict",
+    std::vector<FlagGroup> groups =
         with_shared_flags({data_flag,
                            {"-o", "FILE.html", "The page", Takes::output, true},
                            {"--compare", "DATA",
                             "Other rows, such as a test set, to check against DATA", Takes::table},
+                           {"--keep", "N", "Also show the N rows that select would keep"},
                            model_flag,
                            save_model_flag},
-                          true),
-        run};
+                          true);
+    groups.insert(groups.begin() + 1, selection_flags());
+    return {"report", "Write a page that shows the fit and the weights, with a verdict", groups,
+            run};
 }
 
 } // namespace evenly::cli

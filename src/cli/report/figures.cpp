@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "report/parts.hpp"
 #include "report/plot.hpp"
 
 namespace evenly::cli {
@@ -75,43 +76,62 @@ BinnedAxis coordinate_axis(const std::string &name, const Values &values, int bi
     return {{name, low - 0.5, low - 0.5 + used * each, Axis::Ticks::whole_numbers}, used};
 }
 
-Html line_picture(const Picture &picture) {
-    const Values &values = picture.coordinates[0];
-    const auto [x, bins] = coordinate_axis(picture.names[0], values,
-                                           bins_for(static_cast<int64_t>(values.size()), 80));
-    const Values before = histogram(x, bins, values);
-    const Values after = histogram(x, bins, values, picture.weights);
-    Plot plot(x, share_axis("Share", std::max(largest(before), largest(after))), full_width,
-              chart_height);
-    plot.bins(before, "blue", "Before: share of the rows");
-    plot.bins(after, "orange", "After: share of the weight");
-    return plot.finish("The rows along their one coordinate, before and after weighting");
+// The share of the rows, or of `masses`, in each cell of a picture of two coordinates.
+struct Grid {
+    explicit Grid(const Picture &shown) : picture(shown), x(axis(0)), y(axis(1)) {}
+
+    BinnedAxis axis(size_t k) const {
+        const int side = bins_for(static_cast<int64_t>(picture.weights.size()) / 8, 36);
+        return coordinate_axis(picture.names[k], picture.coordinates[k], side);
+    }
+
+    Values shares(const Values &masses) const {
+        const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+        Values cells(x.bins * y.bins);
+        for (size_t i = 0; i < masses.size(); ++i)
+            cells[y.axis.bin(picture.coordinates[1][i], y.bins) * x.bins +
+                  x.axis.bin(picture.coordinates[0][i], x.bins)] += masses[i] / total;
+        return cells;
+    }
+    Values row_shares() const { return shares(Values(picture.weights.size(), 1)); }
+
+    Plot plot(Values cells, double fullest, const char *colour) const {
+        for (double &share : cells) share = std::sqrt(share / fullest); // so that rare cells show
+        Plot made(x.axis, y.axis, half_width, 400);
+        made.cells(cells, x.bins, colour);
+        return made;
+    }
+
+    const Picture &picture;
+    BinnedAxis x, y;
+};
+
+Html titled(const Plot &plot, const std::string &title) {
+    return element("div", element("h3", title) + plot.finish(title));
 }
 
 Html plane_picture(const Picture &picture) {
-    const Values &weights = picture.weights;
-    const int side = bins_for(static_cast<int64_t>(weights.size()) / 8, 36);
-    const BinnedAxis x = coordinate_axis(picture.names[0], picture.coordinates[0], side);
-    const BinnedAxis y = coordinate_axis(picture.names[1], picture.coordinates[1], side);
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    Values before(x.bins * y.bins);
-    Values after(x.bins * y.bins);
-    for (size_t i = 0; i < weights.size(); ++i) {
-        const int cell = y.axis.bin(picture.coordinates[1][i], y.bins) * x.bins +
-                         x.axis.bin(picture.coordinates[0][i], x.bins);
-        before[cell] += 1 / static_cast<double>(weights.size());
-        after[cell] += weights[i] / total;
-    }
+    const Grid grid(picture);
+    const Values before = grid.row_shares();
+    const Values after = grid.shares(picture.weights);
     const double fullest = std::max(largest(before), largest(after));
-    const auto panel = [&](Values shares, const std::string &title) {
-        for (double &share : shares) share = std::sqrt(share / fullest); // so that rare cells show
-        Plot plot(x.axis, y.axis, half_width, 400);
-        plot.cells(shares, x.bins, "blue");
-        return element("div", element("h3", title) + plot.finish(title));
-    };
-    return element("div", {{"class", "pair"}},
-                   panel(before, "Before: where the rows are") +
-                       panel(after, "After: where the weight is"));
+    return pair(titled(grid.plot(before, fullest, "blue"), "Before: where the rows are") +
+                titled(grid.plot(after, fullest, "blue"), "After: where the weight is"));
+}
+
+// Two histograms along a picture's one coordinate: of its rows, and of other values or masses.
+Html line_picture(const Picture &picture, const Values &others, const Values &masses,
+                  const std::string &first_name, const std::string &second_name) {
+    const Values &values = picture.coordinates[0];
+    const auto [x, bins] = coordinate_axis(picture.names[0], values,
+                                           bins_for(static_cast<int64_t>(others.size()), 80));
+    const Values first = histogram(x, bins, values);
+    const Values second = histogram(x, bins, others, masses);
+    Plot plot(x, share_axis("Share", std::max(largest(first), largest(second))), full_width,
+              chart_height);
+    plot.bins(first, "blue", first_name);
+    plot.bins(second, "orange", second_name);
+    return plot.finish(concat("Along the one coordinate. ", first_name, ". ", second_name));
 }
 
 } // namespace
@@ -176,7 +196,47 @@ Html ess_chart(const Findings &findings) {
 }
 
 Html picture_charts(const Picture &picture) {
-    return picture.coordinates.size() == 1 ? line_picture(picture) : plane_picture(picture);
+    if (picture.coordinates.size() == 2) return plane_picture(picture);
+    return line_picture(picture, picture.coordinates[0], picture.weights,
+                        "Before: share of the rows", "After: share of the weight");
+}
+
+Html kept_charts(const Kept &kept, const Picture &picture) {
+    if (picture.coordinates.size() == 1)
+        return line_picture(picture, kept.coordinates[0], {}, "All rows", "Kept rows");
+    const Grid grid(picture);
+    const Values shares = grid.row_shares();
+    const auto panel = [&](const std::vector<Values> &dots, const char *colour, const char *title) {
+        Plot plot = grid.plot(shares, largest(shares), "grey");
+        plot.dots(dots[0], dots[1], colour);
+        return titled(plot, title);
+    };
+    return pair(panel(kept.coordinates, "blue", "Kept") +
+                panel(kept.random_coordinates, "orange", "As many at random"));
+}
+
+Html gaps_chart(const Gaps &gaps) {
+    const size_t last = gaps.kept.size() - 1;
+    Values shares;
+    for (size_t i = 0; i <= last; ++i) shares.push_back(static_cast<double>(i) / last);
+    // The very furthest row would squeeze the rest into a corner.
+    const double widest = std::max(gaps.kept[last - 1], gaps.at_random[last - 1]);
+    Plot plot({"Distance to the nearest kept row", 0, widest}, share_axis("Share of the rows", 1),
+              half_width, chart_height);
+    plot.curve(gaps.kept, shares, "blue", "Kept");
+    plot.curve(gaps.at_random, shares, "orange", "As many at random");
+    return plot.finish("The share of the rows within each distance of a kept row");
+}
+
+Html stands_for_chart(const std::vector<KeptRow> &rows) {
+    Values logs;
+    for (const KeptRow &row : rows) logs.push_back(std::log10(row.stands_for));
+    const Axis x("Rows that it stands for", -0.05, std::max(largest(logs) + 0.05, 1.0),
+                 Axis::Ticks::powers_of_ten);
+    const Values shares = histogram(x, bins_for(static_cast<int64_t>(rows.size()), 24), logs);
+    Plot plot(x, share_axis("Share", largest(shares)), half_width, chart_height);
+    plot.bins(shares, "blue", "Share of the kept rows");
+    return plot.finish("A histogram of how many rows each kept row stands for");
 }
 
 } // namespace evenly::cli

@@ -4,6 +4,7 @@
 #include <evenly/evenly.h>
 
 #include "report/verdict.hpp"
+#include "selection/selected.hpp"
 #include "text.hpp"
 
 namespace evenly::cli {
@@ -32,8 +33,19 @@ struct HeavyRow {
 // A sample of the rows, in the one or two coordinates that the weights change most.
 struct Picture {
     Names names;
+    std::vector<size_t> numbers; // among the model's coordinates
     std::vector<Values> coordinates;
     Values weights;
+};
+
+// What `select` would keep.
+struct Kept {
+    evenly_selection_summary summary{};
+    std::vector<KeptRow> rows;
+    Gaps gaps;
+    // In the picture's coordinates: these rows, and as many at random.
+    std::vector<Values> coordinates;
+    std::vector<Values> random_coordinates;
 };
 
 struct Findings {
@@ -53,6 +65,7 @@ struct Findings {
     Picture picture;
     Names first_columns; // of HeavyRow::first_values
     std::vector<HeavyRow> heaviest;
+    std::optional<Kept> kept;
 };
 
 } // namespace evenly::cli

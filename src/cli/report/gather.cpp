@@ -20,6 +20,8 @@ constexpr double drawing_budget = 1e10; // multiplications
 constexpr int tau_steps = 24;
 constexpr int64_t most_heaviest = 15;
 constexpr int64_t most_shown_columns = 6;
+constexpr int64_t most_dots = 2000;
+constexpr int64_t gap_count = 201;
 
 using RowNumbers = std::vector<int64_t>;
 
@@ -50,8 +52,11 @@ class Sampler {
           random_(seed) {}
 
     RowNumbers pick(const RowNumbers &rows) {
-        const int64_t count =
-            std::min(most_sampled_rows, most_sampled_values / std::max<int64_t>(dimensions_, 1));
+        return pick(rows, std::min(most_sampled_rows,
+                                   most_sampled_values / std::max<int64_t>(dimensions_, 1)));
+    }
+
+    RowNumbers pick(const RowNumbers &rows, int64_t count) {
         RowNumbers picked;
         std::sample(rows.begin(), rows.end(), std::back_inserter(picked), count, random_);
         return picked;
@@ -114,9 +119,10 @@ Picture picture_of(const std::vector<Values> &coordinates, const Names &names, V
     by_change.resize(std::min<size_t>(by_change.size(), 2));
     if (by_change.size() == 2 && by_change[0].second > by_change[1].second)
         std::swap(by_change[0], by_change[1]);
-    Picture picture{{}, {}, std::move(weights)};
+    Picture picture{{}, {}, {}, std::move(weights)};
     for (const auto &[change, k] : by_change) {
         picture.names.push_back(names[k]);
+        picture.numbers.push_back(k);
         picture.coordinates.push_back(coordinates[k]);
     }
     return picture;
@@ -159,8 +165,7 @@ void list_heaviest(const Dataset &data, const Values &log_density, Findings &fin
     // The first few of many unnamed columns, such as pixels, would say nothing.
     if (!data.column_names.empty() || shown_columns == data.rows.columns())
         for (int64_t j = 0; j < shown_columns; ++j)
-            findings.first_columns.push_back(data.column_names.empty() ? concat("column_", j)
-                                                                       : data.column_names[j]);
+            findings.first_columns.push_back(data.column_name(j));
     RowNumbers rows(std::min(data.rows.rows(), most_heaviest));
     call(evenly_heaviest, findings.weights.data(), log_density.data(), data.rows.rows(),
          static_cast<int64_t>(rows.size()), rows.data());
@@ -168,9 +173,8 @@ void list_heaviest(const Dataset &data, const Values &log_density, Findings &fin
         Values values;
         for (size_t j = 0; j < findings.first_columns.size(); ++j)
             values.push_back(data.rows.at(row, j));
-        findings.heaviest.push_back({row,
-                                     data.labels.empty() ? "" : data.classes.name(data.labels[row]),
-                                     findings.weights[row], log_density[row], values});
+        findings.heaviest.push_back(
+            {row, data.class_name(row), findings.weights[row], log_density[row], values});
     }
 }
 
@@ -218,6 +222,20 @@ void gather(Job &job, const Modelled &modelled, const Weights &weights, const Da
     list_heaviest(data, given_class, findings);
     trace_ess(job, data, given_class, marginal, findings);
     weigh_evidence(job, modelled, marginal, compared, findings);
+}
+
+Kept gather_kept(const Job &job, const Modelled &modelled, const Selected &selected,
+                 const Picture &picture) {
+    Sampler sampler(modelled.model, job.arguments.seed());
+    const auto pictured = [&](const RowNumbers &rows) {
+        const std::vector<Values> all = sampler.coordinates(modelled.data, rows);
+        std::vector<Values> some;
+        for (const size_t number : picture.numbers) some.push_back(all[number]);
+        return some;
+    };
+    const RowNumbers shown = sampler.pick(selected.rows(), most_dots);
+    return {selected.summary(), selected.explained(), selected.gaps(gap_count), pictured(shown),
+            pictured(sampler.pick(all_rows(modelled.data), static_cast<int64_t>(shown.size())))};
 }
 
 } // namespace evenly::cli

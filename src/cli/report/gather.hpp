@@ -10,4 +10,7 @@ namespace evenly::cli {
 void gather(Job &job, const Modelled &modelled, const Weights &weights, const Dataset *compared,
             Findings &findings);
 
+Kept gather_kept(const Job &job, const Modelled &modelled, const Selected &selected,
+                 const Picture &picture);
+
 } // namespace evenly::cli

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "report/figures.hpp"
+#include "report/kept_sections.hpp"
+#include "report/parts.hpp"
 #include "report/plot.hpp"
 #include "report/style.hpp"
 
@@ -10,18 +12,6 @@ namespace evenly::cli {
 namespace {
 
 constexpr size_t most_classes = 30;
-
-Html section(const char *title, const std::string &caption, const Html &content) {
-    return element("section", element("h2", title) + element("p", caption) + content);
-}
-
-Html pair(const Html &panels) { return element("div", {{"class", "pair"}}, panels); }
-Html text_cell(const char *tag, const Html &content) {
-    return element(tag, {{"class", "text"}}, content);
-}
-Html table(const Html &heads, const Html &rows) {
-    return element("div", {{"class", "scroll"}}, element("table", element("tr", heads) + rows));
-}
 
 Html heading(const Findings &findings) {
     std::string line = "Density and weights";
@@ -63,9 +53,6 @@ Html warnings(const Names &sentences) {
 }
 
 Html facts(const Findings &findings) {
-    const auto fact = [](const std::string &value, const char *name) {
-        return element("div", element("b", value) + name);
-    };
     const evenly_model_info &model = findings.model;
     const char *reducer = model.reducer == EVENLY_REDUCE_PCA    ? "dimensions, by PCA"
                           : model.reducer == EVENLY_REDUCE_UMAP ? "dimensions, by UMAP"
@@ -169,6 +156,7 @@ Html body(const Findings &findings) {
                 "A higher τ makes the data more even, and leaves fewer rows that count.",
                 ess_chart(findings));
     return heading(findings) + verdict(findings.judgement) + warnings(findings.warnings) +
+           (findings.kept ? kept_sections(*findings.kept, findings.picture) : Html()) +
            facts(findings) + log_density + learning(findings) + pair(weights + ess) +
            class_shares(findings.classes) + picture(findings.picture) + heaviest(findings) +
            element("footer", concat("Made by evenly ", evenly_version()));

@@ -153,6 +153,12 @@ void Plot::cells(const Values &strengths, int columns, const char *colour) {
     marks_ += element("g", {{"class", colour}}, cells);
 }
 
+void Plot::dots(const Values &xs, const Values &ys, const char *colour) {
+    std::string path; // a line of no length shows as its round cap
+    for (size_t i = 0; i < xs.size(); ++i) path += concat("M", point(xs[i], ys[i]), "h0");
+    marks_ += element("path", {{"class", concat("dots ", colour)}, {"d", path}}, {});
+}
+
 void Plot::mark(double x, const std::string &text) {
     marks_ += line("mark", left(x), top(y_.low), left(x), top_margin - 2);
     const double share = x_.share(x);

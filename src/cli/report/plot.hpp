@@ -40,6 +40,7 @@ class Plot {
     void bins(const Values &heights, const char *colour, const std::string &name);
     // A grid over both axes, row after row from the bottom. Strengths are from 0 to 1.
     void cells(const Values &strengths, int columns, const char *colour);
+    void dots(const Values &xs, const Values &ys, const char *colour);
     // A labelled vertical line.
     void mark(double x, const std::string &label);
 

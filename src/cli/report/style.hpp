@@ -55,6 +55,8 @@ svg { display: block; width: 100%; overflow: visible; font-size: 12px; fill: var
 .curve { fill: none; stroke: var(--colour); stroke-width: 2.2; stroke-linejoin: round;
   stroke-linecap: round; }
 .bins { fill: var(--colour); fill-opacity: .13; stroke: var(--colour); stroke-width: 1.6; }
+.dots { stroke: var(--colour); stroke-width: 4.5; stroke-linecap: round; }
+.grey { --colour: var(--soft); opacity: .45; }
 rect { fill: var(--colour); }
 )css";
 
