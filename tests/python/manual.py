@@ -27,6 +27,12 @@ model = evenly.fit(frame, labels="species", ess=0.5)
 weights, summary = model.weigh(frame, labels="species", return_summary=True)
 print(summary.tau, summary.ess_fraction, summary.class_shares)
 
+first, why = evenly.select(X, keep=50, explain=True)
+print(why.stands_for, why.rarity, why.columns, why.summary.far_gap, why.summary.random_far_gap)
+chances = LogisticRegression().fit(X[first], y[first]).predict_proba(X)
+margin = abs(chances[:, 1] - chances[:, 0])
+second = evenly.select(X, keep=50, have=X[first], priority=(1 - margin) ** 2)
+
 rebalancer = evenly.Rebalancer(ess=0.5).fit(X, y)
 classifier = LogisticRegression().fit(X, y, sample_weight=rebalancer.weights_)
 
@@ -63,3 +69,4 @@ model.calibrate(X, labels=y).save("flow.evenly")
 
 model = evenly.fit(big_X[::7].compute(), big_y[::7].compute())
 weights = evenly.dask.weigh(model, big_X, big_y).compute()
+kept = evenly.dask.select(big_X, keep=100).compute()

@@ -47,6 +47,40 @@ def test_a_frames_weights_equal_those_of_one_process():
     assert_allclose(with_empty_partitions, expected[whole.kind == "b"], rtol=TOLERANCE)
 
 
+def far_gap(kept):
+    gaps = np.linalg.norm(ROWS[:, None] - ROWS[kept], axis=2).min(axis=1)
+    return np.quantile(gaps, 0.99)
+
+
+def test_partitions_are_covered_about_as_well_as_the_whole():
+    X = da.from_array(ROWS, chunks=(4999, 2))  # the last partition has four rows
+    kept = evenly.dask.select(X, 60, distance="euclidean").compute()
+    assert (np.diff(kept) > 0).all()
+    assert len(kept) == 60
+    assert far_gap(kept) < 1.1 * far_gap(evenly.select(ROWS, 60, distance="euclidean"))
+
+
+def test_a_frame_is_covered_class_by_class_and_numbered_by_position():
+    whole = pd.DataFrame(ROWS, columns=list("xyz")).assign(kind=np.where(CLASSES, "b", "a"))
+    whole = whole.sort_values("kind", ignore_index=True)
+    frame = dd.from_pandas(whole.assign(late=whole.index >= 5000), npartitions=7)
+    frame = frame[frame.late].drop(columns="late")  # so that the first partition is empty
+    whole = whole[5000:]
+    kept = evenly.dask.select(frame, 30, "kind", have=whole[-10:], priority=frame.x > 0).compute()
+    assert whole.kind.iloc[kept].value_counts().to_dict() == {"a": 20, "b": 10}
+    assert (whole.x.iloc[kept] > 0).all()
+
+
+def test_selection_names_what_is_wrong():
+    X = da.from_array(ROWS[:20], chunks=10)
+    with pytest.raises(ValueError, match="there are 20 rows"):
+        evenly.dask.select(X, 21).compute()
+    with pytest.raises(evenly.DataError, match="partition 1, the priority of row 2 is negative"):
+        evenly.dask.select(X, 3, priority=11.0 - np.arange(20)).compute()
+    with pytest.raises(ValueError, match="labels"):
+        evenly.dask.select(X, 3, np.zeros(9))
+
+
 def test_a_workers_error_comes_back_as_itself(model):
     with pytest.raises(evenly.DataError, match="NaN"):
         evenly.dask.weigh(model, da.full((10, 3), np.nan)).compute()

@@ -43,6 +43,18 @@ def test_both_select_the_same_rows(program, rows, model, options):
     assert_array_equal(np.load("kept.npy"), evenly.select(rows, 100, model=model, **options))
 
 
+@pytest.mark.parametrize("method", ["cover", "sample", "rare"])
+def test_both_make_a_second_round_alike(program, rows, method):
+    inputs = {"have": rows[:30], "priority": np.abs(rows[:, 1])}
+    for name, values in {"rows": rows, **inputs}.items():
+        np.save(f"{name}.npy", values)
+    line = "select rows.npy --keep 50 --have have.npy --priority priority.npy --seed 3 -o kept.npy"
+    program(line, "--method", method)
+    assert_array_equal(
+        np.load("kept.npy"), evenly.select(rows, 50, method=method, seed=3, **inputs)
+    )
+
+
 def test_both_fit_alike_to_select(program, rows):
     np.save("rows.npy", rows)
     program("select rows.npy --keep 100 -o kept.npy", *FLAGS)

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
@@ -15,6 +16,55 @@ def test_select_keeps_distinct_rows_and_favours_the_rare(rows, labels):
     assert (np.diff(kept) > 0).all()
     assert probabilities.sum() == pytest.approx(200)
     assert np.mean(labels[kept] == "rare") > 0.25
+
+
+def test_the_default_covers_and_explains_a_frame(rows):
+    frame = pd.DataFrame(rows, columns=list("xyz"))
+    frame.loc[0, "y"] = -30
+    kept, why = evenly.select(frame, 40, explain=True)
+    assert_array_equal(kept, evenly.select(frame, 40))
+    assert_array_equal(kept[np.argsort(why.order)], evenly.select(frame, 40, in_order=True))
+    assert (kept[0], why.stands_for[0], why.columns[0, 0]) == (0, 1, "y")
+    assert why.rarity[0] > 0.99
+    assert why.stands_for.sum() == len(frame)
+    assert why.summary.method == "cover"
+    assert why.gaps[99] == why.summary.far_gap < why.summary.random_far_gap
+
+
+def test_probabilities_alone_ask_for_a_sample(rows):
+    kept, chances, why = evenly.select(rows, 40, return_probabilities=True, explain=True)
+    assert why.summary.method == "sample"
+    assert chances.min() > 0
+    assert_allclose(why.stands_for, 1 / chances[kept])
+
+
+def test_a_second_round_matches_columns_and_classes_by_name(rows, labels):
+    frame = pd.DataFrame(rows, columns=list("xyz")).assign(kind=labels)
+    have = frame[labels == "rare"][:8][["kind", "z", "y", "x"]].copy()
+    have.iloc[:2, 0] = "absent"
+    kept = evenly.select(frame, 20, "kind", have=have, priority=rows[:, 0] > 0)
+    assert np.sum(labels[kept] == "rare") == 7
+    assert (rows[kept, 0] > 0).all()
+
+
+def test_a_named_reducer_that_needs_blas_still_fits(rows):
+    assert len(evenly.select(rows[:300], 9, reduce="umap:2", **QUICK)) == 9
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"have": np.zeros((2, 4))}, "in hand have 4 columns"),
+        ({"priority": np.r_[1, -1, np.ones(1998)]}, "row 1 is negative"),
+        ({"priority": np.full(2000, np.nan)}, "row 0 is NaN"),
+        ({"priority": [1, 2]}, "2000 are needed"),
+        ({"method": "best"}, "cover, sample, rare"),
+        ({"method": "cover", "return_probabilities": True}, "use sample"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(rows, options, words):
+    with pytest.raises(ValueError, match=words):
+        evenly.select(rows, 5, **options)
 
 
 def test_a_new_fit_is_coarser_but_selects_as_any_model_does(rows):

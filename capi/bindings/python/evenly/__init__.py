@@ -29,7 +29,8 @@ from ._model import Model, load
 from ._options import FitOptions, WeightOptions
 from ._progress import Progress
 from ._sampler import Sampler
-from ._select import Selection, select, select_log_density, select_weighted
+from ._select import Selection, select_log_density, select_weighted
+from ._select_rows import Explanation, SelectionSummary, SelectOptions, select
 from ._tune import Candidate, TuneOptions, Tuning, tune
 from ._weights import WeightSummary, heaviest, weigh_log_density
 
@@ -49,6 +50,7 @@ __all__ = [
     "Decision",
     "Decisions",
     "Error",
+    "Explanation",
     "FileError",
     "Fit",
     "FitOptions",
@@ -59,7 +61,9 @@ __all__ = [
     "Progress",
     "Rebalancer",
     "Sampler",
+    "SelectOptions",
     "Selection",
+    "SelectionSummary",
     "TuneOptions",
     "Tuning",
     "UnknownLabelError",

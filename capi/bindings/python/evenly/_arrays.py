@@ -151,7 +151,7 @@ def _frame_rows(frame: Any, keys: list[Any], what: str, wanted: Sequence[str] | 
         by_name = {str(key): key for key in keys}
         missing = [name for name in wanted if name not in by_name]
         if missing:
-            raise ValueError(f"{what} lacks columns that the model was fitted on: {missing}")
+            raise ValueError(f"{what} lacks columns that are needed: {missing}")
         used = [by_name[name] for name in wanted]
     else:
         used = keys

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-ABI_VERSION = 1
+ABI_VERSION = 2
 MAX_THREADS = 256
 COLLECT_ROUND = 256
 FLOAT32 = 1
@@ -43,13 +43,18 @@ class Choices:
 
 PRESETS = Choices("PRESET", ("default", "paper"))
 KERNELS = Choices("KERNELS", ("auto", "scalar", "sse2", "avx2", "avx512", "neon"))
-STAGES = Choices("STAGE", ("check", "reduce", "train", "calibrate", "folds", "probe", "done"))
+STAGES = Choices(
+    "STAGE", ("check", "reduce", "train", "calibrate", "folds", "probe", "done", "select")
+)
 LABEL_RULES = Choices("LABELS", ("balanced", "paper", "ratio"))
 REDUCERS = Choices("REDUCE", ("auto", "none", "pca", "umap"))
 SCALINGS = Choices("SCALE", ("robust", "zscore", "max-norm"))
 UNITS = Choices("UNITS", ("auto", "shared", "mixed"))
 COLUMN_USES = Choices("COLUMN", ("used", "constant", "dependent"))
 ROW_ROLES = Choices("ROW", ("unused", "training", "held-out", "outlier"))
+METHODS = Choices("METHOD", ("auto", "cover", "sample", "rare"))
+DISTANCES = Choices("DISTANCE", ("auto", "table", "cosine", "euclidean"))
+NEEDS = Choices("NEED", ("probabilities", "rarity", "model"), 0)
 CRITERIA = Choices("CRITERION", ("balanced", "worst-group"))
 WEIGHTINGS = Choices("WEIGHTING", ("none", "classes", "density", "class-density"))
 DECISION_FLAGS = Choices("DECISION", ("novel", "flood", "stuck", "drift"), 0)
@@ -65,6 +70,8 @@ FIELD_CHOICES = {
     "scaling": SCALINGS,
     "units": UNITS,
     "use": COLUMN_USES,
+    "method": METHODS,
+    "distance": DISTANCES,
     "criterion": CRITERIA,
     "weighting": WEIGHTINGS,
     "kind": RISK_KINDS,

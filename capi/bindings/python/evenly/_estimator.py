@@ -13,7 +13,7 @@ from ._labels import Labels
 from ._model import Model
 from ._options import LabelRule, Preset, Scaling, Units, WeightOptions
 from ._progress import Reporter
-from ._select import select
+from ._select_rows import select
 from ._threads import thread_count
 
 

@@ -48,7 +48,7 @@ class Fit:
         check_names(options, FitOptions.__annotations__)
         rows, labels = split(X, labels)
         classes, numbers = Classes.find(labels, len(rows))
-        settings = self._settings(options)
+        settings = fit_options(options)
         settings.column_names = c_strings(rows.names)
         settings.class_names = c_strings(classes.names or None)
         settings.classes = len(classes.names)
@@ -57,9 +57,6 @@ class Fit:
             handle = place("fit_init", allocate("fit", *inputs), *inputs, weight_options(options))
         self._begin(handle, rows, classes, numbers, settings.threads)
         self._kernels = options.get("kernels")
-
-    def _settings(self, options: FitOptions) -> c.FitOptions:
-        return fit_options(options)
 
     def _begin(
         self,

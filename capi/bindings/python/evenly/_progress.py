@@ -12,7 +12,7 @@ class Progress:
 
     done: bool
     stage: str
-    """One of check, reduce, train, calibrate, folds, probe and done."""
+    """One of check, reduce, train, calibrate, folds, probe, select and done."""
     epoch: int
     fraction: float
     """A guess at the share of the work that is done. It never falls."""

@@ -15,6 +15,13 @@ HANDLE_OUT = POINTER(ADDRESS)
 MATRIX = POINTER(c.Matrix)
 PARALLEL = POINTER(c.Parallel)
 BUFFER = (ADDRESS, SIZE)
+SELECTION = (
+    POINTER(c.SelectionData),
+    I64,
+    POINTER(c.SelectionOptions),
+    POINTER(c.FitOptions),
+    POINTER(c.WeightOptions),
+)
 
 # Calls that cannot fail: the result, then the arguments.
 PLAIN: dict[str, tuple[Any, list[Any]]] = {
@@ -23,6 +30,7 @@ PLAIN: dict[str, tuple[Any, list[Any]]] = {
     "warning_text": (TEXT, [U32]),
     "pool_destroy": (None, [ADDRESS]),
     "fit_warning_text": (TEXT, [ADDRESS, U32]),
+    "all_reducers": (ADDRESS, []),
     "risk_text": (TEXT, [U32]),
 }
 
@@ -103,6 +111,18 @@ FALLIBLE: dict[str, list[Any]] = {
     "sampler_size": [I64, SIZE_OUT],
     "sampler_init": [F64S, I64, *BUFFER, HANDLE_OUT],
     "sampler_draw": [ADDRESS, I64, I64, U64, I64S],
+    # selection.h
+    "selection_options_init": [SIZE, POINTER(c.SelectionOptions)],
+    "selection_weight_options_init": [SIZE, POINTER(c.WeightOptions)],
+    "selection_size": [*SELECTION, SIZE_OUT],
+    "selection_init": [*SELECTION, *BUFFER, HANDLE_OUT],
+    "selection_step": [ADDRESS, PARALLEL, POINTER(c.Progress)],
+    "selection_rows": [ADDRESS, I64S],
+    "selection_probabilities": [ADDRESS, F64S],
+    "selection_explain": [ADDRESS, POINTER(c.Explanation)],
+    "selection_describe": [ADDRESS, POINTER(c.SelectionSummary)],
+    "selection_gaps": [ADDRESS, I64, F64S, F64S],
+    "selection_fit": [ADDRESS, HANDLE_OUT],
     # tune.h
     "tune_options_init": [SIZE, POINTER(c.TuneOptions)],
     "tune_size": [POINTER(c.TuneData), POINTER(c.FitOptions), POINTER(c.TuneOptions), SIZE_OUT],

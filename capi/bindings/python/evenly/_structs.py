@@ -191,6 +191,60 @@ class FitSummary(ctypes.Structure):
     )
 
 
+class SelectionData(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("reserved", I32),
+        ("rows", POINTER(Matrix)),
+        ("labels", POINTER(I32)),
+        ("priority", POINTER(F64)),
+        ("have", POINTER(Matrix)),
+        ("have_labels", POINTER(I32)),
+        ("model", ADDRESS),
+        ("typical", POINTER(Matrix)),
+    )
+
+
+class SelectionOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("method", I32),
+        ("distance", I32),
+        ("needs", U32),
+        ("in_order", I64),
+        ("reducers", ADDRESS),
+    )
+
+
+class Explanation(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("listed", I32),
+        ("order", POINTER(I64)),
+        ("stands_for", POINTER(F64)),
+        ("weight", POINTER(F64)),
+        ("rarity", POINTER(F64)),
+        ("columns", POINTER(I32)),
+        ("deviations", POINTER(F64)),
+    )
+
+
+class SelectionSummary(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("warnings", U32),
+        ("method", I32),
+        ("distance", I32),
+        ("copies", I64),
+        ("tau", F64),
+        ("ess_fraction", F64),
+        ("mean_gap", F64),
+        ("far_gap", F64),
+        ("random_mean_gap", F64),
+        ("random_far_gap", F64),
+    )
+
+
 class TuneData(ctypes.Structure):
     _fields_ = (
         ("struct_size", U32),

@@ -1,7 +1,6 @@
-"""Weighing the partitions of a Dask array or data frame with a model fitted on a sample.
+"""Weighing and selecting the rows of a Dask array or data frame.
 
-A row's result does not depend on the rows beside it, so the partitions need not meet. Each task
-uses one thread, and leaves the others to Dask.
+Each task uses one thread, and leaves the others to Dask.
 """
 
 from typing import Any
@@ -10,13 +9,15 @@ import numpy as np
 
 from ._arrays import Floats
 from ._model import Model
+from ._select_partitions import select
 
-__all__ = ["log_density", "weigh"]
+__all__ = ["log_density", "select", "weigh"]
 
 
 def weigh(model: Model, X: Any, labels: Any = None) -> Any:
     """`model.weigh`, lazily: a Dask array for an array, and a Dask series for a data frame.
 
+    A row's result does not depend on the rows beside it, so the partitions need not meet.
     The labels of an array are an array, in any chunks. Those of a data frame are the name of a
     column, or a series with the same partitions.
     """
