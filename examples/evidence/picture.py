@@ -25,7 +25,7 @@ def main() -> None:
     places = airports()
     panels = {
         "at random": (np.random.default_rng(0).choice(len(places), KEEP, replace=False), "#c2571a"),
-        "by evenly": (evenly.select(places, KEEP), "#1660a8"),
+        "by evenly": (evenly.select(places, KEEP, distance="euclidean"), "#1660a8"),
     }
     figure, axes = plt.subplots(1, 2, figsize=(8, 2.9), layout="constrained")
     for axis, (name, (kept, colour)) in zip(axes, panels.items(), strict=True):

@@ -1,103 +1,124 @@
-"""What keeping rows by density gains over keeping them at random, at several temperatures."""
+"""Compares ways to choose rows on every labelled data set in some folders, with the labels unseen.
 
+    python examples/evidence/selection.py FOLDER...
+
+A data set is an .npz file with arrays X and y, or a CSV file of numbers with a header and the class
+in its last column. A folder whose name starts with "embeddings" holds embeddings. Each figure is
+the gain over a random choice, in points of balanced test accuracy; labelled.py has the details.
+"""
+
+import argparse
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import peers
 import table
-import tasks
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
-from tasks import Array, Task
+from labelled import Pool, read
+from tasks import Array
 
 import evenly
 
-TAUS = (0.15, 0.3, 0.5, 1.0)
-FITS = 3
-DRAWS = 8  # from each fit
-MIXTURES = 12
-# What `select` fits by itself. Fitting here lets one fit serve many draws.
-FOR_SELECTION = {"scaling": "zscore", "sample_rows": 10_000}
+Method = Callable[[Pool, int, int], Array]
+RANDOM_DRAWS = 3
 
 
-class Selector:
-    """One fit of a task's training rows, without their labels."""
-
-    def __init__(self, task: Task, seed: int, options: dict[str, Any]) -> None:
-        self.fit = evenly.Fit(task.train.rows, seed=seed, **options).run()
-
-    def keep(self, count: int, tau: float, seed: int) -> Array:
-        return evenly.select_log_density(self.fit.log_density(), count, seed=seed, tau=tau).rows
+def peer(choose: Callable[[Array, int, int], Array]) -> Method:
+    return lambda pool, keep, seed: choose(pool.scaled.rows, keep, seed)
 
 
-def at_random(task: Task, count: int, seed: int) -> Array:
-    return np.random.default_rng(seed).choice(len(task.train.rows), count, replace=False)
+def ours(**options: Any) -> Method:
+    return lambda pool, keep, seed: evenly.select(pool.rows, keep, seed=seed, **options)
 
 
-def rare_rows(task: Task, kept: Array) -> float:
-    return float((task.train.labels[kept] < 4).sum())
+def in_partitions(pool: Pool, keep: int, seed: int) -> Array:
+    import dask.array
+
+    parts = dask.array.from_array(pool.rows, chunks=(-(-len(pool.rows) // 4), -1))
+    return evenly.dask.select(parts, keep, seed=seed).compute()
 
 
-def forest_accuracy(task: Task, kept: Array) -> float:
-    """A random forest's balanced test accuracy, in percent."""
-    forest = RandomForestClassifier(50, random_state=0)
-    forest.fit(task.train.rows[kept], task.train.labels[kept])
-    return 100 * float(tasks.group_accuracies(forest.predict(task.test.rows), task.test).mean())
+def two_rounds(*, by_margin: bool) -> Method:
+    """Covers with half the budget, trains on that, and spends the rest where it is unsure."""
+
+    def choose(pool: Pool, keep: int, seed: int) -> Array:
+        first = evenly.select(pool.rows, keep // 2, seed=seed)
+        chances = np.sort(pool.models(first)[0].predict_proba(pool.scaled.rows), axis=1)
+        margin = chances[:, -1] - (chances[:, -2] if chances.shape[1] > 1 else 1)
+        rest = np.setdiff1d(np.arange(len(pool.rows)), first)
+        if by_margin:
+            second = np.argsort(margin[rest], kind="stable")[: keep - len(first)]
+        else:
+            more: dict[str, Any] = {"have": pool.rows[first], "priority": (1 - margin[rest]) ** 2}
+            second = evenly.select(pool.rows[rest], keep - len(first), seed=seed, **more)
+        return np.concatenate([first, rest[second]])
+
+    return choose
 
 
-def uniform_risk(task: Task, kept: Array) -> float:
-    """The test error of a 2-32-32-1 network after 500 steps of full-batch Adam, in percent."""
-    network = MLPClassifier((32, 32), batch_size=len(kept), learning_rate_init=0.01, random_state=0)
-    network.set_params(alpha=0, max_iter=500, n_iter_no_change=500)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(2 * task.train.rows[kept] - 1, task.train.labels[kept])
-    return 100 * float((network.predict(2 * task.test.rows - 1) != task.test.labels).mean())
+METHODS: dict[str, Method] = {
+    "cover": ours(),
+    "sample": ours(method="sample"),
+    "k-means": peer(peers.k_means),
+    "k-means++": peer(peers.seeding),
+    "facility-location": peer(peers.facility_location),
+    "farthest-point": peer(peers.farthest_point),
+}
+MORE_METHODS: dict[str, Method] = {
+    "rare": ours(method="rare"),
+    "weighted-cover": ours(method="cover", ess=0.8),
+    "four-partitions": in_partitions,
+    "two-rounds": two_rounds(by_margin=False),
+    "two-rounds-by-margin": two_rounds(by_margin=True),
+}
 
 
-def compare(
-    title: str,
-    fits: list[tuple[Task, Selector]],
-    count: int,
-    draws: int,
-    score: Callable[[Task, Array], float],
-) -> None:
-    """Prints one line of means over fits and draws."""
-    runs = [(*fit, number * draws + i) for number, fit in enumerate(fits) for i in range(draws)]
-    means = [np.mean([score(task, at_random(task, count, seed)) for task, _, seed in runs])]
-    means += [
-        np.mean([score(task, selector.keep(count, tau, seed)) for task, selector, seed in runs])
-        for tau in TAUS
-    ]
-    table.row(title, *(f"{mean:.1f}" for mean in means))
+def gains(pool: Pool, keep: int, seed: int, methods: list[str]) -> Array:
+    draws = [peers.at_random(pool.rows, keep, RANDOM_DRAWS * seed + i) for i in range(RANDOM_DRAWS)]
+    chosen = [(METHODS | MORE_METHODS)[name](pool, keep, seed) for name in methods]
+    baseline = np.mean([pool.accuracy(kept) for kept in draws])
+    return np.array([pool.accuracy(kept) for kept in chosen]) - baseline
 
 
-def fitted(
-    variants: list[Task], options: dict[str, Any] = FOR_SELECTION
-) -> list[tuple[Task, Selector]]:
-    return [(task, Selector(task, seed, options)) for seed, task in enumerate(variants)]
+def compare(folder: Path, options: argparse.Namespace) -> None:
+    paths = sorted(path for path in folder.iterdir() if path.suffix in (".npz", ".csv"))
+    if not paths:
+        raise SystemExit(f"{folder} has no .npz or .csv file")
+    table.heading(folder.name, *options.methods)
+    embedded = folder.name.startswith("embeddings")
+    lines = []
+    for path in paths:
+        try:
+            data = read(path)
+        except (KeyError, ValueError) as error:
+            raise SystemExit(f"{path} is not labelled numbers: {error}") from None
+        runs = []
+        for seed in range(options.seeds):
+            pool = Pool.draw(data, seed, embedded=embedded, tail=path.stem in options.tail)
+            runs.append(gains(pool, pool.budget(options.budget), seed, options.methods))
+        lines.append(np.mean(runs, axis=0))
+        table.row(path.stem, *(f"{gain:+.1f}" for gain in lines[-1]))
+    for title, figures in ("Mean", np.mean(lines, axis=0)), ("Worst", np.min(lines, axis=0)):
+        table.row(title, *(f"{gain:+.1f}" for gain in figures))
 
 
-def main() -> None:
-    warnings.simplefilter("ignore", evenly.DataWarning)
-    table.heading("Task", "Random", *(f"τ = {tau:g}" for tau in TAUS))
-    shuttle = fitted([tasks.shuttle()] * FITS)
-    compare("Shuttle, 1,000 kept: rare rows of 191", shuttle, 1000, DRAWS, rare_rows)
-    compare("The same: a forest's balanced accuracy, %", shuttle, 1000, 2, forest_accuracy)
-    general = fitted([shuttle[0][0]], options={})
-    compare("Rare rows, by a model from `evenly fit`", general, 1000, DRAWS, rare_rows)
-    mixtures = fitted([tasks.mixture(seed, 100_000, 0.1) for seed in range(MIXTURES)])
-    compare("Mixture, 500 of 100,000 kept: uniform risk, %", mixtures, 500, 1, uniform_risk)
-
-    judge = tasks.Judge(tasks.long_tail())
-    compare(
-        "Long tail, 1,000 kept: balanced accuracy, %",
-        fitted([judge.task] * FITS),
-        1000,
-        DRAWS,
-        lambda _, kept: judge.accuracy(kept=kept)[0],
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument(
+        "--methods", nargs="+", choices=METHODS | MORE_METHODS, default=list(METHODS)
+    )
+    parser.add_argument("--budget", type=float, help="the share of the pool to keep (about 0.02)")
+    parser.add_argument("--seeds", type=int, default=3, help="how many (3)")
+    parser.add_argument("--tail", nargs="+", default=[], help="data sets to give a long tail")
+    options = parser.parse_args(arguments)
+    with warnings.catch_warnings(action="ignore"):
+        for folder in options.folders:
+            compare(folder.resolve(), options)
 
 
 if __name__ == "__main__":

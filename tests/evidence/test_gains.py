@@ -1,7 +1,9 @@
 """The gains that the manual claims, each from one run with default settings."""
 
 import numpy as np
+import peers
 import pytest
+import rare
 import selection
 import tasks
 import tuning
@@ -46,20 +48,26 @@ def test_junk_holds_less_weight_than_under_class_balancing():
     assert weights[spoiled].sum() <= tasks.class_balancing(task.train.labels)[spoiled].sum()
 
 
-def test_selection_keeps_the_rare_shuttle_rows():
+def test_rare_keeps_the_rare_shuttle_rows():
     task = tasks.shuttle()
-    assert selection.rare_rows(task, evenly.select(task.train.rows, 1000)) >= 170
+    assert rare.rare_rows(task, evenly.select(task.train.rows, 1000, method="rare")) >= 170
 
 
-def test_selection_costs_the_long_tail_little(long_tail):
+def test_cover_lifts_the_long_tail(long_tail):
     rows = long_tail.task.train.rows
-    model = evenly.fit(rows, **selection.FOR_SELECTION)
-    changes = [
-        long_tail.accuracy(kept=evenly.select(rows, 1000, model=model, seed=seed))[0]
-        - long_tail.accuracy(kept=selection.at_random(long_tail.task, 1000, seed))[0]
-        for seed in range(12)
-    ]
-    assert np.mean(changes) >= -1
+    draws = [long_tail.accuracy(kept=peers.at_random(rows, 500, seed))[0] for seed in range(5)]
+    assert long_tail.accuracy(kept=evenly.select(rows, 500))[0] >= np.mean(draws) + 2
+
+
+def test_cover_and_sample_beat_a_random_choice_on_both_sample_tables(tmp_path, capsys):
+    for name in ("letter.csv", "shuttle.csv"):
+        (tmp_path / name).symlink_to(tasks.DATA / name)
+    selection.main([str(tmp_path), "--seeds", "1"])
+    lines = [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[3:]]
+    gains = {name: [float(cell) for cell in cells] for name, *cells in lines}
+    assert gains["letter"][0] >= 5
+    assert gains["letter"][1] >= 1
+    assert min(gains["shuttle"][:2]) >= 20
 
 
 def test_tune_lifts_the_worst_group_of_colour_on_rows_that_it_never_saw():
