@@ -8,14 +8,14 @@ using namespace evenly;
 
 evenly_status evenly_collector_options_init(size_t struct_size, evenly_collector_options *options,
                                             evenly_error *error) {
-    return write_struct(default_collector_options(), struct_size, options, "options", error);
+    return write_struct(defaults<CollectorOptions>(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_collector_size(const evenly_model *model,
                                     const evenly_collector_options *options, size_t *size,
                                     evenly_error *error) {
     const Model *opened = nullptr;
-    CollectorOptions chosen = default_collector_options();
+    CollectorOptions chosen = defaults<CollectorOptions>();
     EVENLY_TRY(open_handle(model, opened, "model", error));
     EVENLY_TRY(read_options(options, chosen, "options", error));
     EVENLY_REQUIRE(size);
@@ -27,7 +27,7 @@ evenly_status evenly_collector_init(const evenly_model *model,
                                     size_t memory_size, evenly_collector **collector,
                                     evenly_error *error) {
     const Model *opened = nullptr;
-    CollectorOptions chosen = default_collector_options();
+    CollectorOptions chosen = defaults<CollectorOptions>();
     EVENLY_TRY(open_handle(model, opened, "model", error));
     EVENLY_TRY(read_options(options, chosen, "options", error));
     return hand_over(collector, error, [&](Collector *&made) {

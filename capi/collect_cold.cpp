@@ -7,8 +7,8 @@ using namespace evenly;
 evenly_status evenly_collector_cold_size(int32_t columns, const evenly_collector_options *options,
                                          const evenly_fit_options *fit_options, size_t *size,
                                          evenly_error *error) {
-    CollectorOptions chosen = default_collector_options();
-    FitOptions fitting = fit_preset(EVENLY_PRESET_DEFAULT);
+    CollectorOptions chosen = defaults<CollectorOptions>();
+    FitOptions fitting = defaults<FitOptions>();
     EVENLY_TRY(read_options(options, chosen, "options", error));
     EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
     EVENLY_REQUIRE(size);
@@ -19,8 +19,8 @@ evenly_status evenly_collector_cold_init(int32_t columns, const evenly_collector
                                          const evenly_fit_options *fit_options, void *memory,
                                          size_t memory_size, evenly_collector **collector,
                                          evenly_error *error) {
-    CollectorOptions chosen = default_collector_options();
-    FitOptions fitting = fit_preset(EVENLY_PRESET_DEFAULT);
+    CollectorOptions chosen = defaults<CollectorOptions>();
+    FitOptions fitting = defaults<FitOptions>();
     EVENLY_TRY(read_options(options, chosen, "options", error));
     EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
     return hand_over(collector, error, [&](Collector *&made) {

@@ -18,7 +18,7 @@ Status open_finished(const evenly_fit *fit, const Fit *&self, Error *error) {
 evenly_status evenly_fit_options_init(int32_t preset, size_t struct_size,
                                       evenly_fit_options *options, evenly_error *error) {
     EVENLY_TRY(check_preset(preset, error));
-    return write_struct(fit_preset(preset), struct_size, options, "options", error);
+    return write_struct(defaults<FitOptions>(preset), struct_size, options, "options", error);
 }
 
 evenly_status evenly_calibrate_size(const evenly_model *model, int64_t count, int32_t threads,
@@ -82,13 +82,20 @@ evenly_status evenly_fit_weights(const evenly_fit *fit, int32_t out_of_fold, dou
                               optional(weights, self->rows.rows), summary, error);
 }
 
+evenly_status evenly_fit_weigh(const evenly_fit *fit, double *log_density, double *weights,
+                               evenly_weight_summary *summary, evenly_error *error) {
+    const Fit *self = nullptr;
+    EVENLY_TRY(open_finished(fit, self, error));
+    return evenly_fit_weights(fit, self->options.folds > 0, log_density, weights, summary, error);
+}
+
 evenly_status evenly_fit_row_roles(const evenly_fit *fit, uint8_t *roles, evenly_error *error) {
     const Fit *self = nullptr;
     EVENLY_TRY(open_finished(fit, self, error));
     EVENLY_REQUIRE(roles);
     std::fill_n(roles, self->rows.rows, EVENLY_ROW_UNUSED);
-    for (int64_t i = 0; i < self->sample.rows.size; ++i)
-        roles[self->sample.rows[i]] = self->sample.roles[i];
+    for (int64_t i = 0; i < self->preparation.sample.rows.size; ++i)
+        roles[self->preparation.sample.rows[i]] = self->preparation.sample.roles[i];
     return EVENLY_OK;
 }
 

@@ -25,7 +25,7 @@ evenly_status evenly_fit_size(const evenly_matrix *rows, const int32_t *labels,
                               evenly_error *error) {
     EVENLY_TRY(check_shape(rows, "rows", error));
     EVENLY_REQUIRE(size);
-    FitOptions chosen = fit_preset(EVENLY_PRESET_DEFAULT);
+    FitOptions chosen = defaults<FitOptions>();
     EVENLY_TRY(read_fit_options(options, labels_of(labels, rows->rows), chosen, error));
     FitSizes sizes;
     EVENLY_TRY(fit_sizes(rows->rows, rows->columns, chosen, best_fitter, sizes, error));
@@ -39,7 +39,7 @@ evenly_status evenly_fit_init(const evenly_matrix *rows, const int32_t *labels,
     EVENLY_TRY(check_matrix(rows, "rows", error));
     EVENLY_REQUIRE(fit);
     const Labels classes = labels_of(labels, rows->rows);
-    FitOptions chosen = fit_preset(EVENLY_PRESET_DEFAULT);
+    FitOptions chosen = defaults<FitOptions>();
     WeightOptions weighing;
     EVENLY_TRY(read_fit_options(options, classes, chosen, error));
     EVENLY_TRY(read_weight_options(weight_options, weighing, error));

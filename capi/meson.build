@@ -7,6 +7,8 @@ core_sources += files(
   'fit_start.cpp',
   'model.cpp',
   'model_rows.cpp',
+  'names.cpp',
+  'options.cpp',
   'version.cpp',
   bare_metal ? 'no_pool.cpp' : 'pool.cpp',
   'select.cpp',

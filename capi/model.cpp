@@ -8,13 +8,11 @@ using namespace evenly;
 
 namespace {
 
-constexpr LoadOptions default_load_options{sizeof(LoadOptions), EVENLY_KERNELS_AUTO, 0};
-
 Status read_load_arguments(const void *bytes, size_t byte_count, const evenly_load_options *given,
                            Bytes &file, LoadOptions &options, Error *error) {
     if (byte_count > 0) EVENLY_REQUIRE(bytes);
     file = memory_of(const_cast<void *>(bytes), byte_count);
-    options = default_load_options;
+    options = defaults<LoadOptions>();
     return read_options(given, options, "options", error);
 }
 
@@ -37,7 +35,7 @@ Status check_index(int32_t index, int32_t count, const char *what, Error *error)
 
 evenly_status evenly_load_options_init(size_t struct_size, evenly_load_options *options,
                                        evenly_error *error) {
-    return write_struct(default_load_options, struct_size, options, "options", error);
+    return write_struct(defaults<LoadOptions>(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_model_load_size(const void *bytes, size_t byte_count,

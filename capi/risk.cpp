@@ -1,4 +1,5 @@
 // DD risk, from a known risk or from held-out rows.
+#include "options/option.hpp"
 #include "risk/report.hpp"
 #include "risk/zero_one.hpp"
 #include "risk_checks.hpp"
@@ -12,12 +13,10 @@ Status check_risk_and_gamma(double uniform_risk, double gamma, Error *error) {
     return check_magnitude(gamma, "gamma", error);
 }
 
-Status check_options(const RiskOptions &options, Error *error) {
+Status check_risk_options(const RiskOptions &options, Error *error) {
     EVENLY_TRY(check_that(options.reserved == 0, options.reserved, "reserved", "0", error));
-    EVENLY_TRY(check_magnitude(options.max_weight, "the max weight", error));
-    EVENLY_TRY(check_probability(options.width, "width", error));
-    if (options.confidence != 0) return check_confidence(options.confidence, error);
-    if (options.width == 0) return EVENLY_OK;
+    EVENLY_TRY(check_options(options, error));
+    if (options.width == 0 || options.confidence != 0) return EVENLY_OK;
     return fail(error, EVENLY_BAD_ARGUMENT, "a width needs a confidence, such as 0.95");
 }
 
@@ -38,7 +37,7 @@ evenly_status evenly_dd_risk(double uniform_risk, double gamma, evenly_risk_repo
 
 evenly_status evenly_risk_options_init(size_t struct_size, evenly_risk_options *options,
                                        evenly_error *error) {
-    return write_struct(RiskOptions{}, struct_size, options, "options", error);
+    return write_struct(defaults<RiskOptions>(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_assess_size(int64_t count, size_t *size, evenly_error *error) {
@@ -54,9 +53,9 @@ evenly_status evenly_assess(const double *losses, const double *weights, int64_t
     EVENLY_TRY(check_not_empty(count, "losses", error));
     EVENLY_REQUIRE(losses);
     EVENLY_TRY(check_magnitude(gamma, "gamma", error));
-    RiskOptions settings{};
+    auto settings = defaults<RiskOptions>();
     EVENLY_TRY(read_options(options, settings, "options", error));
-    EVENLY_TRY(check_options(settings, error));
+    EVENLY_TRY(check_risk_options(settings, error));
     ParetoTail tail;
     EVENLY_TRY(place_tail(count, scratch, scratch_size, tail, error));
 

@@ -8,6 +8,12 @@ using namespace evenly;
 
 namespace {
 
+WeightOptions selection_preset(int32_t reducer) {
+    auto options = defaults<WeightOptions>();
+    options.tau = keeping_tau(reducer);
+    return options;
+}
+
 struct Selector {
     Span<double> values; // log-weights, and then probabilities
     Span<double> work;
@@ -90,7 +96,7 @@ evenly_status evenly_select(const double *log_density, const int32_t *labels, in
     EVENLY_TRY(check_output(keep, count, rows, error));
     WeightOptions chosen = selection_preset(EVENLY_REDUCE_NONE);
     EVENLY_TRY(read_options(options, chosen, "the weight options", error));
-    EVENLY_TRY(check_weight_options(chosen, error));
+    EVENLY_TRY(check_options(chosen, error));
     DensitySelector parts;
     EVENLY_TRY(place([&](Arena &arena) { parts = DensitySelector::layout(arena, count, classes); },
                      scratch, scratch_size, "scratch", error));
@@ -103,7 +109,7 @@ evenly_status evenly_select(const double *log_density, const int32_t *labels, in
         weigh_with_summary(calibration, {log_density, count}, row_labels, {}, summary, error));
     for (int64_t i = 0; i < count; ++i)
         parts.selector.values[i] =
-            calibration.log_weight(log_density[i], labels != nullptr ? labels[i] : 0);
+            calibration.curve(labels != nullptr ? labels[i] : 0).log_weight(log_density[i]);
     parts.selector.choose(seed, {rows, keep}, probabilities);
     return EVENLY_OK;
 }

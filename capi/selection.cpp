@@ -8,12 +8,6 @@ using namespace evenly;
 
 namespace {
 
-SelectionOptions default_options() {
-    SelectionOptions options{};
-    options.struct_size = sizeof options;
-    return options;
-}
-
 // `check` is check_shape or check_matrix.
 Status read_data(const evenly_selection_data *given, decltype(check_shape) check,
                  SelectionRequest &request, Error *error) {
@@ -38,9 +32,9 @@ Status settle(int64_t keep, const evenly_selection_options *options,
               const evenly_fit_options *fit_options, const evenly_weight_options *weight_options,
               SelectionRequest &request, Error *error) {
     request.keep = keep;
-    request.options = default_options();
-    request.fit_options = selection_fit_preset();
-    request.weight_options = selection_weight_preset();
+    request.options = defaults<SelectionOptions>();
+    request.fit_options = selection_fit_defaults();
+    request.weight_options = selection_weight_defaults();
     EVENLY_TRY(read_options(options, request.options, "options", error));
     EVENLY_TRY(read_fit_options(fit_options, request.labels, request.fit_options, error));
     EVENLY_TRY(read_options(weight_options, request.weight_options, "the weight options", error));
@@ -57,18 +51,18 @@ Status open_finished(const evenly_selection *selection, const SelectionJob *&job
 
 evenly_status evenly_select_fit_options_init(size_t struct_size, evenly_fit_options *options,
                                              evenly_error *error) {
-    return write_struct(selection_fit_preset(), struct_size, options, "options", error);
+    return write_struct(selection_fit_defaults(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_selection_options_init(size_t struct_size, evenly_selection_options *options,
                                             evenly_error *error) {
-    return write_struct(default_options(), struct_size, options, "options", error);
+    return write_struct(defaults<SelectionOptions>(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_selection_weight_options_init(size_t struct_size,
                                                    evenly_weight_options *options,
                                                    evenly_error *error) {
-    return write_struct(selection_weight_preset(), struct_size, options, "options", error);
+    return write_struct(selection_weight_defaults(), struct_size, options, "options", error);
 }
 
 evenly_status evenly_selection_size(const evenly_selection_data *data, int64_t keep,

@@ -8,7 +8,7 @@ using namespace evenly;
 
 evenly_status evenly_tune_options_init(size_t struct_size, evenly_tune_options *options,
                                        evenly_error *error) {
-    return write_struct(default_tune_options(), struct_size, options, "options", error);
+    return write_struct(defaults<TuneOptions>(), struct_size, options, "options", error);
 }
 
 #if EVENLY_HAVE_BLAS

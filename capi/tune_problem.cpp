@@ -11,15 +11,9 @@ namespace {
 constexpr double largest_target = 1e50;
 
 Status read_tune_options(const TuneOptions *given, TuneOptions &options, Error *error) {
-    options = default_tune_options();
+    options = defaults<TuneOptions>();
     EVENLY_TRY(read_options(given, options, "the tune options", error));
-    EVENLY_TRY(
-        check_count(options.probe_dimensions, 1, EVENLY_MAX_COLUMNS, "probe_dimensions", error));
-    EVENLY_TRY(check_count(options.probe_rows, 1, EVENLY_MAX_ROWS, "probe_rows", error));
-    WeightOptions weights = weight_preset(EVENLY_PRESET_DEFAULT);
-    weights.cap_quantile = options.cap_quantile;
-    weights.junk_fraction = options.junk_fraction;
-    return check_weight_options(weights, error);
+    return check_options(options, error);
 }
 
 Status check_shapes(const evenly_tune_data &data, Error *error) {
@@ -88,18 +82,13 @@ Status check_targets(Span<const double> targets, const char *what, Error *error)
 
 } // namespace
 
-TuneOptions default_tune_options() {
-    const WeightOptions weights = weight_preset(EVENLY_PRESET_DEFAULT);
-    return {sizeof(TuneOptions), 64, 20000, weights.cap_quantile, weights.junk_fraction};
-}
-
 Status read_tune_problem(const evenly_tune_data *data, const FitOptions *fit_options,
                          const TuneOptions *options, TuneProblem &problem, Error *error) {
     EVENLY_REQUIRE(data);
     evenly_tune_data given{};
     EVENLY_TRY(read_options(data, given, "data", error));
     EVENLY_TRY(check_shapes(given, error));
-    problem.fit_options = fit_preset(EVENLY_PRESET_DEFAULT);
+    problem.fit_options = defaults<FitOptions>();
     EVENLY_TRY(read_options(fit_options, problem.fit_options, "the fit options", error));
     EVENLY_TRY(read_tune_options(options, problem.options, error));
 

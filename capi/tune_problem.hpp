@@ -6,8 +6,6 @@
 
 namespace evenly {
 
-TuneOptions default_tune_options();
-
 // Reads the labels, targets and groups, but none of the rows' values.
 [[nodiscard]] Status read_tune_problem(const evenly_tune_data *data, const FitOptions *fit_options,
                                        const TuneOptions *options, TuneProblem &problem,

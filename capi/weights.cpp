@@ -7,9 +7,9 @@
 namespace evenly {
 
 Status read_weight_options(const evenly_weight_options *given, WeightOptions &out, Error *error) {
-    out = weight_preset(EVENLY_PRESET_DEFAULT);
+    out = defaults<WeightOptions>();
     EVENLY_TRY(read_options(given, out, "the weight options", error));
-    return check_weight_options(out, error);
+    return check_options(out, error);
 }
 
 Status weigh_with_summary(const Calibration &calibration, Span<const double> log_density,
@@ -76,7 +76,7 @@ using namespace evenly;
 evenly_status evenly_weight_options_init(int32_t preset, size_t struct_size,
                                          evenly_weight_options *options, evenly_error *error) {
     EVENLY_TRY(check_preset(preset, error));
-    return write_struct(weight_preset(preset), struct_size, options, "options", error);
+    return write_struct(defaults<WeightOptions>(preset), struct_size, options, "options", error);
 }
 
 evenly_status evenly_weigh_size(int64_t count, int32_t classes, size_t *size, evenly_error *error) {

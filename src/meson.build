@@ -19,6 +19,8 @@ library_deps = [cpp.find_library('m', required: false)]
 have_blas = false
 
 subdir('base')
+subdir('options')
+subdir('naming')
 subdir('kernels')
 subdir('flow')
 subdir('prepare')

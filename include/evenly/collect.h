@@ -33,9 +33,9 @@ extern "C" {
 typedef struct evenly_collector evenly_collector;
 
 /* A row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w is
- * min(density^-tau, cap), scaled to mean 1 on the model's calibration rows. A model with classes
- * gives its own w, that of `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a
- * cold start's fits. */
+ * min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the rows
+ * that the model takes for junk. A model with classes gives its own w, that of
+ * `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a cold start's fits. */
 typedef struct evenly_collector_options {
     uint32_t struct_size;
     int32_t sample_rows;  /* 4096, at least 256: the size of a cold start's sample */

@@ -29,6 +29,8 @@
 #include "collect.h"   /* keep or drop rows of a stream */
 #include "fit.h"       /* fit a model */
 #include "model.h"     /* load, save, score, weigh, sample */
+#include "names.h"     /* labels and column names */
+#include "options.h"   /* options by name */
 #include "risk.h"      /* bound the risk on diverse test distributions */
 #include "select.h"    /* choose rows by weight */
 #include "selection.h" /* choose rows to keep */

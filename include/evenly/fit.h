@@ -62,7 +62,9 @@ EVENLY_API evenly_status evenly_fit_init(const evenly_matrix *rows, const int32_
                                          size_t memory_size, evenly_fit **fit, evenly_error *error);
 
 /* Starts a fit that keeps the density of `model` and only calibrates its weights on `rows`. The
- * result is a new model; `model` is borrowed until the last step. Also EVENLY_UNKNOWN_LABEL. */
+ * result is a new model; `model` is borrowed until the last step. A class that `rows` lack keeps
+ * its share p(y), and its cap if the label rule stays; otherwise its rows weigh 1. To keep the
+ * model's label rule, take the options from `evenly_options_set`. Also EVENLY_UNKNOWN_LABEL. */
 EVENLY_API evenly_status evenly_calibrate_size(const evenly_model *model, int64_t count,
                                                int32_t threads, size_t *size, evenly_error *error);
 EVENLY_API evenly_status evenly_calibrate_init(const evenly_model *model, const evenly_matrix *rows,
@@ -88,6 +90,12 @@ EVENLY_API evenly_status evenly_fit_model(const evenly_fit *fit, const evenly_mo
 EVENLY_API evenly_status evenly_fit_weights(const evenly_fit *fit, int32_t out_of_fold,
                                             double *log_density, double *weights,
                                             evenly_weight_summary *summary, evenly_error *error);
+
+/* The weights that the `weigh` of every binding gives: those above, out of fold if the fit has
+ * `folds`. */
+EVENLY_API evenly_status evenly_fit_weigh(const evenly_fit *fit, double *log_density,
+                                          double *weights, evenly_weight_summary *summary,
+                                          evenly_error *error);
 
 /* What the fit did with each row. */
 enum {

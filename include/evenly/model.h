@@ -61,15 +61,22 @@ EVENLY_API evenly_status evenly_model_save(const evenly_model *model, void *byte
 
 /* ---- Description ---- */
 
+enum {
+    EVENLY_DENSITY_FLOW = 0,
+    EVENLY_DENSITY_GAUSSIAN = 1, /* on the scaled coordinates, where rows were too few for a flow */
+    EVENLY_DENSITY_MIXTURE = 2,  /* of Gaussians, for one coordinate */
+    EVENLY_DENSITY_NONE = 3      /* all fitted rows were equal */
+};
+
 typedef struct evenly_model_info {
     uint32_t struct_size;
-    int32_t format_version;
+    int32_t format_version;         /* of the file that it was loaded from, and that it saves */
     int32_t columns;                /* of a row */
     int32_t dimensions;             /* of its coordinates; 0 if all fitted rows were equal */
     int32_t classes;                /* 0 if fitted without labels */
     int32_t reducer;                /* EVENLY_REDUCE_*, never AUTO */
     int32_t scaling;                /* EVENLY_SCALE_* */
-    int32_t layers;                 /* 0 where a Gaussian or a mixture stands in for the flow */
+    int32_t layers;                 /* of the flow; 0 for another density */
     int32_t hidden;                 /* the widest hidden layer */
     int32_t kernels;                /* EVENLY_KERNELS_*, never AUTO */
     int32_t label_rule;             /* EVENLY_LABELS_* */
@@ -81,6 +88,8 @@ typedef struct evenly_model_info {
     double max_weight;              /* the largest that any row can get */
     double lowest_log_density;      /* among the calibration rows */
     double held_out_log_likelihood; /* a row; NaN if none was held out */
+    int32_t density;                /* EVENLY_DENSITY_* */
+    int32_t loose_labels;           /* for `evenly_classes.loose` */
 } evenly_model_info;
 
 enum { EVENLY_COLUMN_USED = 0, EVENLY_COLUMN_CONSTANT = 1, EVENLY_COLUMN_DEPENDENT = 2 };

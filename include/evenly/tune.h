@@ -37,6 +37,7 @@ typedef struct evenly_tune_options {
     int64_t probe_rows;       /* 20000: the probe trains on at most this many */
     double cap_quantile;      /* 0.99; this and the next as in `evenly_weight_options` */
     double junk_fraction;     /* 0 */
+    int64_t one_scaling;      /* 0; 1 tries only the fit options' scaling, even if it is robust */
 } evenly_tune_options;
 
 /* `struct_size` is `sizeof *options`. */
@@ -44,11 +45,11 @@ EVENLY_API evenly_status evenly_tune_options_init(size_t struct_size, evenly_tun
                                                   evenly_error *error);
 
 /* Starts a search. `fit_options` shape every flow; with EVENLY_REDUCE_AUTO several reducers are
- * tried, otherwise only the one named. The size depends on the matrices' shapes and on the labels
- * and groups, not on the rows' values. Structs are copied; the numbers that they point to are
- * borrowed, and must stay unchanged until the last step. Statuses: EVENLY_BAD_DATA;
- * EVENLY_UNKNOWN_LABEL for a validation class that no training row has; EVENLY_UNSUPPORTED in a
- * build without BLAS. */
+ * tried, otherwise only the one named; likewise every scaling with EVENLY_SCALE_ROBUST. The size
+ * depends on the matrices' shapes and on the labels and groups, not on the rows' values. Structs
+ * are copied; the numbers that they point to are borrowed, and must stay unchanged until the last
+ * step. Statuses: EVENLY_BAD_DATA; EVENLY_UNKNOWN_LABEL for a validation class that no training row
+ * has; EVENLY_UNSUPPORTED in a build without BLAS. */
 EVENLY_API evenly_status evenly_tune_size(const evenly_tune_data *data,
                                           const evenly_fit_options *fit_options,
                                           const evenly_tune_options *options, size_t *size,

@@ -37,7 +37,7 @@ void *Arena::reserve(int64_t bytes, int64_t align) {
     const int64_t start = round_up(used_ + gap, align);
     used_ = start + bytes;
     if (!placing()) return nullptr;
-    if (gap > 0 && used_ > capacity_) __builtin_trap(); // a layout outgrew its own count
+    if (used_ > capacity_) __builtin_trap(); // a layout outgrew its own count
     poison(base_ + previous_end, start - previous_end);
     unpoison(base_ + start, bytes);
     return base_ + start;

@@ -56,13 +56,16 @@ void seal(const FileKind &kind, Span<uint8_t> file) {
     header.value(checksum(file));
 }
 
-Status unseal(const FileKind &kind, Bytes file, Bytes &body, uint32_t &version, Error *error) {
+uint32_t file_version(Bytes file) { return Reader(file.slice(8, 4)).value<uint32_t>(); }
+uint32_t file_checksum(Bytes file) { return Reader(file.slice(12, 4)).value<uint32_t>(); }
+
+Status check_seal(const FileKind &kind, Bytes file, Error *error) {
     Reader header(file);
     const Bytes magic = header.array<uint8_t>(8);
     if (header.ok() && std::memcmp(magic.data, kind.magic, 8) != 0)
         return fail(error, EVENLY_BAD_FILE, "this is not an evenly %s: it does not start with %.8s",
                     kind.name, kind.magic);
-    version = header.value<uint32_t>();
+    const auto version = header.value<uint32_t>();
     const auto crc = header.value<uint32_t>();
     const auto size = header.value<int64_t>();
     if (!header.ok())
@@ -83,7 +86,6 @@ Status unseal(const FileKind &kind, Bytes file, Bytes &body, uint32_t &version, 
                     "the %s has format version %lld and this library reads up to %lld; upgrade "
                     "evenly, or the file is damaged",
                     kind.name, lld(version), lld(kind.version));
-    body = file.slice(file_header_size, file.size - file_header_size);
     return EVENLY_OK;
 }
 

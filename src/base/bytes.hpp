@@ -24,11 +24,7 @@ class Writer {
         static_assert(std::is_arithmetic_v<T>);
         append(items.data, times(items.size, sizeof(T)), sizeof(T));
     }
-    // A length, then bytes that start 8-aligned, for another reader.
-    void section(Bytes bytes) {
-        value(bytes.size);
-        array(bytes);
-    }
+    void pad() { append(nullptr, 0, 8); } // to a multiple of 8
 
     int64_t size() const { return size_; } // INT64_MAX after an overflow
 
@@ -63,7 +59,7 @@ class Reader {
             std::memcpy(items.data, static_cast<const void *>(stored.data),
                         stored.size * sizeof(T));
     }
-    Bytes section() { return array<uint8_t>(value<int64_t>()); }
+    void pad() { next(0, 8); }
 
     bool ok() const { return ok_; }
     bool finished() const { return ok_ && position_ == bytes_.size; }
@@ -87,7 +83,9 @@ constexpr int64_t file_header_size = 24;
 
 // Writes the header in front of a finished body.
 void seal(const FileKind &kind, Span<uint8_t> file);
-[[nodiscard]] Status unseal(const FileKind &kind, Bytes file, Bytes &body, uint32_t &version,
-                            Error *error);
+[[nodiscard]] Status check_seal(const FileKind &kind, Bytes file, Error *error);
+// Of a file whose header is whole.
+uint32_t file_version(Bytes file);
+uint32_t file_checksum(Bytes file);
 
 } // namespace evenly

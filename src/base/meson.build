@@ -1,4 +1,5 @@
-core_sources += files('arena.cpp', 'bytes.cpp', 'matrix.cpp', 'random.cpp', 'status.cpp')
+core_sources += files('arena.cpp', 'bytes.cpp', 'matrix.cpp', 'numbers.cpp', 'random.cpp',
+  'sections.cpp', 'status.cpp')
 if not bare_metal
   core_sources += files('pool.cpp')
   library_deps += dependency('threads')

@@ -52,5 +52,7 @@ class Random {
 
 // Equal for rows of equal values, whichever float type they came in.
 uint64_t hash_row(Span<const double> values);
+// The hash that the row would have if it had been stored as float32.
+uint64_t hash_rounded_row(Span<const double> values);
 
 } // namespace evenly

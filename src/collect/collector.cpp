@@ -41,11 +41,12 @@ void Collector::attach(Learner &learner, StreamSample &sample) {
 
 void Collector::use(const Model &model) {
     const evenly_model_info info = describe(model);
-    const double tau =
-        options_.tau == EVENLY_TAU_AUTO ? selection_preset(info.reducer).tau : options_.tau;
+    const double tau = options_.tau == EVENLY_TAU_AUTO ? keeping_tau(info.reducer) : options_.tau;
     model_ = &model;
     profile_ = {log_density_quantiles(model), info.calibration_rows};
-    rarity_ = Rarity(profile_, shape_.classes > 0 ? info.tau : tau, options_);
+    rarity_ = shape_.classes > 0
+                  ? Rarity(profile_, info.tau, WeightCurve::no_junk, options_)
+                  : Rarity(profile_, tau, calibration_of(model)->junk_density[0], options_);
     drift_ = DriftAlarm(profile_, options_.false_alarm_rows);
     if (options_.keep == 0 && shape_.classes == 0) // the profile does not tell a class's weights
         rate_.expect(Rarity::typical_rows,
@@ -126,7 +127,7 @@ void Collector::weigh(int64_t i, int32_t label, Decision &decision) {
     const double log_density = model_ != nullptr ? log_density_[i] : std::nan("");
     const bool novel = model_ != nullptr && profile_.novel(log_density);
     const double earned = earned_weight(i, label);
-    if (!novel) repeats_.study(values_);
+    if (!novel) repeats_.track_quantiles(values_);
     double weight = repeats_.limit(rows_, values_, earned);
     surges_.advance(rows_);
     if (model_ != nullptr && weight == earned)

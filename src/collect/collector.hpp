@@ -2,6 +2,7 @@
 // to the budget. Fitting is in learner.hpp, so that a collector with a fixed model links none.
 #pragma once
 
+#include "base/sections.hpp"
 #include "collect/drift.hpp"
 #include "collect/options.hpp"
 #include "collect/rarity.hpp"
@@ -47,16 +48,19 @@ class Collector {
     // Without the fields about fitting.
     evenly_collector_info info() const;
 
-    template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
-        archive(self.rows_, self.kept_, self.novel_rows_, self.flood_rows_, self.stuck_rows_,
-                self.drift_alarms_, self.last_drift_row_);
-        if (self.options_.keep > 0)
-            Reservoir::fields(archive, self.reservoir_);
-        else
-            RateGate::fields(archive, self.rate_);
-        DriftAlarm::fields(archive, self.drift_);
-        SurgeGuard::fields(archive, self.surges_);
-        RepeatGuard::fields(archive, self.repeats_);
+    // Each part lists its lasting fields once, for both writing and reading.
+    template <class File, class Self> static void sections(File &file, Self &self) {
+        const auto part = [&](const char *tag, auto &piece) {
+            file.section({tag, needed}, true, [&](auto &fields) { piece.fields(fields, piece); });
+        };
+        file.section({"CNTS", needed}, true, [&](auto &fields) {
+            fields(self.rows_, self.kept_, self.novel_rows_, self.flood_rows_, self.stuck_rows_,
+                   self.drift_alarms_, self.last_drift_row_);
+        });
+        self.options_.keep > 0 ? part("RESV", self.reservoir_) : part("RATE", self.rate_);
+        part("DRFT", self.drift_);
+        part("SURG", self.surges_);
+        part("REPT", self.repeats_);
     }
     bool valid();
 

@@ -10,7 +10,7 @@
 
 #include <array>
 
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 #include "collect/profile.hpp"
 
 namespace evenly {
@@ -27,8 +27,7 @@ class DriftAlarm {
     bool observe(const Profile &profile, double log_density);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
-        archive(self.seen_, Span{self.events_.data(), watches}, Span{self.miss_.data(), watches},
-                Span{self.evidence_.data(), watches});
+        archive(self.seen_, self.events_, self.miss_, self.evidence_);
     }
     bool valid() const;
 

@@ -29,7 +29,7 @@ Status start_refit(Collector &collector, Error *error) {
     const CollectorOptions &options = collector.options();
     FitOptions fit_options = learner.fit_options;
     fit_options.seed = Random(options.seed).stream(fit_stream).bits(learner.fits);
-    WeightOptions weight_options = weight_preset(EVENLY_PRESET_DEFAULT);
+    WeightOptions weight_options = defaults<WeightOptions>();
     weight_options.tau = options.tau;
     weight_options.cap_quantile = options.cap_quantile;
     const RowStore &rows = learner.frozen;
@@ -74,7 +74,7 @@ Status step_learner(Collector &collector, const Parallel &parallel, Progress &pr
 }
 
 // The checked arguments of a cold start, and the sizes that follow from them.
-struct Plan {
+struct ColdStart {
     int64_t columns = 0;
     CollectorOptions options{};
     FitOptions fit_options{};
@@ -108,8 +108,7 @@ struct Plan {
     }
 };
 
-Status read_cold_header(Bytes file, StateHeader &header, Loader &rest, Error *error) {
-    header.fit_options = fit_preset(EVENLY_PRESET_DEFAULT);
+Status read_cold_header(Bytes file, StateHeader &header, SectionReader &rest, Error *error) {
     EVENLY_TRY(read_header(file, header, rest, error));
     if (header.cold == 0)
         return fail(error, EVENLY_BAD_ARGUMENT,
@@ -125,34 +124,33 @@ Status read_cold_header(Bytes file, StateHeader &header, Loader &rest, Error *er
 
 Status cold_size(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
                  size_t &size, Error *error) {
-    Plan plan{columns, options, fit_options};
-    EVENLY_TRY(plan.complete(error));
-    return measure([&](Arena &arena) { plan.layout(arena); }, size, error);
+    ColdStart start{columns, options, fit_options};
+    EVENLY_TRY(start.complete(error));
+    return measure([&](Arena &arena) { start.layout(arena); }, size, error);
 }
 
 Status start_cold(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
                   Memory memory, Collector *&collector, Error *error) {
-    Plan plan{columns, options, fit_options};
-    EVENLY_TRY(plan.complete(error));
-    return place([&](Arena &arena) { collector = plan.layout(arena); }, memory.data, memory.size,
+    ColdStart start{columns, options, fit_options};
+    EVENLY_TRY(start.complete(error));
+    return place([&](Arena &arena) { collector = start.layout(arena); }, memory.data, memory.size,
                  "memory", error);
 }
 
 Status cold_load_size(Bytes file, size_t &size, Error *error) {
     StateHeader header;
-    Loader rest;
+    SectionReader rest;
     EVENLY_TRY(read_cold_header(file, header, rest, error));
     return cold_size(header.columns, header.options, header.fit_options, size, error);
 }
 
 Status load_cold(Bytes file, Memory memory, Collector *&collector, Error *error) {
     StateHeader header;
-    Loader rest;
+    SectionReader rest;
     EVENLY_TRY(read_cold_header(file, header, rest, error));
     EVENLY_TRY(
         start_cold(header.columns, header.options, header.fit_options, memory, collector, error));
-    const Bytes model = rest.in.section();
-    if (!model.empty()) EVENLY_TRY(install(*collector, model, error));
+    if (!header.model.empty()) EVENLY_TRY(install(*collector, header.model, error));
     EVENLY_TRY(read_fields(*collector, rest, error));
 
     // On another instruction set the fit may end sooner, or fail; the collector is sound either

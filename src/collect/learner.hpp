@@ -34,14 +34,6 @@ struct Learner {
     }
 };
 
-// Those that a cold start uses.
-template <class Archive, class Options> void fit_option_fields(Archive &archive, Options &options) {
-    archive(options.reducer, options.dimensions, options.units, options.scaling, options.layers,
-            options.hidden, options.batch_size, options.max_epochs, options.patience,
-            options.kernels, options.threads, options.step_rows, options.learning_rate,
-            options.learning_rate_decay, options.held_out_fraction);
-}
-
 // Both check the options.
 [[nodiscard]] Status cold_size(int64_t columns, const CollectorOptions &options,
                                const FitOptions &fit_options, size_t &size, Error *error);

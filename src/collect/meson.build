@@ -2,7 +2,6 @@ core_sources += files(
   'collector.cpp',
   'drift.cpp',
   'learner.cpp',
-  'options.cpp',
   'profile.cpp',
   'rarity.cpp',
   'rate.cpp',

@@ -1,20 +1,16 @@
-// A collector's options: their defaults, their ranges and their saved form.
+// A collector's options.
 #pragma once
 
-#include "base/status.hpp"
-#include "evenly/collect.h"
+#include "options/option.hpp"
 
 namespace evenly {
 
 using CollectorOptions = evenly_collector_options;
 
-CollectorOptions default_collector_options();
-[[nodiscard]] Status check_collector_options(const CollectorOptions &options, Error *error);
-
-template <class Archive, class Options> void option_fields(Archive &archive, Options &options) {
-    archive(options.keep, options.rate, options.seed, options.tau, options.cap_quantile,
-            options.uniform_share, options.novel_share, options.repeat_distance,
-            options.false_alarm_rows, options.sample_rows);
+// A reservoir has no use for the rate.
+[[nodiscard]] inline Status check_collector_options(CollectorOptions options, Error *error) {
+    if (options.keep != 0) options.rate = 1;
+    return check_options(options, error);
 }
 
 // The names of the seed's independent random streams.

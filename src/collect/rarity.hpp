@@ -3,6 +3,7 @@
 
 #include "collect/options.hpp"
 #include "collect/profile.hpp"
+#include "weights/curve.hpp"
 
 namespace evenly {
 
@@ -13,12 +14,13 @@ constexpr double most_weight = 256;
 class Rarity {
   public:
     Rarity() = default;
-    Rarity(const Profile &profile, double tau, const CollectorOptions &options);
+    Rarity(const Profile &profile, double tau, double junk_density,
+           const CollectorOptions &options);
 
-    double tau() const { return tau_; }
+    double tau() const { return curve_.tau; }
 
-    // min(p^-tau, cap), scaled to mean 1 on the calibration rows, and blended.
-    double weight(double log_density) const;
+    // By the curve, scaled to mean 1 on the calibration rows, and blended.
+    double weight(double log_density) const { return blend(curve_.weight(log_density)); }
     // Mixes in the uniform share.
     double blend(double weight) const;
 
@@ -28,11 +30,7 @@ class Rarity {
     double typical_weight(const Profile &profile, int64_t rank) const;
 
   private:
-    double tempered(double log_density) const;
-
-    double tau_ = 0;
-    double capped_below_ = 0; // a log-density
-    double scale_ = 1;
+    WeightCurve curve_;
     double uniform_share_ = 1;
 };
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 
 namespace evenly {
 

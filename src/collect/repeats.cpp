@@ -35,7 +35,7 @@ RepeatGuard RepeatGuard::layout(Arena &arena, int64_t columns, double distance) 
 // approximation. Outliers and far-apart clusters do not inflate that, and a smooth signal gets a
 // unit small enough that its neighbouring rows are not repeats. The pace slows as the stream grows,
 // so a noisy flood passes for normal only once it has outlasted what came before it.
-void RepeatGuard::study(Span<const double> values) {
+void RepeatGuard::track_quantiles(Span<const double> values) {
     const double pace = std::max(4.0 / (studied_ + 4), 1e-5);
     const double up = 1 + pace / 4;
     const double down = 1 / (1 + pace * 3 / 4);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/arena.hpp"
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 
 namespace evenly {
 
@@ -15,7 +15,7 @@ class RepeatGuard {
     static RepeatGuard layout(Arena &arena, int64_t columns, double distance);
 
     // Learns how much each column usually changes from row to row.
-    void study(Span<const double> values);
+    void track_quantiles(Span<const double> values);
     // The row's weight: as given, or less.
     double limit(int64_t row, Span<const double> values, double weight);
     // Whether the last row was one of a long, unbroken run of repeats.

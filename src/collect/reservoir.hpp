@@ -4,7 +4,7 @@
 
 #include "base/arena.hpp"
 #include "base/random.hpp"
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 #include "collect/rate.hpp"
 
 namespace evenly {

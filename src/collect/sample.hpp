@@ -3,7 +3,7 @@
 
 #include "base/arena.hpp"
 #include "base/random.hpp"
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 
 namespace evenly {
 

@@ -1,20 +1,40 @@
 #include "collect/state.hpp"
 
+#include "options/saved.hpp"
+
 namespace evenly {
 namespace {
 
-template <class Archive, class Header> void header_fields(Archive &archive, Header &header) {
-    archive(header.cold, header.columns, header.classes);
-    option_fields(archive, header.options);
-    if (header.cold != 0)
-        fit_option_fields(archive, header.fit_options);
-    else
-        archive(header.model_checksum, header.model_size);
+// Format 1 saved options by their place in these two lists.
+void read_format_1(FieldReader &fields, CollectorOptions &o) {
+    fields(o.keep, o.rate, o.seed, o.tau, o.cap_quantile, o.uniform_share, o.novel_share,
+           o.repeat_distance, o.false_alarm_rows, o.sample_rows);
+}
+void read_format_1(FieldReader &fields, FitOptions &o) {
+    fields(o.reducer, o.dimensions, o.units, o.scaling, o.layers, o.hidden, o.batch_size,
+           o.max_epochs, o.patience, o.kernels, o.threads, o.step_rows, o.learning_rate,
+           o.learning_rate_decay, o.held_out_fraction);
 }
 
-uint32_t checksum_of(const Model &model) {
-    constexpr int64_t after_magic_and_version = 12;
-    return Reader(model_file(model).slice(after_magic_and_version, 4)).value<uint32_t>();
+// `options(fields, struct)` writes or reads a struct of options.
+template <class File, class Header, class Transfer>
+void header_sections(File &file, Header &h, const Transfer &options) {
+    file.section({"HEAD", needed}, true, [&](auto &fields) {
+        fields(h.cold, h.columns, h.classes);
+        options(fields, h.options);
+    });
+    file.section({"FITO", needed}, h.cold != 0,
+                 [&](auto &fields) { options(fields, h.fit_options); });
+    file.section({"MDID", needed}, h.cold == 0,
+                 [&](auto &fields) { fields(h.model_checksum, h.model_size); });
+    file.section({"MODL", needed}, h.cold != 0, [&](auto &fields) { fields(h.model); });
+}
+
+template <class File, class Self> void body_sections(File &file, Self &collector) {
+    Collector::sections(file, collector);
+    if (Learner *learner = collector.learner())
+        file.section({"LERN", needed}, true,
+                     [&](auto &fields) { Learner::fields(fields, *learner); });
 }
 
 StateHeader header_of(const Collector &collector) {
@@ -22,33 +42,33 @@ StateHeader header_of(const Collector &collector) {
     header.columns = static_cast<int32_t>(collector.shape().columns);
     header.classes = static_cast<int32_t>(collector.shape().classes);
     header.options = collector.options();
+    if (collector.model() != nullptr) header.model = model_file(*collector.model());
     if (const Learner *learner = collector.learner()) {
         header.cold = 1;
         header.fit_options = learner->fit_options;
     } else {
-        header.model_size = model_file(*collector.model()).size;
-        header.model_checksum = checksum_of(*collector.model());
+        header.model_size = header.model.size;
+        header.model_checksum = file_checksum(header.model);
     }
     return header;
 }
 
-void write_body(const Collector &collector, Saver &saver) {
+void write_state(const Collector &collector, SectionWriter &file) {
     const StateHeader header = header_of(collector);
-    const Learner *learner = collector.learner();
-    header_fields(saver, header);
-    if (learner != nullptr)
-        saver.out.section(collector.model() != nullptr ? model_file(*collector.model()) : Bytes());
-    Collector::fields(saver, collector);
-    if (learner != nullptr) Learner::fields(saver, *learner);
+    header_sections(file, header, [](FieldWriter &fields, const auto &options) {
+        write_options(table_of<std::decay_t<decltype(options)>>(), &options, fields);
+    });
+    body_sections(file, collector);
 }
 
-Status read_fixed_header(const Model &model, Bytes file, StateHeader &header, Loader &rest,
+Status read_fixed_header(const Model &model, Bytes file, StateHeader &header, SectionReader &rest,
                          Error *error) {
     EVENLY_TRY(read_header(file, header, rest, error));
     if (header.cold != 0)
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "this state was saved from a cold start; load it without a model");
-    if (header.model_size != model_file(model).size || header.model_checksum != checksum_of(model))
+    const Bytes own = model_file(model);
+    if (header.model_size != own.size || header.model_checksum != file_checksum(own))
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "this state was saved with another model; load it with that one, or start a "
                     "new collector");
@@ -65,38 +85,46 @@ Status damaged_state(const char *reason, Error *error) {
 }
 
 int64_t state_size(const Collector &collector) {
-    Saver counter;
-    write_body(collector, counter);
-    return file_header_size + counter.out.size();
+    SectionWriter counter;
+    write_state(collector, counter);
+    return counter.file_size();
 }
 
 void save_collector(const Collector &collector, Span<uint8_t> file) {
-    Saver saver{Writer(file.slice(file_header_size, file.size - file_header_size))};
-    write_body(collector, saver);
-    seal(state_file, file);
+    SectionWriter writer(file);
+    write_state(collector, writer);
+    writer.finish(state_file);
 }
 
-Status read_header(Bytes file, StateHeader &header, Loader &rest, Error *error) {
-    Bytes body;
-    uint32_t version = 0;
-    EVENLY_TRY(unseal(state_file, file, body, version, error));
-    rest.in = Reader(body);
-    header.options = default_collector_options();
-    header_fields(rest, header);
+Status read_header(Bytes file, StateHeader &header, SectionReader &rest, Error *error) {
+    EVENLY_TRY(check_seal(state_file, file, error));
+    rest = SectionReader(state_file, file);
+    bool known = true;
+    header_sections(rest, header, [&](FieldReader &fields, auto &options) {
+        using Options = std::decay_t<decltype(options)>;
+        options = defaults<Options>();
+        if (rest.version() == 1)
+            read_format_1(fields, options);
+        else
+            known = read_options(table_of<Options>(), &options, fields) && known;
+    });
     header.fit_options.classes = header.classes;
-    if (!rest.in.ok() || !is_count(header.cold, 1) ||
+    if (!known)
+        return fail(error, EVENLY_NEWER_VERSION,
+                    "the %s has an option that this library does not know; upgrade evenly",
+                    state_file.name);
+    if (!rest.ok() || !is_count(header.cold, 1) ||
         check_collector_options(header.options, nullptr) != EVENLY_OK)
         return damaged_state("its options are out of range", error);
-    if (header.options.keep > body.size / Reservoir::slot_bytes)
+    if (header.options.keep > file.size / Reservoir::slot_bytes)
         return damaged_state("it is too short for its reservoir", error);
     return EVENLY_OK;
 }
 
-Status read_fields(Collector &collector, Loader &rest, Error *error) {
-    Learner *learner = collector.learner();
-    Collector::fields(rest, collector);
-    if (learner != nullptr) Learner::fields(rest, *learner);
-    if (!rest.in.finished()) return damaged_state("its length does not suit its options", error);
+Status read_fields(Collector &collector, SectionReader &rest, Error *error) {
+    body_sections(rest, collector);
+    EVENLY_TRY(rest.finish(error));
+    const Learner *learner = collector.learner();
     if (!collector.valid() || (learner != nullptr && !learner->valid()))
         return damaged_state("it holds values that no collector can reach", error);
     return EVENLY_OK;
@@ -104,7 +132,7 @@ Status read_fields(Collector &collector, Loader &rest, Error *error) {
 
 Status collector_load_size(const Model &model, Bytes file, size_t &size, Error *error) {
     StateHeader header;
-    Loader rest;
+    SectionReader rest;
     EVENLY_TRY(read_fixed_header(model, file, header, rest, error));
     return collector_size(model, header.options, size, error);
 }
@@ -112,7 +140,7 @@ Status collector_load_size(const Model &model, Bytes file, size_t &size, Error *
 Status load_collector(const Model &model, Bytes file, Memory memory, Collector *&collector,
                       Error *error) {
     StateHeader header;
-    Loader rest;
+    SectionReader rest;
     EVENLY_TRY(read_fixed_header(model, file, header, rest, error));
     EVENLY_TRY(start_collector(model, header.options, memory, collector, error));
     return read_fields(*collector, rest, error);

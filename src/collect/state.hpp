@@ -1,12 +1,11 @@
-// A collector's saved state. docs/collecting.md gives the format, which is frozen: a change to any
-// part's `fields` needs a new version.
+// A collector's saved state. docs/formats.md gives the format.
 #pragma once
 
 #include "collect/learner.hpp"
 
 namespace evenly {
 
-constexpr FileKind state_file = {"EVENLYCO", 1, "collector state"};
+constexpr FileKind state_file = {"EVENLYCO", 2, "collector state"};
 
 // All that must be known before the memory can be laid out.
 struct StateHeader {
@@ -15,6 +14,7 @@ struct StateHeader {
     int32_t classes = 0;
     CollectorOptions options{};
     FitOptions fit_options{}; // from a cold start
+    Bytes model;              // a cold start's, or none yet
     int64_t model_size = 0;   // these two identify a fixed model
     uint32_t model_checksum = 0;
 };
@@ -30,8 +30,9 @@ void save_collector(const Collector &collector, Span<uint8_t> file);
                                     Collector *&collector, Error *error);
 
 // The two halves of any load. The first checks all of the header except its fitting options.
-[[nodiscard]] Status read_header(Bytes file, StateHeader &header, Loader &rest, Error *error);
-[[nodiscard]] Status read_fields(Collector &collector, Loader &rest, Error *error);
+[[nodiscard]] Status read_header(Bytes file, StateHeader &header, SectionReader &rest,
+                                 Error *error);
+[[nodiscard]] Status read_fields(Collector &collector, SectionReader &rest, Error *error);
 
 [[nodiscard]] Status damaged_state(const char *reason, Error *error);
 

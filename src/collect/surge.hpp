@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "collect/archive.hpp"
+#include "collect/checks.hpp"
 #include "collect/profile.hpp"
 #include "collect/recent.hpp"
 
@@ -24,7 +24,7 @@ class SurgeGuard {
     double limit(const Profile &profile, double log_density, double weight);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
-        archive(Span{self.counts_.data(), bands}, Span{self.loads_.data(), bands});
+        archive(self.counts_, self.loads_);
     }
     bool valid() const {
         return all_within(counts_, 0.0, most_recent) && all_within(loads_, 0.0, most_recent);

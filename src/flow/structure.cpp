@@ -13,8 +13,8 @@ int64_t FlowShape::units_before(int32_t level) const {
 int32_t FlowShape::widest() const { return *std::max_element(widths.begin(), widths.end()); }
 
 Status FlowShape::check(Error *error) const {
-    EVENLY_TRY(check_count(layers, 0, EVENLY_MAX_LAYERS, "layers", error));
-    EVENLY_TRY(check_count(dimensions, layers > 0, EVENLY_MAX_COLUMNS, "dimensions", error));
+    EVENLY_TRY(check_count(layers, 1, EVENLY_MAX_LAYERS, "layers", error));
+    EVENLY_TRY(check_count(dimensions, 1, EVENLY_MAX_COLUMNS, "dimensions", error));
     EVENLY_TRY(check_count(classes, 0, EVENLY_MAX_CLASSES, "classes", error));
     EVENLY_TRY(check_count(depth, 1, EVENLY_MAX_DEPTH, "depth", error));
     for (int32_t level = 0; level < depth; ++level)

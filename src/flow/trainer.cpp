@@ -15,8 +15,8 @@ constexpr double clip_ratio = 3; // a gradient is cut to this many times the rec
 
 enum Stream : uint64_t { initial_weights, held_out_noise, shuffles, training_noise };
 
-// The mean, with no value counted below a far fence, so that a stray row cannot decide when to
-// stop.
+} // namespace
+
 double fenced_mean(Span<double> values) {
     std::sort(values.begin(), values.end());
     const double lower = values[values.size / 4];
@@ -25,8 +25,6 @@ double fenced_mean(Span<double> values) {
     for (const double value : values) sum += std::max(value, fence);
     return sum / static_cast<double>(values.size);
 }
-
-} // namespace
 
 Trainer Trainer::layout(Arena &arena, const FlowPlan &plan, int64_t parameters, int64_t batch_size,
                         int64_t held_out_rows, int64_t threads) {

@@ -29,7 +29,7 @@ struct TrainingSettings {
     Random random;
 };
 
-// Mean log-likelihoods a row.
+// Mean log-likelihoods per row.
 struct TrainingRecord {
     static constexpr double none = std::numeric_limits<double>::quiet_NaN();
 
@@ -42,6 +42,10 @@ struct TrainingRecord {
     double best_held_out = none;
     double baseline = none; // held out, before the first epoch
 };
+
+// The mean, with no value counted below a far fence, so that a stray row cannot decide when to
+// stop. It sorts the values.
+double fenced_mean(Span<double> values);
 
 class Trainer {
   public:

@@ -5,6 +5,7 @@
 #include "base/matrix.hpp"
 #include "base/parallel.hpp"
 #include "evenly/model.h"
+#include "kernels/kernels.hpp"
 #include "weights/calibration.hpp"
 
 namespace evenly {
@@ -12,6 +13,9 @@ namespace evenly {
 struct Model;
 using LoadOptions = evenly_load_options;
 using Memory = Span<uint8_t>; // of any alignment
+
+// For an `id` in range.
+[[nodiscard]] Status choose_kernels(int32_t id, const Kernels *&kernels, Error *error);
 
 [[nodiscard]] Status load_size(Bytes file, const LoadOptions &options, size_t &size, Error *error);
 [[nodiscard]] Status load_model(Bytes file, const LoadOptions &options, Memory memory,
@@ -23,7 +27,7 @@ const Calibration *calibration_of(const Model &model); // null until calibrated
 
 // The calibration rows' log-densities at the quantiles 0, 1/64, ..., 1; empty until calibrated.
 Span<const double> log_density_quantiles(const Model &model);
-// log p(y) for each class; minus infinity for one without rows.
+// log p(y) for each class; minus infinity for one that had no rows in fitting.
 double log_class_share(const Model &model, int32_t label);
 
 int64_t scratch_size(const Model &model, int64_t threads);

@@ -26,18 +26,17 @@ struct Request {
 
 class Worker {
   public:
-    Worker(Arena &arena, const ModelParts &parts, const FlowPlan &plan)
-        : block_rows_(FlowScorer::block_rows(plan)), dimensions_(parts.dimensions()) {
+    Worker(Arena &arena, const ModelParts &parts, const Density &density)
+        : scorer_(DensityScorer::layout(arena, density)), block_rows_(scorer_.block_rows()),
+          dimensions_(parts.dimensions()) {
         values_ = arena.take<double>(parts.columns);
         if (parts.reduces())
             reduction_ = ReductionBlock::layout(arena, parts.reduction.reducer,
-                                                reducer_block_rows(plan.kernels()));
+                                                reducer_block_rows(density.kernels()));
         coordinates_ = arena.take<double>(block_rows_ * dimensions_);
-        inputs_ = arena.take<float>(block_rows_ * dimensions_);
         for (Span<double> *array : {&boosts_, &jacobians_, &own_, &marginal_})
             *array = arena.take<double>(block_rows_);
         same_labels_ = arena.take<int32_t>(block_rows_);
-        scorer_ = FlowScorer::layout(arena, plan);
     }
 
     // Returns the first row that is not finite, or -1.
@@ -74,7 +73,7 @@ class Worker {
             reduction_.set_row(parts.reduction, waiting - 1, values);
             if (waiting == reduction_.capacity() || i + 1 == count)
                 reduction_.reduce(
-                    parts.reduction, request.model.plan.kernels().dots, waiting,
+                    parts.reduction, request.model.density.kernels().dots, waiting,
                     coordinates_.slice((i + 1 - waiting) * dimensions_, waiting * dimensions_));
         }
         return -1;
@@ -85,10 +84,9 @@ class Worker {
         for (int64_t i = 0; i < out.size; ++i) {
             for (int64_t j = 0; j < dimensions_; ++j) point[j] = coordinates_[i * dimensions_ + j];
             jacobians_[i] = model.parts.axes.to_flow(labels.empty() ? 0 : labels[i], point);
-            for (int64_t j = 0; j < dimensions_; ++j)
-                inputs_[i * dimensions_ + j] = static_cast<float>(point[j]);
+            scorer_.set_point(i, point);
         }
-        scorer_.score(model.flow, inputs_, labels, out);
+        scorer_.score(model.density, labels, out);
         for (int64_t i = 0; i < out.size; ++i) {
             const double sum = out[i] + jacobians_[i] + model.log_jacobian + boosts_[i];
             out[i] = sum > -density_limit ? std::min(sum, density_limit) : -density_limit;
@@ -127,12 +125,11 @@ class Worker {
         }
     }
 
+    DensityScorer scorer_;
     int64_t block_rows_;
     int64_t dimensions_;
     ReductionBlock reduction_;
-    FlowScorer scorer_;
     Span<double> values_, coordinates_, boosts_, jacobians_, own_, marginal_;
-    Span<float> inputs_;
     Span<int32_t> same_labels_;
 };
 
@@ -160,7 +157,7 @@ Status run(const Request &request, const Parallel &parallel, Memory scratch, Err
     parallel.split(divide_up(rows, rows_per_share), [&](int64_t index, int64_t from, int64_t to) {
         Arena own(shares.bytes.row(index, model.worker_bytes).data, model.worker_bytes);
         shares.bad_rows[index] =
-            Worker(own, model.parts, model.plan)
+            Worker(own, model.parts, model.density)
                 .run(request, from * rows_per_share, std::min(to * rows_per_share, rows));
     });
     for (const int64_t row : shares.bad_rows)
@@ -173,18 +170,18 @@ Status run(const Request &request, const Parallel &parallel, Memory scratch, Err
 int64_t worker_scratch_size(const ModelParts &parts, const Kernels &kernels) {
     Arena unused;
     Arena counter;
-    const Worker worker(counter, parts, FlowPlan::layout(unused, parts.flow.shape, kernels));
+    const Worker worker(counter, parts, Density::layout(unused, parts.density, kernels, 0));
     return counter.needed();
 }
 
-int64_t scratch_size(int64_t worker_bytes, const FlowShape &shape, int64_t threads) {
+int64_t scratch_size(int64_t worker_bytes, const DensityParts &density, int64_t threads) {
     Arena counter;
     const Shares shares(counter, worker_bytes, threads);
-    return std::max(counter.needed(), point_scratch_size(shape));
+    return std::max(counter.needed(), point_scratch_size(density));
 }
 
 int64_t scratch_size(const Model &model, int64_t threads) {
-    return scratch_size(model.worker_bytes, model.parts.flow.shape, threads);
+    return scratch_size(model.worker_bytes, model.parts.density, threads);
 }
 
 Status evaluate(const Model &model, const MatrixView &rows, Labels labels, const Parallel &parallel,

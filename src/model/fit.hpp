@@ -3,14 +3,12 @@
 
 #include <array>
 
-#include "flow/trainer.hpp"
+#include "model/density_fitter.hpp"
 #include "model/fit_api.hpp"
 #include "model/model.hpp"
-#include "prepare/axes_fitter.hpp"
 
 namespace evenly {
 
-constexpr int32_t hidden_levels = 2;
 constexpr int32_t warning_count = 10;
 using WarningText = std::array<char, 240>;
 
@@ -25,7 +23,7 @@ struct RowDensities {
 struct Fit {
     static constexpr uint64_t valid_tag = 0x65766e5f66697421U;
 
-    enum class Phase { scan, repeats, reduce, axes, train, score, calibrate, done };
+    enum class Phase { prepare, train, score, calibrate, done };
 
     // Out-of-fold flows are trained first, and the model's own last.
     bool in_fold() const { return fold < options.folds; }
@@ -35,12 +33,13 @@ struct Fit {
 
     uint64_t tag = 0;
     MatrixView rows;
-    Labels labels;
+    Span<int32_t> labels; // a copy, since the results need them after the last step
     FitOptions options{};
     WeightOptions weight_options{};
     const Kernels *kernels = nullptr;
+    const Model *source = nullptr; // of a calibration, until its last step
 
-    Phase phase = Phase::scan;
+    Phase phase = Phase::prepare;
     int32_t fold = 0;
     int64_t position = 0; // among the rows, while scoring
     double fraction = 0;
@@ -49,13 +48,9 @@ struct Fit {
     // What lasts until the end.
     ModelParts parts;
     Span<int64_t> class_rows;
-    Span<uint8_t> column_use;
-    Span<double> column_steps, density_quantiles;
-    Span<int32_t> order, degrees;
-    Span<float> parameters;
-    Sample sample;
-    ReductionFitter reduction;
-    AxesFitter axes;
+    Span<double> class_shares, density_quantiles;
+    Preparation preparation;
+    DensityFitter density;
     RowDensities own, out_of_fold;
     Span<uint8_t> file;
     TrainingRecord record;
@@ -63,9 +58,6 @@ struct Fit {
 
     // What one stage lays out in `work`.
     Span<uint8_t> work;
-    FlowPlan plan;
-    Trainer trainer;
-    Span<int32_t> training_rows, held_out_rows;
     Model *model = nullptr;
     Memory scratch;
     Calibrator calibrator;
@@ -73,13 +65,7 @@ struct Fit {
     Span<int32_t> gathered_labels;
 };
 
-// `options` with the defaults that depend on the data's shape filled in.
-[[nodiscard]] Status resolve_options(int64_t rows, int64_t columns, FitOptions &options,
-                                     Error *error);
-int64_t batch_size_for(const FitOptions &options, int64_t training_rows);
-
-// Each lays out one stage's share of a fit's `work`, for the flow in `fit.parts`.
-void layout_training(Arena &arena, Fit &fit, int64_t packed_count);
+// Each lays out one stage's share of a fit's `work`, for the density in `fit.parts`.
 void layout_scoring(Arena &arena, Fit &fit, int64_t packed_count);
 void layout_calibrating(Arena &arena, Fit &fit);
 

@@ -12,8 +12,9 @@ struct Fit;
 using FitOptions = evenly_fit_options;
 using Progress = evenly_progress;
 
-FitOptions fit_preset(int32_t preset);
-[[nodiscard]] Status check_fit_options(const FitOptions &options, Error *error);
+// Checks `options`, and fills in the defaults that depend on the data's shape.
+[[nodiscard]] Status resolve_options(int64_t rows, int64_t columns, FitOptions &options,
+                                     Error *error);
 
 // Bytes that serve any fit of at most `rows` rows with these options.
 struct FitSizes {

@@ -1,6 +1,7 @@
 // Where a fit's memory goes. It is sized before any value is read, for the most dimensions that the
 // data could have; the stages that need most take turns with one region.
 #include <algorithm>
+#include <cfloat>
 
 #include "model/fit.hpp"
 
@@ -8,11 +9,6 @@ namespace evenly {
 namespace {
 
 constexpr int64_t gathered_rows = 2 * max_tile_rows;
-
-ReducerShape reducer_shape(const Fit &fit) {
-    return {fit.options.reducer, std::max<int64_t>(fit.options.sample_rows, 2), fit.rows.columns,
-            fit.options.dimensions, fit.options.threads};
-}
 
 RowDensities layout_densities(Arena &arena, int64_t rows, int64_t classes) {
     RowDensities densities;
@@ -25,10 +21,13 @@ RowDensities layout_densities(Arena &arena, int64_t rows, int64_t classes) {
 // What every fit has. `fit.parts` arrives with arrays of their largest sizes.
 void layout_calibration(Arena &arena, Fit &fit, int64_t packed_count, int64_t other_work) {
     fit.class_rows = arena.take<int64_t>(fit.parts.classes());
+    fit.class_shares = arena.take<double>(fit.parts.classes());
+    fit.labels = arena.take<int32_t>(fit.parts.classes() > 0 ? fit.rows.rows : 0);
     fit.density_quantiles = arena.take<double>(density_quantile_count);
     fit.own = layout_densities(arena, fit.rows.rows, fit.parts.classes());
     fit.warning_texts = arena.take<WarningText>(warning_count);
     fit.parts.class_rows = fit.class_rows;
+    fit.parts.class_shares = fit.class_shares;
     fit.parts.density_quantiles = fit.density_quantiles;
     fit.parts.calibration = fit.own.saved;
     fit.file = arena.take<uint8_t>(file_size(fit.parts), 8);
@@ -39,24 +38,18 @@ void layout_calibration(Arena &arena, Fit &fit, int64_t packed_count, int64_t ot
     fit.work = arena.take<uint8_t>(std::max({other_work, scoring.needed(), calibrating.needed()}));
 }
 
-void layout_reduction(Arena &lasting, Arena &work, Fit &fit, const ReducerFitter &fitter) {
-    const ReducerShape shape = reducer_shape(fit);
-    fit.reduction =
-        ReductionFitter::layout(lasting, work, shape, fitter, reducer_block_rows(*fit.kernels));
-    Reduction &largest = fit.parts.reduction;
-    largest.standardizer = {{nullptr, shape.columns}, {nullptr, shape.columns}};
-    largest.reducer.kind = shape.kind;
-    largest.reducer.columns = shape.columns;
-    largest.reducer.dimensions = shape.dimensions;
-    largest.reducer.bytes = {nullptr, fitter.result_bytes(shape)};
-}
-
-// The reducer and the axes keep results in `lasting`, and both work in `work` before training does.
-void layout_preparation(Arena &lasting, Arena &work, Fit &fit, const ReducerFitter &fitter) {
-    const FitOptions &o = fit.options;
-    if (fit.parts.reduces()) layout_reduction(lasting, work, fit, fitter);
-    fit.axes = AxesFitter::layout(lasting, work, o.sample_rows, o.dimensions, o.classes);
-    fit.parts.axes = fit.axes.largest();
+// Gives the parts that preparing makes their largest sizes.
+void bound_parts(Fit &fit, const ReducerFitter &fitter) {
+    ModelParts &parts = fit.parts;
+    parts.column_use = fit.preparation.column_use;
+    parts.column_steps = fit.preparation.column_steps;
+    parts.repeats = {{nullptr, Repeats::most}, {nullptr, Repeats::most}, {nullptr, Repeats::most}};
+    parts.axes = fit.preparation.axes.largest();
+    if (!parts.reduces()) return;
+    const ReducerShape shape = reducer_shape(fit.options, parts.columns);
+    parts.reduction.standardizer = {{nullptr, shape.columns}, {nullptr, shape.columns}};
+    parts.reduction.reducer = largest_reducer(shape);
+    parts.reduction.reducer.bytes = {nullptr, fitter.result_bytes(shape)};
 }
 
 void layout_fit(Arena &arena, Fit &fit, const ReducerFitter &fitter) {
@@ -65,29 +58,20 @@ void layout_fit(Arena &arena, Fit &fit, const ReducerFitter &fitter) {
     parts.columns = static_cast<int32_t>(fit.rows.columns);
     parts.reducer = o.reducer;
     parts.scaling = o.scaling;
-    parts.flow.shape = {o.dimensions, o.classes, o.layers, hidden_levels, {o.hidden, o.hidden}};
-    const FlowShape &shape = parts.flow.shape;
     parts.column_names = Names::layout(arena, o.column_names, parts.columns);
     parts.class_names = Names::layout(arena, o.class_names, o.classes);
-    parts.column_use = fit.column_use = arena.take<uint8_t>(parts.columns);
-    parts.column_steps = fit.column_steps = arena.take<double>(parts.columns);
-    parts.flow.order = fit.order = arena.take<int32_t>(int64_t{o.layers} * o.dimensions);
-    parts.flow.degrees = fit.degrees = arena.take<int32_t>(o.layers * shape.units());
-    parts.parameters = fit.parameters = arena.take<float>(most_parameters(shape, {}));
-    parts.repeats = {{nullptr, Repeats::most}, {nullptr, Repeats::most}};
-    fit.sample =
-        Sample::layout(arena, fit.rows.rows, parts.columns, o.classes, o.sample_rows, o.folds);
+    parts.density = fit.density.layout(arena, o, *fit.kernels);
     if (o.folds > 0) fit.out_of_fold = layout_densities(arena, fit.rows.rows, o.classes);
 
-    const int64_t packed_count = most_parameters(shape, packing_of(*fit.kernels));
+    // The preparation is counted first, since the region that it works in serves later stages too.
     Arena unused;
     Arena preparing;
-    Arena training;
-    layout_preparation(unused, preparing, fit, fitter);
-    layout_training(training, fit, packed_count);
-    layout_calibration(arena, fit, packed_count, std::max(preparing.needed(), training.needed()));
+    fit.preparation.layout(unused, preparing, fit.rows, o, fitter, *fit.kernels);
+    bound_parts(fit, fitter);
+    layout_calibration(arena, fit, most_packed(parts.density, *fit.kernels),
+                       std::max(preparing.needed(), fit.density.work_size()));
     Arena work = arena.placing() ? fit.work_arena() : Arena();
-    layout_preparation(arena, work, fit, fitter);
+    fit.preparation.layout(arena, work, fit.rows, o, fitter, *fit.kernels);
 }
 
 // A fit is too large for a small device's stack, so it is built where it will lie. Counting has no
@@ -123,9 +107,7 @@ struct FitLayout {
         EVENLY_TRY(Names::check(options.column_names, rows.columns, "column", error));
         EVENLY_TRY(Names::check(options.class_names, options.classes, "class", error));
         if (options.reducer == EVENLY_REDUCE_NONE) return EVENLY_OK;
-        return fitter.check({options.reducer, std::max<int64_t>(options.sample_rows, 2),
-                             rows.columns, options.dimensions, options.threads},
-                            error);
+        return fitter.check(reducer_shape(options, rows.columns), error);
     }
 
     void operator()(Arena &arena, Fit &fit) const {
@@ -149,15 +131,31 @@ struct CalibrationLayout {
 
     void operator()(Arena &arena, Fit &fit) const {
         fit.rows.rows = rows;
-        fit.options = fit_preset(EVENLY_PRESET_DEFAULT);
+        fit.options = defaults<FitOptions>();
         fit.options.threads = threads;
-        fit.kernels = &model.plan.kernels();
+        fit.kernels = &model.density.kernels();
+        fit.source = &model;
         fit.parts = model.parts;
-        layout_calibration(arena, fit, model.plan.parameter_count(), 0);
+        layout_calibration(arena, fit, packed_count(fit.parts.density, *fit.kernels), 0);
     }
 };
 
-Status count_labels(Fit &fit, Error *error) {
+// p(y) is the share of the rows. A calibration leaves a class that its rows lack the share it had.
+void share_classes(Fit &fit) {
+    double lacking = 0;
+    for (int32_t label = 0; label < fit.class_rows.size; ++label) {
+        const bool keeps = fit.source != nullptr && fit.class_rows[label] == 0;
+        fit.class_shares[label] = keeps ? fit.source->parts.class_share(label) : 0;
+        lacking += fit.class_shares[label];
+    }
+    const double rest = std::max(1 - lacking, DBL_EPSILON);
+    for (int32_t label = 0; label < fit.class_rows.size; ++label)
+        fit.class_shares[label] +=
+            rest * static_cast<double>(fit.class_rows[label]) / static_cast<double>(fit.rows.rows);
+}
+
+Status take_labels(Fit &fit, Labels labels, Error *error) {
+    std::copy(labels.begin(), labels.end(), fit.labels.begin());
     std::fill(fit.class_rows.begin(), fit.class_rows.end(), 0);
     for (int64_t row = 0; row < fit.labels.size; ++row) {
         const int32_t label = fit.labels[row];
@@ -167,26 +165,18 @@ Status count_labels(Fit &fit, Error *error) {
                            lld(row), lld(label), lld(fit.class_rows.size - 1));
         ++fit.class_rows[label];
     }
+    share_classes(fit);
     return EVENLY_OK;
 }
 
 } // namespace
 
-void layout_training(Arena &arena, Fit &fit, int64_t packed_count) {
-    const FitOptions &o = fit.options;
-    fit.plan = FlowPlan::layout(arena, fit.parts.flow.shape, *fit.kernels);
-    fit.training_rows = arena.take<int32_t>(o.sample_rows);
-    fit.held_out_rows = arena.take<int32_t>(o.sample_rows / 2 + 1);
-    fit.trainer = Trainer::layout(arena, fit.plan, packed_count, batch_size_for(o, o.sample_rows),
-                                  fit.held_out_rows.size, o.threads);
-}
-
 void layout_scoring(Arena &arena, Fit &fit, int64_t packed_count) {
-    const FlowShape &shape = fit.parts.flow.shape;
+    const DensityParts &density = fit.parts.density;
     const int64_t gathered = fit.in_fold() ? gathered_rows * fit.options.threads : 0;
-    fit.model = Model::layout(arena, shape, *fit.kernels, packed_count);
+    fit.model = Model::layout(arena, density, *fit.kernels, packed_count);
     fit.scratch = arena.take<uint8_t>(
-        scratch_size(worker_scratch_size(fit.parts, *fit.kernels), shape, fit.options.threads));
+        scratch_size(worker_scratch_size(fit.parts, *fit.kernels), density, fit.options.threads));
     fit.gathered = arena.take<double>(gathered * fit.parts.columns);
     fit.gathered_densities = arena.take<double>(2 * gathered);
     fit.gathered_labels = arena.take<int32_t>(gathered);
@@ -202,14 +192,13 @@ Status fit_sizes(int64_t rows, int64_t columns, const FitOptions &options,
     EVENLY_TRY(layout.check(error));
     sizes.fit = count_fit([&](Arena &arena, Fit &fit) {
         layout(arena, fit);
-        const FlowShape &shape = fit.parts.flow.shape;
+        const DensityParts &density = fit.parts.density;
         Arena loaded;
         loaded.take<uint8_t>(fit.file.size, 8);
-        Model::layout(loaded, shape, *fit.kernels,
-                      most_parameters(shape, packing_of(*fit.kernels)));
+        Model::layout(loaded, density, *fit.kernels, most_packed(density, *fit.kernels));
         sizes.file = fit.file.size;
         sizes.model = loaded.needed();
-        sizes.scratch = scratch_size(worker_scratch_size(fit.parts, *fit.kernels), shape, 1);
+        sizes.scratch = scratch_size(worker_scratch_size(fit.parts, *fit.kernels), density, 1);
     });
     size_t size = 0;
     return to_size(sizes.fit, size, error);
@@ -221,11 +210,10 @@ Status start_fit(const MatrixView &rows, Labels labels, const FitOptions &option
     FitLayout layout{rows, options, fitter};
     EVENLY_TRY(layout.check(error));
     EVENLY_TRY(place_fit(layout, memory, fit, error));
-    fit->labels = labels;
     fit->weight_options = weight_options;
     fit->options.column_names = fit->options.class_names = nullptr; // they were copied
-    EVENLY_TRY(count_labels(*fit, error));
-    fit->sample.start(rows, labels, fit->class_rows, Random(options.seed).stream(0));
+    EVENLY_TRY(take_labels(*fit, labels, error));
+    fit->preparation.start(rows, fit->labels, fit->class_rows);
     fit->tag = Fit::valid_tag;
     return EVENLY_OK;
 }
@@ -246,9 +234,8 @@ Status start_calibration(const Model &model, const MatrixView &rows, Labels labe
     EVENLY_TRY(model.require_labels(labels, rows.rows, error));
     EVENLY_TRY(place_fit(layout, memory, fit, error));
     fit->rows = rows;
-    fit->labels = labels;
     fit->weight_options = weight_options;
-    EVENLY_TRY(count_labels(*fit, error));
+    EVENLY_TRY(take_labels(*fit, labels, error));
     EVENLY_TRY(begin_scoring(*fit, error));
     fit->tag = Fit::valid_tag;
     return EVENLY_OK;

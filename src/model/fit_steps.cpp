@@ -1,5 +1,5 @@
-// The order of a fit: scan, thin repeats, reduce, scale; then, for each fold and lastly for the
-// model itself, train and score; and calibrate.
+// The order of a fit: prepare; then, for each fold and lastly for the model itself, fit the density
+// and score; and calibrate.
 #include <algorithm>
 #include <cmath>
 
@@ -10,72 +10,31 @@ namespace {
 
 using Phase = Fit::Phase;
 
-enum Stream : uint64_t { sampling, scaling, reducing, training };
-
-int64_t packed_count(const Fit &fit) {
-    return fit.parts.flow.parameter_count(packing_of(*fit.kernels));
-}
-
-void begin_axes(Fit &fit) {
-    const AxesFitter::Settings settings{fit.options.scaling, fit.options.held_out_fraction,
-                                        Random(fit.options.seed).stream(scaling)};
-    if (fit.parts.reduces()) {
-        fit.parts.reduction = fit.reduction.reduction();
-        fit.axes.start_on_coordinates(fit.sample, fit.reduction.coordinates(), settings);
-    } else {
-        fit.parts.reduction = {};
-        fit.axes.start_on_columns(fit.sample, fit.column_use, fit.column_steps, settings);
-    }
-    fit.phase = Phase::axes;
-}
-
-void begin_preparing(Fit &fit) {
-    fit.sample.thin_repeats();
-    fit.parts.repeats = fit.sample.repeats;
-    bool varies = false;
-    for (int64_t column = 0; column < fit.rows.columns; ++column) {
-        const bool constant = fit.sample.constant(column);
-        fit.column_use[column] = constant ? EVENLY_COLUMN_CONSTANT : EVENLY_COLUMN_USED;
-        fit.column_steps[column] = 0;
-        varies = varies || !constant;
-    }
-    if (!varies) fit.parts.reducer = EVENLY_REDUCE_NONE;
-    if (!fit.parts.reduces()) return begin_axes(fit);
-    fit.reduction.start(fit.sample, fit.options.dimensions, fit.options.units,
-                        Random(fit.options.seed).bits(reducing), fit.kernels->dots);
-    fit.phase = Phase::reduce;
-}
-
-// Where there is no flow, the trainer still scores the held-out rows.
 void begin_training(Fit &fit) {
-    const FitOptions &o = fit.options;
-    FlowShape shape = fit.parts.flow.shape;
-    fit.parts.axes = fit.axes.axes();
-    shape.dimensions = static_cast<int32_t>(fit.parts.axes.dimensions());
-    if (shape.dimensions < 2 || fit.axes.few_rows()) shape.layers = 0;
-    fit.parts.flow = spread_structure(shape, fit.order, fit.degrees);
-    fit.parts.parameters = fit.parameters.first(fit.parts.flow.parameter_count({}));
-
-    Arena arena = fit.work_arena();
-    layout_training(arena, fit, packed_count(fit));
-    static_cast<void>(fit.plan.build(fit.parts.flow)); // our own orders are permutations
-    const int32_t without = fit.in_fold() ? fit.fold : -1;
-    const TrainingRows rows{AxesFitter::fill, &fit.axes, fit.sample.labels,
-                            fit.sample.list(EVENLY_ROW_TRAINING, without, fit.training_rows),
-                            fit.sample.list(EVENLY_ROW_HELD_OUT, without, fit.held_out_rows)};
-    const bool trains = shape.layers > 0 && !rows.training.empty();
-    fit.trainer.start(fit.plan, rows,
-                      {batch_size_for(o, std::max<int64_t>(rows.training.size, 1)),
-                       trains ? o.max_epochs : 0, o.patience, o.learning_rate,
-                       o.learning_rate_decay, Random(o.seed).stream(training + without + 1)});
+    fit.density.start(fit.work_arena(), fit.preparation, fit.in_fold() ? fit.fold : -1);
     fit.phase = Phase::train;
 }
 
+Status prepare(Fit &fit, const Parallel &parallel, Error *error) {
+    Preparation &prepared = fit.preparation;
+    EVENLY_TRY(prepared.step(parallel, error));
+    if (prepared.stage() != Preparation::Stage::done) return EVENLY_OK;
+    ModelParts &parts = fit.parts;
+    parts.column_use = prepared.column_use;
+    parts.column_steps = prepared.column_steps;
+    parts.repeats = prepared.sample.repeats;
+    if (!prepared.reduces()) parts.reducer = EVENLY_REDUCE_NONE;
+    parts.reduction = prepared.reduces() ? prepared.reduction.reduction() : Reduction();
+    parts.axes = prepared.axes.axes();
+    begin_training(fit);
+    return EVENLY_OK;
+}
+
 Status train(Fit &fit, const Parallel &parallel, Error *error) {
-    const bool done = fit.trainer.step(parallel, fit.options.step_rows);
-    if (!fit.in_fold()) fit.record = fit.trainer.record();
+    const bool done = fit.density.step(parallel);
+    if (!fit.in_fold()) fit.record = fit.density.record();
     if (!done) return EVENLY_OK;
-    fit.plan.unpack(fit.trainer.best_parameters(), fit.parameters);
+    fit.parts.density = fit.density.parts();
     fit.parts.held_out_log_likelihood = fit.record.best_held_out;
     return begin_scoring(fit, error);
 }
@@ -87,7 +46,7 @@ Status score_fold(Fit &fit, const Parallel &parallel, int64_t end, Error *error)
         const int64_t first = fit.position;
         int64_t count = 0;
         for (; fit.position < end && count < fit.gathered_labels.size; ++fit.position) {
-            if (fit.sample.fold[fit.position] != fit.fold) continue;
+            if (fit.preparation.sample.fold[fit.position] != fit.fold) continue;
             if (!fit.labels.empty()) fit.gathered_labels[count] = fit.labels[fit.position];
             fit.rows.read(fit.position, fit.gathered.row(count++, columns));
         }
@@ -97,7 +56,7 @@ Status score_fold(Fit &fit, const Parallel &parallel, int64_t end, Error *error)
                             fit.gathered_labels.first(fit.labels.empty() ? 0 : count), parallel,
                             fit.scratch, results, error));
         for (int64_t row = first, i = 0; row < fit.position; ++row) {
-            if (fit.sample.fold[row] != fit.fold) continue;
+            if (fit.preparation.sample.fold[row] != fit.fold) continue;
             fit.out_of_fold.log_density[row] = results.log_density[i];
             fit.out_of_fold.weight_density[row] = results.weight_density[i++];
         }
@@ -114,7 +73,7 @@ Status score_all(Fit &fit, const Parallel &parallel, int64_t end, Error *error) 
                              {},
                              {}};
     const Status status = evaluate(*fit.model, fit.rows.slice(first, count),
-                                   fit.labels.empty() ? Labels() : fit.labels.slice(first, count),
+                                   fit.labels.empty() ? fit.labels : fit.labels.slice(first, count),
                                    parallel, fit.scratch, results, error);
     return status == EVENLY_BAD_DATA ? fit.rows.check_row(first + error->row, error) : status;
 }
@@ -135,7 +94,8 @@ Status score(Fit &fit, const Parallel &parallel, Error *error) {
     Arena arena = fit.work_arena();
     layout_calibrating(arena, fit);
     fit.calibrator.start(fit.current().weight_density, fit.labels, fit.parts.classes(),
-                         fit.weight_options, fit.current().saved);
+                         fit.weight_options, fit.current().saved,
+                         fit.source != nullptr ? calibration_of(*fit.source) : nullptr);
     fit.phase = Phase::calibrate;
     return EVENLY_OK;
 }
@@ -159,7 +119,7 @@ Status finish(Fit &fit, Error *error) {
     raise_warnings(fit);
     fit.parts.calibration_rows = fit.rows.rows;
     Arena arena = fit.work_arena();
-    layout_scoring(arena, fit, packed_count(fit));
+    layout_scoring(arena, fit, packed_count(fit.parts.density, *fit.kernels));
     fit.phase = Phase::done;
     return fit.model->open(write_file(fit.parts, fit.file), error);
 }
@@ -176,25 +136,9 @@ Status calibrate(Fit &fit, Error *error) {
 }
 
 Status advance(Fit &fit, const Parallel &parallel, Error *error) {
-    const int64_t budget = fit.options.step_rows;
     switch (fit.phase) {
-    case Phase::scan:
-        EVENLY_TRY(fit.sample.scan(budget, error));
-        if (fit.sample.scanned()) fit.phase = Phase::repeats;
-        break;
-    case Phase::repeats:
-        begin_preparing(fit);
-        break;
-    case Phase::reduce:
-        EVENLY_TRY(fit.reduction.step(parallel, budget, error));
-        if (fit.reduction.done()) begin_axes(fit);
-        break;
-    case Phase::axes:
-        if (fit.axes.done())
-            begin_training(fit);
-        else
-            fit.axes.step(budget);
-        break;
+    case Phase::prepare:
+        return prepare(fit, parallel, error);
     case Phase::train:
         return train(fit, parallel, error);
     case Phase::score:
@@ -210,15 +154,13 @@ Status advance(Fit &fit, const Parallel &parallel, Error *error) {
 // Training mostly stops early, so its share follows a curve that a typical run nearly completes.
 double fraction_done(const Fit &fit) {
     const auto rows = static_cast<double>(fit.rows.rows);
-    const double epochs = fit.trainer.record().epochs;
+    const double epochs = fit.density.record().epochs;
     const auto flow_at = [&](double own) {
         return 0.15 + 0.83 * (fit.fold + own) / (fit.options.folds + 1);
     };
     switch (fit.phase) {
-    case Phase::scan:
-        return 0.03 * static_cast<double>(fit.sample.position) / rows;
-    case Phase::reduce:
-        return 0.03 + 0.11 * fit.reduction.fraction();
+    case Phase::prepare:
+        return 0.14 * fit.preparation.fraction();
     case Phase::train:
         return flow_at(0.9 * std::max(epochs / fit.options.max_epochs, -std::expm1(-epochs / 35)));
     case Phase::score:
@@ -231,8 +173,9 @@ double fraction_done(const Fit &fit) {
 }
 
 int32_t stage_of(const Fit &fit) {
-    if (fit.phase <= Phase::repeats) return EVENLY_STAGE_CHECK;
-    if (fit.phase <= Phase::axes) return EVENLY_STAGE_REDUCE;
+    if (fit.phase == Phase::prepare)
+        return fit.preparation.stage() <= Preparation::Stage::repeats ? EVENLY_STAGE_CHECK
+                                                                      : EVENLY_STAGE_REDUCE;
     if (fit.in_fold()) return EVENLY_STAGE_FOLDS;
     if (fit.phase == Phase::train) return EVENLY_STAGE_TRAIN;
     return fit.phase == Phase::done ? EVENLY_STAGE_DONE : EVENLY_STAGE_CALIBRATE;
@@ -243,7 +186,7 @@ int32_t stage_of(const Fit &fit) {
 // The model that scores the rows has the fit's class counts and label rule, but no calibration yet.
 Status begin_scoring(Fit &fit, Error *error) {
     Arena arena = fit.work_arena();
-    layout_scoring(arena, fit, packed_count(fit));
+    layout_scoring(arena, fit, packed_count(fit.parts.density, *fit.kernels));
     fit.parts.calibration_rows = 0;
     EVENLY_TRY(fit.model->open(fit.parts, error));
     fit.model->parts.calibration_rows = fit.rows.rows;
@@ -276,9 +219,9 @@ evenly_fit_summary describe(const Fit &fit) {
     summary.epochs = fit.record.epochs;
     summary.best_epoch = fit.record.best_epoch;
     summary.rows = fit.rows.rows;
-    summary.training_rows = fit.sample.count(EVENLY_ROW_TRAINING);
-    summary.held_out_rows = fit.sample.count(EVENLY_ROW_HELD_OUT);
-    summary.outlier_rows = fit.sample.count(EVENLY_ROW_OUTLIER);
+    summary.training_rows = fit.preparation.sample.count(EVENLY_ROW_TRAINING);
+    summary.held_out_rows = fit.preparation.sample.count(EVENLY_ROW_HELD_OUT);
+    summary.outlier_rows = fit.preparation.sample.count(EVENLY_ROW_OUTLIER);
     summary.training_log_likelihood = fit.record.best_training;
     summary.held_out_log_likelihood = fit.record.best_held_out;
     summary.baseline_log_likelihood = fit.record.baseline;

@@ -1,4 +1,4 @@
-// What a finished fit has to own up to, with the rows, columns and classes named.
+// Warnings about a finished fit, with the rows, columns and classes named.
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -63,14 +63,14 @@ void warn_of_columns(Fit &fit, uint8_t use, uint32_t flag) {
 }
 
 void warn_of_data(Fit &fit) {
-    const Sample &sample = fit.sample;
+    const TrainingSample &sample = fit.preparation.sample;
     if (fit.parts.dimensions() == 0) {
         Sentence(fit, EVENLY_WARN_ALL_ROWS_EQUAL).add("%lld rows", lld(sample.rows.size));
         return;
     }
     warn_of_columns(fit, EVENLY_COLUMN_CONSTANT, EVENLY_WARN_CONSTANT_COLUMNS);
     warn_of_columns(fit, EVENLY_COLUMN_DEPENDENT, EVENLY_WARN_DEPENDENT_COLUMNS);
-    if (fit.parts.reduces() && fit.reduction.cut_to_rank())
+    if (fit.parts.reduces() && fit.preparation.reduction.cut_to_rank())
         Sentence(fit, EVENLY_WARN_DEPENDENT_COLUMNS).add("rank %lld", lld(fit.parts.dimensions()));
     if (sample.count(EVENLY_ROW_OUTLIER) > 0)
         Sentence(fit, EVENLY_WARN_OUTLIERS).list("row", {}, sample.rows.size, [&](int64_t i) {
@@ -80,7 +80,7 @@ void warn_of_data(Fit &fit) {
         Sentence(fit, EVENLY_WARN_REPEATED_ROWS)
             .add("row %lld, %lld times in %lld rows", lld(sample.most_repeated_row),
                  lld(sample.most_copies), lld(sample.rows.size));
-    if (fit.axes.few_rows())
+    if (fit.preparation.axes.few_rows())
         Sentence(fit, EVENLY_WARN_FEW_ROWS)
             .add("%lld rows in %lld dimensions", lld(sample.count(EVENLY_ROW_TRAINING)),
                  lld(fit.parts.dimensions()));
@@ -116,7 +116,7 @@ void raise_warnings(Fit &fit) {
     for (int32_t bit = 0; bit < warning_count; ++bit)
         std::snprintf(fit.warning_texts[bit].data(), sizeof(WarningText), "%s",
                       warning_text(uint32_t{1} << bit));
-    if (!fit.sample.rows.empty()) warn_of_data(fit);
+    if (!fit.preparation.sample.rows.empty()) warn_of_data(fit);
     warn_of_weights(fit);
 }
 

@@ -16,7 +16,7 @@ class Importer {
     explicit Importer(const FlowArrays &arrays) : arrays_(arrays) {}
 
     Status check(Error *error) {
-        FlowShape &shape = parts_.flow.shape;
+        FlowShape &shape = parts_.density.flow.shape;
         EVENLY_TRY(check_count(arrays_.depth, 1, EVENLY_MAX_DEPTH, "depth", error));
         EVENLY_TRY(check_count(arrays_.layers, 1, EVENLY_MAX_LAYERS, "layers", error));
         shape = {arrays_.columns, arrays_.classes, arrays_.layers,
@@ -36,9 +36,11 @@ class Importer {
     }
 
     void operator()(Arena &arena) {
-        const FlowShape &shape = parts_.flow.shape;
+        const FlowShape &shape = parts_.density.flow.shape;
         const Kernels &kernels = *find_kernels(EVENLY_KERNELS_AUTO);
-        parts_.columns = shape.dimensions;
+        parts_.columns = parts_.density.dimensions = shape.dimensions;
+        parts_.density.classes = shape.classes;
+        parts_.density.is_flow = true;
         parts_.scaling = EVENLY_SCALE_ZSCORE;
         parts_.column_names = Names::layout(arena, arrays_.column_names, shape.dimensions);
         parts_.class_names = Names::layout(arena, arrays_.class_names, shape.classes);
@@ -46,20 +48,21 @@ class Importer {
         parts_.column_steps = parts_.axes.center = filled(arena, 0.0);
         parts_.axes.factor = filled(arena, 1.0);
         parts_.axes.knee = filled(arena, no_knee);
-        parts_.flow.order = {arrays_.order, int64_t{shape.layers} * shape.dimensions};
-        parts_.flow.degrees = degrees_ = arena.take<int32_t>(shape.layers * shape.units());
-        parts_.parameters = parameters_ = arena.take<float>(most_parameters(shape, {}));
+        parts_.density.flow.order = {arrays_.order, int64_t{shape.layers} * shape.dimensions};
+        parts_.density.flow.degrees = degrees_ = arena.take<int32_t>(shape.layers * shape.units());
+        parts_.density.parameters = parameters_ = arena.take<float>(most_parameters(shape, {}));
         sorted_ = arena.take<int32_t>(shape.dimensions + shape.units());
         unsorted_degrees_ = arena.take<int32_t>(shape.widest());
         file_ = arena.take<uint8_t>(file_size(parts_), 8);
-        model_ = Model::layout(arena, shape, kernels, most_parameters(shape, packing_of(kernels)));
+        model_ = Model::layout(arena, parts_.density, kernels,
+                               most_parameters(shape, packing_of(kernels)));
     }
 
     Status build(const Model *&model, Error *error) {
         for (int64_t i = 0; i < arrays_.parameter_count; ++i)
             if (!std::isfinite(arrays_.parameters[i]))
                 return fail(error, EVENLY_BAD_DATA, "parameter %lld is not finite", lld(i));
-        if (!parts_.flow.orders_valid(sorted(0)))
+        if (!parts_.density.flow.orders_valid(sorted(0)))
             return fail(error, EVENLY_BAD_ARGUMENT,
                         "each layer's order must name every column once");
         for (int32_t layer = 0; layer < arrays_.layers; ++layer) {
@@ -67,14 +70,14 @@ class Importer {
             EVENLY_TRY(check_outputs(layer, error));
             copy_weights(layer);
         }
-        parts_.parameters = parameters_.first(written_);
+        parts_.density.parameters = parameters_.first(written_);
         EVENLY_TRY(model_->open(write_file(parts_, file_), error));
         model = model_;
         return EVENLY_OK;
     }
 
   private:
-    const FlowShape &shape() const { return parts_.flow.shape; }
+    const FlowShape &shape() const { return parts_.density.flow.shape; }
 
     template <class T> Span<const T> filled(Arena &arena, T value) const {
         const Span<T> values = arena.take<T>(shape().dimensions);
@@ -103,11 +106,12 @@ class Importer {
     int32_t degree_of(int32_t layer, int32_t map, int32_t unit) const {
         int32_t reach = shape().inputs(map);
         while (reach > 0 && dense(layer, map)[unit][sorted(map)[reach - 1]] == 0) --reach;
-        return map == 0 || reach == 0 ? reach : parts_.flow.degree(layer, map - 1, reach - 1);
+        return map == 0 || reach == 0 ? reach
+                                      : parts_.density.flow.degree(layer, map - 1, reach - 1);
     }
 
     void sort_units(int32_t layer) {
-        const Span<const int32_t> order = parts_.flow.order.row(layer, shape().dimensions);
+        const Span<const int32_t> order = parts_.density.flow.order.row(layer, shape().dimensions);
         std::copy(order.begin(), order.end(), sorted(0).data);
         for (int32_t level = 0; level < shape().depth; ++level) {
             const Span<int32_t> units = sorted(level + 1);
@@ -141,7 +145,7 @@ class Importer {
                 parameters_[written_++] = dense(layer, 0)[unit][shape().dimensions + label];
         for (int32_t map = 0; map < shape().maps(); ++map) {
             const Dense<const float> weights = dense(layer, map);
-            parts_.flow.for_each_reach(layer, map, [&](int32_t output, int32_t reach) {
+            parts_.density.flow.for_each_reach(layer, map, [&](int32_t output, int32_t reach) {
                 const int32_t unit = source_of(map, output);
                 parameters_[written_++] = weights.values.end()[unit];
                 for (const int32_t input : sorted(map).first(reach))

@@ -2,20 +2,19 @@
 #include <algorithm>
 
 #include "base/random.hpp"
-#include "flow/point.hpp"
 #include "model/model.hpp"
 
 namespace evenly {
 namespace {
 
 struct Mapper {
-    PointFlow flow;
+    DensityMap map;
     Span<double> given, point;
 
-    void layout(Arena &arena, const FlowShape &shape) {
-        flow = PointFlow::layout(arena, shape);
-        given = arena.take<double>(shape.dimensions);
-        point = arena.take<double>(shape.dimensions);
+    void layout(Arena &arena, const DensityParts &density) {
+        map = DensityMap::layout(arena, density);
+        given = arena.take<double>(density.dimensions);
+        point = arena.take<double>(density.dimensions);
     }
 
     Status start(const Model &model, Labels labels, int64_t count, Memory scratch, Error *error) {
@@ -23,12 +22,12 @@ struct Mapper {
         EVENLY_TRY(
             check_buffer(scratch.data, scratch.size, scratch_size(model, 1), "scratch", error));
         Arena arena(scratch.data, scratch.size);
-        layout(arena, model.parts.flow.shape);
+        layout(arena, model.parts.density);
         return EVENLY_OK;
     }
 
     void invert(const Model &model, int32_t label, Span<double> latent) const {
-        flow.inverse(model.flow, label, latent);
+        map.inverse(model.density, label, latent);
         model.parts.axes.from_flow(label, latent);
     }
 };
@@ -37,9 +36,9 @@ int32_t label_of(Labels labels, int64_t row) { return labels.empty() ? 0 : label
 
 } // namespace
 
-int64_t point_scratch_size(const FlowShape &shape) {
+int64_t point_scratch_size(const DensityParts &density) {
     Arena counter;
-    Mapper().layout(counter, shape);
+    Mapper().layout(counter, density);
     return counter.needed();
 }
 
@@ -54,12 +53,12 @@ Status forward(const Model &model, const MatrixView &coordinates, Labels labels,
         const int32_t label = label_of(labels, row);
         std::copy(mapper.given.begin(), mapper.given.end(), point.data);
         const double log_jacobian = model.parts.axes.to_flow(label, point) + model.log_jacobian;
-        const double density = mapper.flow.forward(model.flow, label, point) + log_jacobian;
+        const Span<double> slope = gradient.empty() ? gradient : gradient.row(row, point.size);
+        const double density =
+            mapper.map.forward(model.density, label, point, slope) + log_jacobian;
         if (!log_density.empty()) log_density[row] = density;
         if (!latent.empty()) std::copy(point.begin(), point.end(), &latent[row * point.size]);
-        if (gradient.empty()) continue;
-        mapper.flow.gradient(model.flow, gradient.row(row, point.size));
-        model.parts.axes.pull_back(label, mapper.given, gradient.row(row, point.size));
+        if (!slope.empty()) model.parts.axes.pull_back(label, mapper.given, slope);
     }
     return EVENLY_OK;
 }

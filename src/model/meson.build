@@ -1,3 +1,3 @@
-core_sources += files('evaluate.cpp', 'file.cpp', 'fit_layout.cpp', 'fit_options.cpp',
-  'fit_steps.cpp', 'fit_warnings.cpp', 'import.cpp', 'maps.cpp', 'model.cpp', 'names.cpp',
-  'warning_text.cpp')
+core_sources += files('density.cpp', 'density_fitter.cpp', 'evaluate.cpp', 'file.cpp',
+  'file_checks.cpp', 'fit_layout.cpp', 'fit_options.cpp', 'fit_steps.cpp', 'fit_warnings.cpp',
+  'import.cpp', 'maps.cpp', 'model.cpp', 'names.cpp', 'warning_text.cpp')

@@ -15,9 +15,7 @@ struct Loader {
     Model *model = nullptr;
 
     Status inspect(Bytes file, const LoadOptions &options, Error *error) {
-        if (options.in_place != 0 && options.in_place != 1)
-            return fail(error, EVENLY_BAD_ARGUMENT, "in_place is %lld; use 0 or 1",
-                        lld(options.in_place));
+        EVENLY_TRY(check_options(options, error));
         if (options.in_place == 1 && reinterpret_cast<uintptr_t>(file.data) % 8 != 0)
             return fail(error, EVENLY_BAD_ARGUMENT,
                         "a model used in place must start at a multiple of 8; align its bytes");
@@ -28,47 +26,47 @@ struct Loader {
 
     void operator()(Arena &arena) {
         copy = arena.take<uint8_t>(copied_bytes, 8);
-        model = Model::layout(arena, parts.flow.shape, *kernels,
-                              parts.flow.parameter_count(packing_of(*kernels)));
+        model =
+            Model::layout(arena, parts.density, *kernels, packed_count(parts.density, *kernels));
     }
 };
+
+int32_t density_kind(const ModelParts &parts) {
+    if (parts.density.is_flow) return EVENLY_DENSITY_FLOW;
+    if (parts.dimensions() == 0) return EVENLY_DENSITY_NONE;
+    const bool mixes = parts.dimensions() == 1 && !parts.axes.mixtures.empty();
+    return mixes ? EVENLY_DENSITY_MIXTURE : EVENLY_DENSITY_GAUSSIAN;
+}
 
 } // namespace
 
 Status choose_kernels(int32_t id, const Kernels *&kernels, Error *error) {
     static constexpr const char *names[] = {"", "scalar", "SSE2", "AVX2", "AVX-512", "NEON"};
-    if (id < EVENLY_KERNELS_AUTO || id > EVENLY_KERNELS_NEON)
-        return fail(error, EVENLY_BAD_ARGUMENT, "kernels is %lld; use an EVENLY_KERNELS_ value",
-                    lld(id));
     kernels = find_kernels(id);
     if (kernels != nullptr) return EVENLY_OK;
     return fail(error, EVENLY_UNSUPPORTED, "the %s kernels do not run on this processor",
                 names[id]);
 }
 
-Model *Model::layout(Arena &arena, const FlowShape &shape, const Kernels &kernels,
+Model *Model::layout(Arena &arena, const DensityParts &density, const Kernels &kernels,
                      int64_t packed_count) {
     const Span<Model> place = arena.take<Model>(1);
-    const FlowPlan plan = FlowPlan::layout(arena, shape, kernels);
-    const Span<float> packed = arena.take_aligned<float>(kernels.lanes > 1 ? packed_count : 0);
+    const Density placed = Density::layout(arena, density, kernels, packed_count);
     if (!arena.placing()) return nullptr;
     auto *model = new (place.data) Model;
-    model->plan = plan;
-    model->packed = packed;
+    model->density = placed;
     return model;
 }
 
 Status Model::open(const ModelParts &from, Error *error) {
     parts = from;
-    if (!plan.build(parts.flow)) return damaged("a layer's order is not a permutation", error);
+    if (!density.open(parts.density)) return damaged("a layer's order is not a permutation", error);
     if (calibrated()) {
         EVENLY_TRY(Calibration::parse(parts.calibration, parts.classes(), calibration, error));
         EVENLY_TRY(calibration.check_values(error));
     }
-    if (!packed.empty()) plan.pack(parts.parameters, packed);
-    flow = {&plan, packed.empty() ? parts.parameters.data : packed.data};
     log_jacobian = parts.axes.constant_log_jacobian();
-    worker_bytes = worker_scratch_size(parts, plan.kernels());
+    worker_bytes = worker_scratch_size(parts, density.kernels());
     tag = valid_tag;
     return EVENLY_OK;
 }
@@ -134,11 +132,9 @@ Span<const double> log_density_quantiles(const Model &model) {
 }
 
 double log_class_share(const Model &model, int32_t label) {
-    const ModelParts &parts = model.parts;
-    if (parts.class_rows.empty()) return -std::log(std::max<int32_t>(1, parts.classes()));
+    if (model.parts.classes() == 0) return 0;
     if (!model.knows(label)) return -std::numeric_limits<double>::infinity();
-    return std::log(static_cast<double>(parts.class_rows[label]) /
-                    static_cast<double>(parts.calibration_rows));
+    return std::log(model.parts.class_share(label));
 }
 
 evenly_model_info describe(const Model &model) {
@@ -147,18 +143,20 @@ evenly_model_info describe(const Model &model) {
     const bool calibrated = model.calibrated();
     evenly_model_info info{};
     info.struct_size = sizeof info;
-    info.format_version = model_kind.version;
+    info.format_version = model.file.empty() ? model_kind.version : file_version(model.file);
     info.columns = parts.columns;
     info.dimensions = parts.dimensions();
     info.classes = parts.classes();
     info.reducer = parts.reducer;
     info.scaling = parts.scaling;
-    info.layers = parts.flow.shape.layers;
-    info.hidden = info.layers > 0 ? parts.flow.shape.widest() : 0;
-    info.kernels = model.plan.kernels().id;
+    info.density = density_kind(parts);
+    info.layers = parts.density.flow.shape.layers;
+    info.hidden = parts.density.is_flow ? parts.density.flow.shape.widest() : 0;
+    info.kernels = model.density.kernels().id;
+    info.loose_labels = parts.loose_labels != 0;
     info.label_rule = model.calibration.label_rule;
     info.warnings = parts.warnings;
-    info.parameters = parts.parameters.size;
+    info.parameters = parts.density.parameters.size;
     info.calibration_rows = parts.calibration_rows;
     info.tau = calibrated ? model.calibration.tau : none;
     info.ess_fraction = calibrated ? model.calibration.ess_fraction : none;

@@ -1,7 +1,6 @@
-// A model in memory: its parts, and its flow packed for one instruction set.
+// A model in memory: its parts, and its density made ready for one instruction set.
 #pragma once
 
-#include "flow/flow.hpp"
 #include "model/api.hpp"
 #include "model/parts.hpp"
 
@@ -11,7 +10,7 @@ struct Model {
     static constexpr uint64_t valid_tag = 0x65766e6d6f64656cU;
 
     // `packed_count` is the flow's packed size, or a bound on it. Null when counting.
-    static Model *layout(Arena &arena, const FlowShape &shape, const Kernels &kernels,
+    static Model *layout(Arena &arena, const DensityParts &density, const Kernels &kernels,
                          int64_t packed_count);
     // Takes checked parts of that shape, which stay borrowed.
     [[nodiscard]] Status open(const ModelParts &from, Error *error);
@@ -20,8 +19,7 @@ struct Model {
 
     bool calibrated() const { return parts.calibration_rows > 0; }
     bool knows(int32_t label) const {
-        return label >= 0 && label < parts.classes() &&
-               (parts.class_rows.empty() || parts.class_rows[label] > 0);
+        return label >= 0 && label < parts.classes() && parts.class_share(label) > 0;
     }
     // Checks the width of a matrix of rows or, with `of_coordinates`, of coordinates.
     [[nodiscard]] Status check_width(const MatrixView &matrix, bool of_coordinates,
@@ -34,20 +32,14 @@ struct Model {
     Bytes file;
     ModelParts parts;
     Calibration calibration;
-    FlowPlan plan;
-    Span<float> packed; // empty for the scalar kernels, which read the file's order
-    Flow flow;
+    Density density;
     double log_jacobian = 0;  // the axes' constant part
     int64_t worker_bytes = 0; // of scratch
 };
 
-[[nodiscard]] Status choose_kernels(int32_t id, const Kernels *&kernels, Error *error);
-
 // The scratch of one thread, for a model with these parts or with fewer dimensions.
 int64_t worker_scratch_size(const ModelParts &parts, const Kernels &kernels);
-int64_t point_scratch_size(const FlowShape &shape);
-int64_t scratch_size(int64_t worker_bytes, const FlowShape &shape, int64_t threads);
-// The rows that go through a reducer at a time.
-inline int64_t reducer_block_rows(const Kernels &kernels) { return kernels.lanes == 1 ? 1 : 24; }
+int64_t point_scratch_size(const DensityParts &density);
+int64_t scratch_size(int64_t worker_bytes, const DensityParts &density, int64_t threads);
 
 } // namespace evenly

@@ -3,9 +3,9 @@
 
 #include <limits>
 
-#include "base/bytes.hpp"
+#include "base/sections.hpp"
 #include "evenly/model.h"
-#include "flow/structure.hpp"
+#include "model/density.hpp"
 #include "model/names.hpp"
 #include "prepare/axes.hpp"
 #include "prepare/reduction.hpp"
@@ -13,7 +13,7 @@
 
 namespace evenly {
 
-constexpr FileKind model_kind{"EVENLYMD", 1, "model"};
+constexpr FileKind model_kind{"EVENLYMD", 2, "model"};
 constexpr int64_t density_quantile_count = 65;
 
 struct ModelParts {
@@ -27,20 +27,27 @@ struct ModelParts {
     Span<const double> column_steps;
     Names column_names;
     Names class_names;
+    int32_t loose_labels = 0; // as in evenly_classes
     Repeats repeats;
     Reduction reduction; // only with a reducer
     Axes axes;
-    FlowStructure flow;
-    Span<const float> parameters;
+    DensityParts density;
 
     // These are empty or 0 until the model is calibrated.
     int64_t calibration_rows = 0;
     Span<const int64_t> class_rows;
+    Span<const double> class_shares; // p(y); empty in format 1, where the rows give it
     Span<const double> density_quantiles;
     Bytes calibration;
 
-    int32_t dimensions() const { return flow.shape.dimensions; }
-    int32_t classes() const { return flow.shape.classes; }
+    int32_t dimensions() const { return density.dimensions; }
+    int32_t classes() const { return density.classes; }
+    // 0 for a class that had no rows in fitting.
+    double class_share(int32_t label) const {
+        if (!class_shares.empty()) return class_shares[label];
+        if (class_rows.empty()) return 1.0 / classes();
+        return static_cast<double>(class_rows[label]) / static_cast<double>(calibration_rows);
+    }
     bool reduces() const { return reducer != EVENLY_REDUCE_NONE; }
 };
 
@@ -54,6 +61,7 @@ Bytes write_file(const ModelParts &parts, Span<uint8_t> file);
 [[nodiscard]] Status read_file(Bytes file, ModelParts &parts, Error *error);
 // The same for a file whose checksum is known to be right.
 [[nodiscard]] Status read_body(Bytes file, ModelParts &parts, Error *error);
+[[nodiscard]] Status check_sizes(const ModelParts &parts, Error *error);
 // Checks the other values.
 [[nodiscard]] Status check_values(const ModelParts &parts, Error *error);
 

@@ -14,14 +14,14 @@ bool all_within(Span<const double> values, double low, double high) {
                        [=](double x) { return x >= low && x <= high; });
 }
 
-double untame(double y, double knee) {
+double expand_tails(double y, double knee) {
     const double excess = std::fabs(y) - knee;
     return excess <= 0 ? y : std::copysign(knee + std::sinh(std::min(excess, 340.0)), y);
 }
 
 } // namespace
 
-MappedValue tame(double u, double knee) {
+MappedValue compress_tails(double u, double knee) {
     const double t = std::fabs(u) - knee;
     if (t <= 0) return {u, 0, 0};
     const double root = std::sqrt(1 + t * t);
@@ -52,11 +52,11 @@ Mixture Axes::mixture(int64_t axis, int32_t label) const {
 
 inline MappedValue Axes::map_axis(int64_t axis, int32_t label, double x) const {
     const double u = std::clamp((x - center[axis]) * factor[axis], -1e150, 1e150);
-    const MappedValue tamed = tame(u, knee[axis]);
-    if (mixtures.empty() || !mixture(axis, label).used()) return tamed;
-    const MappedValue mapped = mixture(axis, label).map(tamed.value);
-    return {mapped.value, tamed.log_slope + mapped.log_slope,
-            tamed.curvature + mapped.curvature * std::exp(tamed.log_slope)};
+    const MappedValue compressed = compress_tails(u, knee[axis]);
+    if (mixtures.empty() || !mixture(axis, label).used()) return compressed;
+    const MappedValue mapped = mixture(axis, label).map(compressed.value);
+    return {mapped.value, compressed.log_slope + mapped.log_slope,
+            compressed.curvature + mapped.curvature * std::exp(compressed.log_slope)};
 }
 
 double Axes::constant_log_jacobian() const {
@@ -97,7 +97,7 @@ void Axes::from_flow(int32_t label, Span<double> point) const {
     for (int64_t axis = 0; axis < dimensions(); ++axis) {
         if (!mixtures.empty() && mixture(axis, label).used())
             point[axis] = mixture(axis, label).inverse(point[axis]);
-        point[axis] = center[axis] + untame(point[axis], knee[axis]) / factor[axis];
+        point[axis] = center[axis] + expand_tails(point[axis], knee[axis]) / factor[axis];
     }
 }
 

@@ -7,7 +7,7 @@
 namespace evenly {
 
 // The identity up to +-knee, and asinh beyond: smooth, and logarithmic far out.
-MappedValue tame(double u, double knee);
+MappedValue compress_tails(double u, double knee);
 constexpr double no_knee = 1e300;
 
 struct Axes {

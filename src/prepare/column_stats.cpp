@@ -93,10 +93,10 @@ double choose_knee(Span<const double> points) {
         double squares = 0;
         double log_slopes = 0;
         for (const double u : points) {
-            const MappedValue tamed = tame(u, knee);
-            sum += tamed.value / count;
-            squares += tamed.value * tamed.value / count;
-            log_slopes += tamed.log_slope / count;
+            const MappedValue compressed = compress_tails(u, knee);
+            sum += compressed.value / count;
+            squares += compressed.value * compressed.value / count;
+            log_slopes += compressed.log_slope / count;
         }
         const double log_likelihood = log_slopes - 0.5 * std::log(squares - sum * sum);
         if (log_likelihood > best + margin) {

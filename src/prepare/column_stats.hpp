@@ -32,7 +32,7 @@ double usual_size(Span<double> sizes);
 // Outliers lie this many times further out than that.
 constexpr double outlier_ratio = 20;
 
-// The knee for tame() under which these quantiles of a scaled column look most Gaussian.
+// The knee for compress_tails() under which these quantiles of a scaled column look most Gaussian.
 double choose_knee(Span<const double> points);
 
 double variance_of(Span<const double> values);

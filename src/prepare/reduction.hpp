@@ -2,6 +2,7 @@
 // the sample to its coordinates.
 #pragma once
 
+#include "kernels/kernels.hpp"
 #include "prepare/reducer.hpp"
 #include "prepare/reducer_fitter.hpp"
 #include "prepare/sample.hpp"
@@ -14,6 +15,11 @@ struct Reduction {
     double unit = 1;
     Reducer reducer;
 };
+
+// The rows that go through a reducer at a time.
+inline int64_t reducer_block_rows(const Kernels &kernels) { return kernels.lanes == 1 ? 1 : 24; }
+// Only its kind and sizes are to be read.
+Reducer largest_reducer(const ReducerShape &shape);
 
 // One thread's scratch for taking a few rows through a reduction.
 class ReductionBlock {
@@ -37,7 +43,8 @@ class ReductionFitter {
     static ReductionFitter layout(Arena &lasting, Arena &work, const ReducerShape &shape,
                                   const ReducerFitter &fitter, int64_t block_rows);
 
-    void start(Sample &sample, int64_t dimensions, int32_t units, uint64_t seed, DotsKernel dots);
+    void start(TrainingSample &sample, int64_t dimensions, int32_t units, uint64_t seed,
+               DotsKernel dots);
     [[nodiscard]] Status step(const Parallel &parallel, int64_t budget, Error *error);
     bool done() const { return stage_ == Stage::done; }
     double fraction() const { return result_.fraction; }
@@ -60,7 +67,7 @@ class ReductionFitter {
     const ReducerFitter *fitter_ = nullptr;
     void *state_ = nullptr;
     ReducerShape shape_;
-    Sample *sample_ = nullptr;
+    TrainingSample *sample_ = nullptr;
     int32_t units_ = 0;
     Stage stage_ = Stage::columns;
     int64_t position_ = 0;

@@ -15,6 +15,14 @@ constexpr double mixed_units_ratio = 10;
 
 } // namespace
 
+Reducer largest_reducer(const ReducerShape &shape) {
+    Reducer largest;
+    largest.kind = shape.kind;
+    largest.columns = shape.columns;
+    largest.dimensions = shape.dimensions;
+    return largest;
+}
+
 ReductionFitter ReductionFitter::layout(Arena &lasting, Arena &work, const ReducerShape &shape,
                                         const ReducerFitter &fitter, int64_t block_rows) {
     ReductionFitter f;
@@ -29,17 +37,13 @@ ReductionFitter ReductionFitter::layout(Arena &lasting, Arena &work, const Reduc
     f.norms_ = work.take<double>(shape.rows);
     f.is_outlier_ = work.take<uint8_t>(shape.rows);
     f.picked_ = work.take<int64_t>(shape.rows);
-    Reducer largest;
-    largest.kind = shape.kind;
-    largest.columns = shape.columns;
-    largest.dimensions = shape.dimensions;
-    f.block_ = ReductionBlock::layout(work, largest, block_rows);
+    f.block_ = ReductionBlock::layout(work, largest_reducer(shape), block_rows);
     f.state_ = fitter.layout(work, shape);
     return f;
 }
 
-void ReductionFitter::start(Sample &sample, int64_t dimensions, int32_t units, uint64_t seed,
-                            DotsKernel dots) {
+void ReductionFitter::start(TrainingSample &sample, int64_t dimensions, int32_t units,
+                            uint64_t seed, DotsKernel dots) {
     sample_ = &sample;
     units_ = units;
     reduction_.standardizer = {center_, factor_};

@@ -17,9 +17,9 @@ constexpr int64_t grid_probe_rows = 512;
 
 } // namespace
 
-Sample Sample::layout(Arena &arena, int64_t rows, int64_t columns, int64_t classes,
-                      int64_t capacity, int64_t folds) {
-    Sample s;
+TrainingSample TrainingSample::layout(Arena &arena, int64_t rows, int64_t columns, int64_t classes,
+                                      int64_t capacity, int64_t folds) {
+    TrainingSample s;
     s.folds_ = folds;
     s.low = arena.take<double>(columns);
     s.high = arena.take<double>(columns);
@@ -33,12 +33,13 @@ Sample Sample::layout(Arena &arena, int64_t rows, int64_t columns, int64_t class
     s.wanted_ = arena.take<int64_t>(std::max<int64_t>(classes, 1));
     s.remaining_ = arena.take<int64_t>(s.wanted_.size);
     s.repeat_hashes_ = arena.take<uint64_t>(Repeats::most);
+    s.rounded_hashes_ = arena.take<uint64_t>(Repeats::most);
     s.repeat_boosts_ = arena.take<double>(Repeats::most);
     return s;
 }
 
-void Sample::start(const MatrixView &all_rows, Labels all_labels, Span<const int64_t> class_rows,
-                   const Random &random) {
+void TrainingSample::start(const MatrixView &all_rows, Labels all_labels,
+                           Span<const int64_t> class_rows, const Random &random) {
     source = all_rows;
     source_labels_ = all_labels;
     random_ = random;
@@ -49,7 +50,7 @@ void Sample::start(const MatrixView &all_rows, Labels all_labels, Span<const int
 
 // Every class gets the same quota, or all its rows if it has fewer: p(x|y) is as hard to learn for
 // a rare class as for a common one.
-void Sample::set_quotas(Span<const int64_t> class_rows) {
+void TrainingSample::set_quotas(Span<const int64_t> class_rows) {
     const auto total = [&](int64_t quota) {
         int64_t sum = 0;
         for (const int64_t count : class_rows) sum += std::min(count, quota);
@@ -69,9 +70,9 @@ void Sample::set_quotas(Span<const int64_t> class_rows) {
 
 // Copies share a key, and so a side of the split and a fold; but in a grid, which has few possible
 // rows, copies are how density shows, and are dealt out like any others.
-uint64_t Sample::key(int64_t row, uint64_t hash) const { return grid_ ? row : hash; }
+uint64_t TrainingSample::key(int64_t row, uint64_t hash) const { return grid_ ? row : hash; }
 
-Status Sample::scan(int64_t budget, Error *error) {
+Status TrainingSample::scan(int64_t budget, Error *error) {
     const Span<double> values = values_.first(source.columns);
     const Random draws = random_.stream(picks);
     for (const int64_t end = std::min(source.rows, position + budget); position < end; ++position) {
@@ -91,12 +92,12 @@ Status Sample::scan(int64_t budget, Error *error) {
     return EVENLY_OK;
 }
 
-bool Sample::constant(int64_t column) const {
+bool TrainingSample::constant(int64_t column) const {
     return is_constant(low[column], high[column], source.type == EVENLY_FLOAT32);
 }
 
 // Calls `visit` with each set of copies, once `order` is sorted by hash.
-template <class Visit> void Sample::for_each_distinct(Visit visit) const {
+template <class Visit> void TrainingSample::for_each_distinct(Visit visit) const {
     for (int64_t first = 0, last = 0; first < order.size; first = last) {
         while (last < order.size && hashes_[order[last]] == hashes_[order[first]]) ++last;
         visit(order.slice(first, last - first));
@@ -105,7 +106,7 @@ template <class Visit> void Sample::for_each_distinct(Visit visit) const {
 
 // Whether the rows fill a fair part of all the combinations of their columns' values. With one
 // column that is always so, and then only its share of ties tells.
-bool Sample::is_grid(int64_t distinct_rows) {
+bool TrainingSample::is_grid(int64_t distinct_rows) {
     if (4 * distinct_rows > rows.size) return false;
     const Span<double> values = values_.first(std::min(rows.size, grid_probe_rows));
     int64_t cells = 1;
@@ -118,7 +119,7 @@ bool Sample::is_grid(int64_t distinct_rows) {
     return cells <= 20 * distinct_rows;
 }
 
-void Sample::thin_repeats() {
+void TrainingSample::thin_repeats() {
     std::fill(roles.begin(), roles.end(), EVENLY_ROW_TRAINING);
     for (int64_t i = 0; i < order.size; ++i) order[i] = static_cast<int32_t>(i);
     std::sort(order.begin(), order.end(), [this](int32_t a, int32_t b) {
@@ -145,13 +146,16 @@ void Sample::thin_repeats() {
         if (grid_ || copies.size <= std::max(10 * ordinary, rows.size / 200)) return;
         for (int64_t i = ordinary; i < copies.size; ++i) roles[copies[i]] = EVENLY_ROW_UNUSED;
         repeat_hashes_[found] = hashes_[copies[0]];
+        source.read(rows[copies[0]], values_);
+        rounded_hashes_[found] = hash_rounded_row(values_.first(source.columns));
         repeat_boosts_[found++] =
             std::log(static_cast<double>(copies.size) / static_cast<double>(ordinary));
     });
-    repeats = {repeat_hashes_.first(found), repeat_boosts_.first(found)};
+    repeats = {repeat_hashes_.first(found), rounded_hashes_.first(found),
+               repeat_boosts_.first(found)};
 }
 
-void Sample::hold_out(double fraction) {
+void TrainingSample::hold_out(double fraction) {
     const Random draws = random_.stream(splits);
     const auto rank = [&](int32_t i) { return draws.bits(key(rows[i], hashes_[i])); };
     const Span<int32_t> usable = list(EVENLY_ROW_TRAINING, -1, order);
@@ -170,7 +174,7 @@ void Sample::hold_out(double fraction) {
         if (rank(i) < threshold && trained(i) > 0) roles[i] = EVENLY_ROW_HELD_OUT;
 }
 
-void Sample::mark_outliers(Span<const uint8_t> is_outlier) {
+void TrainingSample::mark_outliers(Span<const uint8_t> is_outlier) {
     int64_t found = 0;
     for (int64_t i = 0; i < roles.size; ++i)
         found += is_outlier[i] && roles[i] != EVENLY_ROW_UNUSED;
@@ -180,9 +184,11 @@ void Sample::mark_outliers(Span<const uint8_t> is_outlier) {
         if (is_outlier[i] && roles[i] != EVENLY_ROW_UNUSED) roles[i] = EVENLY_ROW_OUTLIER;
 }
 
-int64_t Sample::count(uint8_t role) const { return std::count(roles.begin(), roles.end(), role); }
+int64_t TrainingSample::count(uint8_t role) const {
+    return std::count(roles.begin(), roles.end(), role);
+}
 
-Span<int32_t> Sample::list(uint8_t role, int64_t without, Span<int32_t> out) const {
+Span<int32_t> TrainingSample::list(uint8_t role, int64_t without, Span<int32_t> out) const {
     int64_t size = 0;
     for (int64_t i = 0; i < roles.size; ++i)
         if (roles[i] == role && (without < 0 || fold[rows[i]] != without))

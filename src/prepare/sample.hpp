@@ -3,30 +3,14 @@
 
 #include "base/arena.hpp"
 #include "base/matrix.hpp"
-#include "base/random.hpp"
+#include "prepare/repeats.hpp"
 
 namespace evenly {
 
-// Rows so often repeated that a flow would turn them into spikes. It trains on a few copies of
-// each; scoring recognises them by their hash, and adds back the density that was taken away.
-struct Repeats {
-    static constexpr int64_t most = 32;
-
-    Span<const uint64_t> hashes;
-    Span<const double> log_boosts;
-
-    double log_boost(Span<const double> row) const {
-        const uint64_t hash = hashes.empty() ? 0 : hash_row(row);
-        for (int64_t i = 0; i < hashes.size; ++i)
-            if (hashes[i] == hash) return log_boosts[i];
-        return 0;
-    }
-};
-
-struct Sample {
+struct TrainingSample {
     // `capacity` is at least the smaller of `rows` and `classes`.
-    static Sample layout(Arena &arena, int64_t rows, int64_t columns, int64_t classes,
-                         int64_t capacity, int64_t folds);
+    static TrainingSample layout(Arena &arena, int64_t rows, int64_t columns, int64_t classes,
+                                 int64_t capacity, int64_t folds);
 
     // `class_rows` counts the labels, or is empty.
     void start(const MatrixView &all_rows, Labels all_labels, Span<const int64_t> class_rows,
@@ -74,7 +58,7 @@ struct Sample {
     int64_t taken_ = 0;
     bool grid_ = false;
     Span<int64_t> wanted_, remaining_; // for each class
-    Span<uint64_t> hashes_, repeat_hashes_;
+    Span<uint64_t> hashes_, repeat_hashes_, rounded_hashes_;
     Span<double> values_, repeat_boosts_;
 };
 

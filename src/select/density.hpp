@@ -21,7 +21,7 @@ class SelectionDensity {
     const Fit *fit() const { return fit_; }
     const Calibration &calibration() const { return calibrator_.result(); }
     double log_weight(int64_t row) const {
-        return calibration().log_weight(values_[row], label(row));
+        return calibration().curve(label(row)).log_weight(values_[row]);
     }
     bool is_junk(int64_t row) const {
         return values_[row] < calibration().junk_density[label(row)];

@@ -1,7 +1,5 @@
 #include "select/request.hpp"
 
-#include <tuple>
-
 #include "model/model.hpp"
 #include "weights/selection.hpp"
 
@@ -11,26 +9,8 @@ namespace {
 constexpr double cover_ess = 0.8;
 constexpr double rare_cap_share = 0.25; // of the budget. Rows at the cap are drawn by lot
 
-auto density_shape(const FitOptions &o) {
-    return std::tuple(o.reducer, o.dimensions, o.units, o.scaling, o.layers, o.hidden, o.batch_size,
-                      o.max_epochs, o.patience, o.folds, o.sample_rows, o.learning_rate,
-                      o.learning_rate_decay, o.held_out_fraction);
-}
-
-auto weight_rule(const WeightOptions &o) {
-    return std::tuple(o.label_rule, o.tau, o.ess_fraction, o.cap_quantile, o.junk_fraction);
-}
-
-Status check_options(const SelectionOptions &o, Error *error) {
-    if (o.method < EVENLY_METHOD_AUTO || o.method > EVENLY_METHOD_RARE)
-        return fail(error, EVENLY_BAD_ARGUMENT, "method is %lld; use an EVENLY_METHOD_ value",
-                    lld(o.method));
-    if (o.distance < EVENLY_DISTANCE_AUTO || o.distance > EVENLY_DISTANCE_EUCLIDEAN)
-        return fail(error, EVENLY_BAD_ARGUMENT, "distance is %lld; use an EVENLY_DISTANCE_ value",
-                    lld(o.distance));
-    if (o.needs >= 2 * EVENLY_NEED_MODEL)
-        return fail(error, EVENLY_BAD_ARGUMENT, "needs is %lld; use a sum of EVENLY_NEED_ values",
-                    lld(o.needs));
+Status check_method(const SelectionOptions &o, Error *error) {
+    EVENLY_TRY(check_options(o, error));
     if (o.method == EVENLY_METHOD_COVER && (o.needs & EVENLY_NEED_PROBABILITIES) != 0)
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "the method cover gives rows no probabilities; use sample, which spreads them "
@@ -60,29 +40,18 @@ Status check_shapes(const SelectionRequest &request, Error *error) {
 
 } // namespace
 
-FitOptions selection_fit_preset() {
-    FitOptions options = fit_preset(EVENLY_PRESET_DEFAULT);
-    options.scaling = EVENLY_SCALE_ZSCORE;
-    options.sample_rows = 10000;
-    return options;
-}
-
-WeightOptions selection_weight_preset() {
-    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
-    options.tau = options.ess_fraction = options.cap_quantile = EVENLY_BY_METHOD;
-    return options;
-}
-
 Status SelectionRequest::settle(Error *error) {
-    EVENLY_TRY(check_options(options, error));
-    EVENLY_TRY(check_fit_options(fit_options, error));
-    EVENLY_TRY(check_weight_options(model_weighting(), error));
+    EVENLY_TRY(check_method(options, error));
+    EVENLY_TRY(check_options(fit_options, error));
+    EVENLY_TRY(check_options(model_weighting(), error));
     EVENLY_TRY(check_shapes(*this, error));
     EVENLY_TRY(choose_kernels(fit_options.kernels, kernels, error));
 
     const bool asks_for_density =
-        model != nullptr || density_shape(fit_options) != density_shape(selection_fit_preset()) ||
-        weight_rule(weight_options) != weight_rule(selection_weight_preset());
+        model != nullptr ||
+        !same_options(fit_options, selection_fit_defaults(),
+                      EVENLY_TOPIC_DENSITY | EVENLY_TOPIC_FOLDS) ||
+        !same_options(weight_options, selection_weight_defaults(), EVENLY_TOPIC_WEIGHTS);
     if (options.method == EVENLY_METHOD_AUTO) {
         // Programs that were written when rare was the only method get the rows that they got.
         by_model_alone = (asks_for_density || (options.needs & EVENLY_NEED_MODEL) != 0) &&
@@ -108,7 +77,7 @@ const ReducerFitter &SelectionRequest::fitter() const {
 }
 
 WeightOptions SelectionRequest::model_weighting() const {
-    const WeightOptions usual = weight_preset(EVENLY_PRESET_DEFAULT);
+    const WeightOptions usual = defaults<WeightOptions>();
     WeightOptions chosen = weight_options;
     if (chosen.ess_fraction == EVENLY_BY_METHOD) chosen.ess_fraction = usual.ess_fraction;
     if (chosen.cap_quantile == EVENLY_BY_METHOD) chosen.cap_quantile = usual.cap_quantile;
@@ -121,7 +90,7 @@ WeightOptions SelectionRequest::weighting(int32_t reducer) const {
         if (covers())
             chosen.ess_fraction = cover_ess;
         else
-            chosen.tau = selection_preset(by_model_alone ? reducer : EVENLY_REDUCE_NONE).tau;
+            chosen.tau = keeping_tau(by_model_alone ? reducer : EVENLY_REDUCE_NONE);
     }
     if (weight_options.cap_quantile == EVENLY_BY_METHOD && !covers() && !by_model_alone)
         chosen.cap_quantile =

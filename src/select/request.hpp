@@ -9,11 +9,6 @@ namespace evenly {
 
 using SelectionOptions = evenly_selection_options;
 
-// A coarser density than a fit's default, which learns small clusters so well that their rows no
-// longer look rare.
-FitOptions selection_fit_preset();
-WeightOptions selection_weight_preset();
-
 struct SelectionRequest {
     MatrixView rows;
     Labels labels;

@@ -19,7 +19,7 @@ constexpr double farthest = 1e6; // for a coordinate, so that no squared distanc
 
 // Asinh is linear up to a knee, which lies further out the shorter the column's tails are. Drawing
 // in a Gaussian column's tails would only hide the groups that lie there.
-double tamed(const ColumnProfile &column, double value) {
+double compressed(const ColumnProfile &column, double value) {
     const double knee = std::clamp(knee_per_tail / (column.tail + 1e-9), least_knee, most_knee);
     return knee * std::asinh(column.deviations(value) / knee);
 }
@@ -73,7 +73,7 @@ void Space::read_tamed(const MatrixView &rows, int64_t row, Span<double> values)
     rows.read(row, values);
     const Span<const ColumnProfile> profiles = survey_->profiles();
     for (int64_t j = 0; j < values.size; ++j)
-        values[j] = (tamed(profiles[j], values[j]) - axes_[j].mean) * axes_[j].factor;
+        values[j] = (compressed(profiles[j], values[j]) - axes_[j].mean) * axes_[j].factor;
 }
 
 float Space::map(const MatrixView &rows, int64_t row, int64_t worker, Span<float> whole) const {

@@ -81,7 +81,7 @@ bool Judge::beats(int64_t best, int64_t baseline, int64_t candidates) const {
     if (gain <= 0) return false;
     const double best_error = gain_error(best, baseline);
     bool matched[replicates] = {};
-    for (int64_t number = Plan::baselines; number < candidates; ++number) {
+    for (int64_t number = SearchPlan::baselines; number < candidates; ++number) {
         const double error = gain_error(number, baseline);
         for (int64_t b = 0; b < replicates; ++b) {
             const double luck = deviations_[baseline][b] - deviations_[number][b];

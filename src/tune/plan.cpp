@@ -25,7 +25,7 @@ constexpr Trial all_trials[] = {
 
 } // namespace
 
-Plan::Plan(const TuneProblem &problem)
+SearchPlan::SearchPlan(const TuneProblem &problem)
     : fit_options_(problem.fit_options), options_(problem.options),
       columns_(problem.training.rows.columns), trials_(all_trials, std::size(all_trials)) {
     fit_options_.classes = problem.classes;
@@ -34,10 +34,13 @@ Plan::Plan(const TuneProblem &problem)
     if (problem.classes > most_classes_for_marginal)
         while (needs_marginal()) --trials_.size;
 
-    const auto add_with_each_scaling = [this](int32_t reducer, int32_t dimensions) {
-        for (const int32_t scaling :
-             {EVENLY_SCALE_ROBUST, EVENLY_SCALE_ZSCORE, EVENLY_SCALE_MAX_NORM})
-            add({reducer, dimensions, scaling});
+    const int32_t scaling = fit_options_.scaling;
+    const bool one_scaling = options_.one_scaling != 0 || scaling != EVENLY_SCALE_ROBUST;
+    const auto add_with_each_scaling = [&](int32_t reducer, int32_t dimensions) {
+        add({reducer, dimensions, scaling});
+        if (one_scaling) return;
+        add({reducer, dimensions, EVENLY_SCALE_ZSCORE});
+        add({reducer, dimensions, EVENLY_SCALE_MAX_NORM});
     };
     if (fit_options_.reducer != EVENLY_REDUCE_AUTO) {
         add_with_each_scaling(fit_options_.reducer, fit_options_.dimensions);
@@ -47,11 +50,11 @@ Plan::Plan(const TuneProblem &problem)
     const bool narrow = columns_ <= most_unreduced_columns;
     add_with_each_scaling(narrow ? EVENLY_REDUCE_NONE : EVENLY_REDUCE_PCA, narrow ? 0 : 4);
     for (const int32_t dimensions : {2, narrow ? 4 : 8})
-        if (columns_ > dimensions) add({EVENLY_REDUCE_PCA, dimensions, EVENLY_SCALE_ROBUST});
-    if (columns_ > 8) add({EVENLY_REDUCE_UMAP, 8, EVENLY_SCALE_ROBUST});
+        if (columns_ > dimensions) add({EVENLY_REDUCE_PCA, dimensions, scaling});
+    if (columns_ > 8) add({EVENLY_REDUCE_UMAP, 8, scaling});
 }
 
-FitOptions Plan::density_options(int64_t density) const {
+FitOptions SearchPlan::density_options(int64_t density) const {
     FitOptions options = fit_options_;
     options.reducer = densities_[density].reducer;
     options.dimensions = densities_[density].dimensions;
@@ -59,17 +62,15 @@ FitOptions Plan::density_options(int64_t density) const {
     return options;
 }
 
-FitOptions Plan::feature_options() const {
+FitOptions SearchPlan::feature_options() const {
     FitOptions options = fit_options_;
     options.reducer = EVENLY_REDUCE_PCA;
     options.dimensions =
         static_cast<int32_t>(std::min<int64_t>(options_.probe_dimensions, columns_));
-    options.layers = options.max_epochs = 1;
-    options.hidden = 8;
     return options;
 }
 
-int64_t Plan::trial_after(int64_t trial, double tau) const {
+int64_t SearchPlan::trial_after(int64_t trial, double tau) const {
     const Trial &last = trials_[trial];
     int64_t next = trial + 1;
     while (tau == 1 && next < trials_.size && trials_[next].weighting == last.weighting &&
@@ -78,8 +79,8 @@ int64_t Plan::trial_after(int64_t trial, double tau) const {
     return next;
 }
 
-WeightOptions Plan::weight_options(const Trial &trial) const {
-    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+WeightOptions SearchPlan::weight_options(const Trial &trial) const {
+    WeightOptions options = defaults<WeightOptions>();
     options.label_rule = trial.label_rule;
     if (trial.ess_fraction > 0)
         options.ess_fraction = trial.ess_fraction;

@@ -16,15 +16,15 @@ struct Trial {
     }
 };
 
-class Plan {
+class SearchPlan {
   public:
     static constexpr int64_t baselines = 2; // no weights, and class balancing
 
-    explicit Plan(const TuneProblem &problem);
+    explicit SearchPlan(const TuneProblem &problem);
 
     int64_t densities() const { return density_count_; }
     FitOptions density_options(int64_t density) const;
-    // A token flow, fitted for the sake of its PCA, which gives the probe's features.
+    // Of the PCA that gives the probe's features.
     FitOptions feature_options() const;
 
     // Within one rule, from the mildest to the boldest.

@@ -106,20 +106,17 @@ void ProbeData::gather_answers(const TuneProblem &problem) {
     }
 }
 
-Status ProbeData::project(const TuneProblem &problem, const Model &pca, Memory scratch, bool &done,
+Status ProbeData::project(const TuneProblem &problem, const Components &pca, bool &done,
                           Error *error) {
     const int64_t row_products = (problem.training.rows.columns + 256) * features_.columns;
     const int64_t end =
         std::min(features_.rows, projected_ + divide_up(step_products, row_products));
-    RowResults results;
-    results.coordinates = coordinates_.first(describe(pca).dimensions);
-    std::fill(coordinates_.begin(), coordinates_.end(), 0.0); // those past the data's rank stay so
     for (; projected_ < end; ++projected_) {
         const bool trains = projected_ < picked_.size;
         const MatrixView &rows = trains ? problem.training.rows : problem.validation.rows;
         const int64_t row = trains ? picked_[projected_] : projected_ - picked_.size;
         if (!trains) EVENLY_TRY(check_validation_row(rows, row, error));
-        EVENLY_TRY(evaluate(pca, rows.slice(row, 1), {}, Parallel(), scratch, results, error));
+        pca.project(rows, row, coordinates_);
         for (int64_t j = 0; j < coordinates_.size; ++j)
             features_[projected_][j] =
                 static_cast<float>(std::clamp(coordinates_[j], -widest_feature, widest_feature));
@@ -135,18 +132,18 @@ double ProbeData::standardize(int64_t column) {
     for (int64_t i = 0; i < picked_.size; ++i) column_[i] = features_[i][column];
     const Range range = bulk(column_);
     const double reach = 2 * (range.high - range.low);
-    const auto tame = [&](double v) {
+    const auto clipped = [&](double v) {
         return std::clamp(v, range.low - reach, range.high + reach);
     };
 
     const auto rows = static_cast<double>(picked_.size);
     double mean = 0, variance = 0;
-    for (const double value : column_) mean += tame(value) / rows;
+    for (const double value : column_) mean += clipped(value) / rows;
     for (const double value : column_)
-        variance += (tame(value) - mean) * (tame(value) - mean) / rows;
+        variance += (clipped(value) - mean) * (clipped(value) - mean) / rows;
     const double factor = reach > 0 ? 1 / std::sqrt(variance) : 0;
     for (int64_t i = 0; i < features_.rows; ++i)
-        features_[i][column] = static_cast<float>((tame(features_[i][column]) - mean) * factor);
+        features_[i][column] = static_cast<float>((clipped(features_[i][column]) - mean) * factor);
     return reach > 0 ? variance : 0;
 }
 

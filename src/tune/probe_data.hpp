@@ -3,6 +3,7 @@
 #pragma once
 
 #include "learn/probe.hpp"
+#include "tune/components.hpp"
 #include "tune/problem.hpp"
 
 namespace evenly {
@@ -16,11 +17,12 @@ class ProbeData {
     // rows, and are overwritten.
     void sample(const TuneProblem &problem, Span<double> values, Span<double> work);
     // Reduces some more rows by `pca`, and sets `done` after the last.
-    [[nodiscard]] Status project(const TuneProblem &problem, const Model &pca, Memory scratch,
-                                 bool &done, Error *error);
+    [[nodiscard]] Status project(const TuneProblem &problem, const Components &pca, bool &done,
+                                 Error *error);
 
     // Of every row: its label, or the range of its target.
     Labels training_classes() const { return training_classes_; }
+    Span<const int64_t> class_rows() const { return class_rows_; }
     Labels validation_classes() const { return validation_classes_; }
 
     int64_t features() const { return features_.columns; }

@@ -6,12 +6,12 @@
 namespace evenly {
 
 Status Tune::largest_fit(const TuneProblem &problem, FitSizes &sizes, Error *error) {
-    const Plan plan(problem);
+    const SearchPlan plan(problem);
     const MatrixView &rows = problem.training.rows;
     sizes = {};
-    for (int64_t i = 0; i <= plan.densities(); ++i) {
-        const FitOptions options =
-            i < plan.densities() ? plan.density_options(i) : plan.feature_options();
+    EVENLY_TRY(Components::size(rows, plan.feature_options(), sizes.fit, error));
+    for (int64_t i = 0; i < plan.densities(); ++i) {
+        const FitOptions options = plan.density_options(i);
         FitSizes one;
         EVENLY_TRY(fit_sizes(rows.rows, rows.columns, options, blas_reducer_fitter, one, error));
         sizes.fit = std::max(sizes.fit, one.fit);
@@ -50,7 +50,8 @@ Status Tune::step(const Parallel &parallel, Progress &progress, Error *error) {
         return failure_.status;
     }
     progress = fit_progress_;
-    if (phase_ != Phase::fit) progress.stage = done() ? EVENLY_STAGE_DONE : EVENLY_STAGE_PROBE;
+    if (phase_ != Phase::fit && phase_ != Phase::components)
+        progress.stage = done() ? EVENLY_STAGE_DONE : EVENLY_STAGE_PROBE;
     progress.done = done() ? 1 : 0;
     progress.fraction = fraction();
     return EVENLY_OK;
@@ -68,7 +69,16 @@ Status Tune::advance(const Parallel &parallel, Error *error) {
     switch (phase_) {
     case Phase::sample:
         data_.sample(problem_, weights_, best_weights_);
-        return begin_fit(plan_.feature_options(), error);
+        components_ = Components::start(problem_.training.rows, data_.training_classes(),
+                                        data_.class_rows(), plan_.feature_options(), fit_memory_);
+        fit_progress_ = {sizeof fit_progress_, 0, EVENLY_STAGE_REDUCE, 0, 0, NAN, NAN};
+        phase_ = Phase::components;
+        break;
+    case Phase::components:
+        EVENLY_TRY(components_->step(parallel, error));
+        fit_progress_.fraction = components_->fraction();
+        if (components_->done()) phase_ = Phase::project;
+        break;
     case Phase::fit:
         return continue_fit(parallel, error);
     case Phase::project:
@@ -93,19 +103,18 @@ Status Tune::begin_fit(const FitOptions &options, Error *error) {
     phase_ = Phase::fit;
     fit_progress_ = {sizeof fit_progress_, 0, EVENLY_STAGE_CHECK, 0, 0, NAN, NAN};
     return start_fit(problem_.training.rows, data_.training_classes(), options,
-                     weight_preset(EVENLY_PRESET_DEFAULT), blas_reducer_fitter, fit_memory_, fit_,
-                     error);
+                     defaults<WeightOptions>(), blas_reducer_fitter, fit_memory_, fit_, error);
 }
 
 Status Tune::continue_fit(const Parallel &parallel, Error *error) {
     EVENLY_TRY(step_fit(*fit_, parallel, fit_progress_, error));
-    if (fit_progress_.done != 0) phase_ = density_ < 0 ? Phase::project : Phase::marginal;
+    if (fit_progress_.done != 0) phase_ = Phase::marginal;
     return EVENLY_OK;
 }
 
 Status Tune::project(Error *error) {
     bool projected = false;
-    EVENLY_TRY(data_.project(problem_, fitted_model(*fit_), scratch_, projected, error));
+    EVENLY_TRY(data_.project(problem_, *components_, projected, error));
     if (projected) begin_baseline(EVENLY_WEIGHTING_NONE);
     return EVENLY_OK;
 }
@@ -136,7 +145,7 @@ void Tune::begin_calibration(int32_t weighting, const WeightOptions &options) {
 // The baselines are the weights of a flat density.
 void Tune::calibrate_baseline(int32_t weighting) {
     std::fill(weights_.begin(), weights_.end(), 0.0);
-    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+    WeightOptions options = defaults<WeightOptions>();
     options.tau = 0;
     begin_calibration(weighting, options);
 }
@@ -195,7 +204,7 @@ bool Tune::validate() {
 }
 
 Status Tune::next_candidate(Error *error) {
-    if (summary_.candidates < Plan::baselines) {
+    if (summary_.candidates < SearchPlan::baselines) {
         begin_baseline(EVENLY_WEIGHTING_CLASSES);
         return EVENLY_OK;
     }

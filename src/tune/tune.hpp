@@ -26,7 +26,17 @@ class Tune {
     Span<const double> weights() const { return best_weights_; }
 
   private:
-    enum class Phase { sample, fit, project, marginal, calibrate, train, validate, done };
+    enum class Phase {
+        sample,
+        components,
+        project,
+        fit,
+        marginal,
+        calibrate,
+        train,
+        validate,
+        done
+    };
 
     [[nodiscard]] Status advance(const Parallel &parallel, Error *error);
     [[nodiscard]] Status begin_fit(const FitOptions &options, Error *error);
@@ -47,9 +57,10 @@ class Tune {
 
     [[maybe_unused]] uint64_t tag_ = valid_tag;
     TuneProblem problem_;
-    Plan plan_;
+    SearchPlan plan_;
 
     Memory fit_memory_, scratch_;
+    Components *components_ = nullptr; // in `fit_memory_`, before any fit is
     Fit *fit_ = nullptr;
     Progress fit_progress_{};
     Span<double> marginal_;

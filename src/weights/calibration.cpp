@@ -1,7 +1,5 @@
 #include "weights/calibration.hpp"
 
-#include "weights/curve.hpp"
-
 namespace evenly {
 namespace {
 
@@ -48,10 +46,10 @@ Status Calibration::parse(Bytes bytes, int64_t classes, Calibration &calibration
         *values = reader.array<double>(std::max<int64_t>(classes, 1));
     if (!reader.finished()) return damaged(error, "the wrong size for its classes");
 
-    WeightOptions options = weight_preset(EVENLY_PRESET_DEFAULT);
+    WeightOptions options = defaults<WeightOptions>();
     options.label_rule = c.label_rule;
     options.tau = c.tau;
-    if (c.tau < 0 || check_weight_options(options, nullptr) != EVENLY_OK)
+    if (c.tau < 0 || check_options(options, nullptr) != EVENLY_OK)
         return damaged(error, "an unknown rule or an impossible tau");
     if (!within(c.ess_fraction, 0, 1) || !within(c.collapsed_below, 0, 1) ||
         !within(c.max_weight, smallest_weight, largest_weight) ||
@@ -67,18 +65,6 @@ Status Calibration::check_values(Error *error) const {
             !within(junk_weight[c], 0, cap_weight[c]) || junk_weight[c] == 0)
             return damaged(error, "an impossible cap");
     return EVENLY_OK;
-}
-
-double Calibration::weight(double log_density, int32_t label) const {
-    const double ordinary =
-        cap_weight[label] * tempered(tau, height(log_density, cap_density[label]));
-    const double trusted = trust(log_density, junk_density[label]);
-    return trusted * ordinary + (1 - trusted) * junk_weight[label];
-}
-
-double Calibration::log_weight(double log_density, int32_t label) const {
-    if (log_density < junk_density[label]) return std::log(weight(log_density, label));
-    return std::log(cap_weight[label]) - tau * height(log_density, cap_density[label]);
 }
 
 void Calibration::weigh(Span<const double> log_density, Labels labels, Span<double> weights,

@@ -5,7 +5,8 @@
 #include "base/bytes.hpp"
 #include "base/span.hpp"
 #include "base/status.hpp"
-#include "evenly/weights.h"
+#include "options/option.hpp"
+#include "weights/curve.hpp"
 #include "weights/tau_search.hpp"
 
 namespace evenly {
@@ -13,10 +14,10 @@ namespace evenly {
 using WeightOptions = evenly_weight_options;
 using WeightSummary = evenly_weight_summary;
 
-WeightOptions weight_preset(int32_t preset);
-// For keeping rows, by densities under EVENLY_REDUCE_*.
-WeightOptions selection_preset(int32_t reducer);
-[[nodiscard]] Status check_weight_options(const WeightOptions &options, Error *error);
+// For keeping rows, by densities under EVENLY_REDUCE_*. In a table's own columns, low density marks
+// rare kinds of row. Under a reducer it also marks odd members of common kinds, and a full
+// temperature keeps too many of those.
+inline double keeping_tau(int32_t reducer) { return reducer == EVENLY_REDUCE_NONE ? 1 : 0.3; }
 
 // As it lies in a model file. Its "log-density" is log p(x), with labels log p(x|y), and under the
 // ratio rule log p(x|y) - log p(x).
@@ -29,11 +30,10 @@ struct Calibration {
     double max_weight = 0;
     double collapsed_below = 0; // the ESS fraction under which rows get EVENLY_WARN_COLLAPSED
 
-    // One value for each class, or one in all without labels. A row that is not junk weighs
-    // cap_weight * exp(-tau * max(0, log-density - cap_density)).
+    // Of the curve of each class, or of the one curve without labels.
     Span<const double> cap_density;
     Span<const double> cap_weight;
-    Span<const double> junk_density; // rows below it are junk
+    Span<const double> junk_density;
     Span<const double> junk_weight;
 
     // The exact size of the saved form.
@@ -46,10 +46,14 @@ struct Calibration {
     // Checks the arrays' values. From here on the bytes must be 8-aligned.
     [[nodiscard]] Status check_values(Error *error) const;
 
-    // Finite and above 0 for any finite log-density. `label` is 0 without labels.
-    double weight(double log_density, int32_t label) const;
-    // Its logarithm, which still tells apart rows whose weights are too small for a double.
-    double log_weight(double log_density, int32_t label) const;
+    // `label` is 0 without labels.
+    WeightCurve curve(int64_t label) const {
+        return {tau, cap_density[label], cap_weight[label], junk_density[label],
+                junk_weight[label]};
+    }
+    double weight(double log_density, int32_t label) const {
+        return curve(label).weight(log_density);
+    }
 
     // Weighs rows and describes them. `weights` may be empty, or the same array as `log_density`.
     // `summary` arrives with its `class_capacity` and `class_shares` set.
@@ -65,8 +69,11 @@ class Calibrator {
 
     // One or more finite log-densities, and labels below `classes`; both are borrowed until the
     // last step. A class may have no rows. `out` is 8-aligned, of Calibration::byte_count(classes).
+    // A class without rows keeps its cap from `earlier`, which is also borrowed, if that has the
+    // same rule. Otherwise its rows weigh 1.
     void start(Span<const double> log_density, Labels labels, int64_t classes,
-               const WeightOptions &options, Span<uint8_t> out);
+               const WeightOptions &options, Span<uint8_t> out,
+               const Calibration *earlier = nullptr);
     // True once `out` is written.
     bool step();
 
@@ -76,18 +83,22 @@ class Calibrator {
   private:
     enum class Phase { group, cap, search, finish, done };
 
-    // A class's run of `sorted_`, and the sum of its weights at the last tau, with the cap at 1.
+    // A class's run of `sorted_`, and its curve's sums at the last tau.
     struct Class {
         int64_t first, rows;
         double log_share; // log p(y)
         double balance;   // its total weight, against 1 for a class that is balanced in full
-        double sum;
-        double junk; // rows, counting those on the edge in part
+        WeightCurve::Sums sums;
     };
 
     int32_t label(int64_t row) const { return labels_.empty() ? 0 : labels_[row]; }
     bool by_paper() const { return options_.label_rule == EVENLY_LABELS_PAPER; }
     Span<double> values(const Class &group) const { return sorted_.slice(group.first, group.rows); }
+
+    WeightCurve curve(int64_t c, double tau) const {
+        return {tau, cap_density_[c], 1, junk_density_[c], 1};
+    }
+    WeightCurve curve_without_rows(int64_t c) const;
 
     void count_classes();
     double junk_threshold();
@@ -108,6 +119,7 @@ class Calibrator {
     Labels labels_;
     WeightOptions options_{};
     Span<uint8_t> out_;
+    const Calibration *earlier_ = nullptr;
     int64_t group_count_ = 0;
     double balanced_ess_ = 0; // at tau = 0
     TauSearch search_;

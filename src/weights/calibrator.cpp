@@ -3,13 +3,11 @@
 #include <limits>
 
 #include "weights/calibration.hpp"
-#include "weights/curve.hpp"
 
 namespace evenly {
 namespace {
 
-constexpr double no_junk = std::numeric_limits<double>::lowest();
-constexpr double junk_share = 0.01;     // a junk row's weight, against the mean of its class
+constexpr double no_junk = WeightCurve::no_junk;
 constexpr double rows_to_balance = 20;  // a smaller class gets a total in proportion to its rows
 constexpr double collapsed_share = 0.1; // of the effective sample size
 
@@ -47,7 +45,9 @@ Calibrator Calibrator::layout(Arena &arena, int64_t rows, int64_t classes) {
 }
 
 void Calibrator::start(Span<const double> log_density, Labels labels, int64_t classes,
-                       const WeightOptions &options, Span<uint8_t> out) {
+                       const WeightOptions &options, Span<uint8_t> out,
+                       const Calibration *earlier) {
+    earlier_ = earlier != nullptr && earlier->label_rule == options.label_rule ? earlier : nullptr;
     log_density_ = log_density;
     labels_ = labels;
     options_ = options;
@@ -159,7 +159,7 @@ void Calibrator::cap_all_rows() {
 
 // What multiplies a class's weights, up to one factor for all classes.
 double Calibrator::scale(const Class &group) const {
-    return by_paper() ? std::exp(-group.log_share) : group.balance / group.sum;
+    return by_paper() ? std::exp(-group.log_share) : group.balance / group.sums.weights;
 }
 
 // The effective number of rows, leaving junk aside.
@@ -168,18 +168,12 @@ double Calibrator::ess_at(double tau) {
     for (int64_t c = 0; c < group_count_; ++c) {
         Class &group = groups_[c];
         if (group.rows == 0) continue;
-        double sum = 0, squares = 0, junk = 0;
-        for (const double value : values(group)) {
-            const double trusted = trust(value, junk_density_[c]);
-            const double weight = trusted * tempered(tau, height(value, cap_density_[c]));
-            sum += weight;
-            squares += weight * weight;
-            junk += 1 - trusted;
-        }
-        group.sum = sum;
-        group.junk = junk;
-        total += scale(group) * sum;
-        total_squares += scale(group) * scale(group) * squares;
+        const WeightCurve tried = curve(c, tau);
+        WeightCurve::Sums sums;
+        for (const double value : values(group)) tried.add(value, sums);
+        group.sums = sums;
+        total += scale(group) * sums.weights;
+        total_squares += scale(group) * scale(group) * sums.squares;
     }
     return total * total / total_squares;
 }
@@ -191,8 +185,13 @@ void Calibrator::start_search() {
     double spread = 0;
     for (int64_t c = 0; c < group_count_; ++c)
         for (const double value : values(groups_[c]))
-            spread = std::max(spread, height(value, cap_density_[c]));
+            spread = std::max(spread, curve(c, 0).height(value));
     search_ = TauSearch(options_.ess_fraction, spread);
+}
+
+WeightCurve Calibrator::curve_without_rows(int64_t c) const {
+    if (earlier_ != nullptr) return earlier_->curve(c);
+    return {0, std::numeric_limits<double>::max()};
 }
 
 void Calibrator::finish() {
@@ -201,17 +200,16 @@ void Calibrator::finish() {
     ess_at(result_.tau);
     double total = 0;
     for (const Class &group : groups_.first(group_count_))
-        if (group.rows > 0) total += scale(group) * group.sum;
+        if (group.rows > 0) total += scale(group) * group.sums.weights;
 
     for (int64_t c = 0; c < group_count_; ++c) {
         const Class &group = groups_[c];
-        cap_weight_[c] = junk_weight_[c] = 1;
-        if (group.rows > 0) {
-            const auto size = static_cast<double>(group.rows);
-            const double whole = scale(group) * rows / total; // if junk had no weight at all
-            cap_weight_[c] = whole * (1 - junk_share * group.junk / size);
-            junk_weight_[c] = whole * junk_share * group.sum / size;
-        }
+        WeightCurve found = group.rows > 0 ? curve(c, result_.tau) : curve_without_rows(c);
+        if (group.rows > 0) found.scale(group.sums, scale(group) * rows / total);
+        cap_density_[c] = found.cap_density;
+        cap_weight_[c] = found.cap_weight;
+        junk_density_[c] = found.junk_density;
+        junk_weight_[c] = found.junk_weight;
         result_.max_weight = std::max(result_.max_weight, cap_weight_[c]);
     }
     // A user who balances classes expects the loss of rows that this brings.

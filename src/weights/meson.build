@@ -1,7 +1,6 @@
 core_sources += files(
   'calibration.cpp',
   'calibrator.cpp',
-  'options.cpp',
   'sampler.cpp',
   'selection.cpp',
   'tau_search.cpp',

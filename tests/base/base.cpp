@@ -1,5 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -28,6 +32,19 @@ TEST_CASE("a layout fits its measured size at every alignment, and not in one by
     }
 }
 
+TEST_CASE("a layout that outgrows its memory stops the program, in any build") {
+    const pid_t child = fork();
+    if (child == 0) {
+        for (const int number : {SIGILL, SIGTRAP}) std::signal(number, SIG_DFL);
+        alignas(64) uint8_t memory[128];
+        Arena(memory, sizeof memory).take<uint8_t>(129);
+        _exit(0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK(WIFSIGNALED(status));
+}
+
 TEST_CASE("sizes that overflow are refused, not wrapped") {
     for (const int64_t count : {int64_t{1} << 61, int64_t{1} << 57, int64_t{-1}}) {
         size_t size = 0;
@@ -49,7 +66,7 @@ TEST_CASE("a sealed file's checksum is zlib's CRC-32") {
 TEST_CASE("a reader stops at the end, whatever length it is told") {
     const int64_t words[] = {9, 0};
     Reader reader({reinterpret_cast<const uint8_t *>(words), sizeof words});
-    CHECK(reader.section().empty());
+    CHECK(reader.array<uint8_t>(reader.value<int64_t>()).empty());
     CHECK(!reader.ok());
     CHECK(reader.value<int32_t>() == 0);
 }

@@ -1,4 +1,4 @@
-unit_tests += {'capi': files('arguments.cpp'), 'threads': files('threads.cpp')}
+unit_tests += {'capi': files('arguments.cpp', 'names.cpp', 'options.cpp'), 'threads': files('threads.cpp')}
 
 if meson.get_compiler('c').has_function('__libc_malloc')
   test('no_allocation', executable('no_allocation', 'no_allocation.c', dependencies: evenly_dep,

@@ -91,3 +91,23 @@ TEST_CASE("the largest and smallest numbers leave every probability above 0") {
                       [](const evenly_decision &one) { return one.probability > 0; }));
     CHECK(Host(nullptr, host.save()).info().rows == 3000);
 }
+
+TEST_CASE("rows that the model takes for junk weigh less than ordinary ones, not more") {
+    evenly_weight_options weighing;
+    evenly_weight_options_init(EVENLY_PRESET_DEFAULT, sizeof weighing, &weighing, nullptr);
+    evenly_collector_options options = with_rate(0.1);
+    options.uniform_share = 0;
+    options.novel_share = 1;
+    options.repeat_distance = -1;
+    for (const double junk : {0.0, 0.05}) {
+        weighing.junk_fraction = junk;
+        const testing::Fitted model(testing::normal_table(4000, columns), quick_fit(), &weighing);
+        Host host(model.handle, options);
+        const double far = host.offer({Row{3, 3, 3}})[0].weight;
+        CHECK((junk > 0 ? far == doctest::Approx(0.01) : far > 5));
+        double sum = 0;
+        for (const evenly_decision &decision : host.offer(normal_rows(4000)))
+            sum += decision.weight;
+        CHECK(sum / 4000 == doctest::Approx(1).epsilon(0.1));
+    }
+}

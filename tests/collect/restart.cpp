@@ -79,7 +79,7 @@ TEST_CASE("every truncation and every changed byte of a state is refused") {
 
 TEST_CASE("a slot that is listed twice is refused, even under a good checksum") {
     Buffer state = small_state();
-    constexpr size_t after_the_order = sizeof(double) * (22 + 10 + 4); // drift, surges, repeats
+    constexpr size_t after_the_order = sizeof(double) * (24 + 12 + 6); // drift, surges, repeats
     uint8_t *last_slot = &state[state.size() - after_the_order - sizeof(int32_t)];
     std::memcpy(last_slot, last_slot - sizeof(int32_t), sizeof(int32_t));
     evenly::seal(evenly::state_file, {state.data(), static_cast<int64_t>(state.size())});

@@ -87,7 +87,7 @@ void use(evenly_collector *collector) {
 
 void try_state(const Buffer &state) {
     evenly::StateHeader header;
-    evenly::Loader rest;
+    evenly::SectionReader rest;
     const evenly::Bytes bytes(state.data(), static_cast<int64_t>(state.size()));
     if (evenly::read_header(bytes, header, rest, nullptr) == EVENLY_OK &&
         header.fit_options.max_epochs > most_epochs)

@@ -92,7 +92,7 @@ TEST_CASE("every truncation and every changed byte is refused with a message") {
 TEST_CASE("behind a repaired checksum, a changed size is still refused") {
     const std::vector<uint8_t> good = small_file();
     for (const size_t field :
-         {24, 40, 44, 48, 52, 56, 96}) { // the shape, and the first array's length
+         {32, 40, 56, 60, 80, 88}) { // two sections' lengths, the shape, and an array's length
         std::vector<uint8_t> bytes = good;
         ++bytes[field];
         evenly::seal(evenly::model_kind, {bytes.data(), static_cast<int64_t>(bytes.size())});
@@ -105,7 +105,7 @@ TEST_CASE("behind a repaired checksum, a changed size is still refused") {
 TEST_CASE("a file from a later release, or of another kind, says so") {
     std::vector<uint8_t> bytes = small_file();
     Checked error;
-    bytes[8] = 2;
+    bytes[8] = 3;
     CHECK(try_load(bytes, error) == EVENLY_NEWER_VERSION);
     CHECK(error.says("upgrade"));
     bytes[0] = 'x';

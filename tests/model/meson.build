@@ -1,1 +1,2 @@
-unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp', 'random_fits.cpp')}
+unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp', 'random_fits.cpp',
+  'recalibrating.cpp', 'sections.cpp')}

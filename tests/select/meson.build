@@ -1,1 +1,1 @@
-unit_tests += {'select': files('cover.cpp', 'draws.cpp', 'job.cpp')}
+unit_tests += {'select': files('borrowed.cpp', 'cover.cpp', 'draws.cpp', 'job.cpp')}

@@ -184,6 +184,20 @@ struct Fitted : Model {
                                &fit, &ok);
     }
 
+    static Fitted calibrated(const Model &model, const Table &table,
+                             const evenly_weight_options *weighing = nullptr) {
+        Fitted f;
+        const evenly_matrix matrix = table.matrix();
+        size_t size = 0;
+        f.rows = table.rows;
+        f.ok(evenly_calibrate_size(model.handle, table.rows, 1, &size, &f.ok));
+        f.memory = Buffer(size);
+        f.ok(evenly_calibrate_init(model.handle, &matrix, table.label_data(), weighing, 1,
+                                   f.memory.data(), size, &f.fit, &f.ok));
+        f.ok(f.run());
+        return f;
+    }
+
     evenly_status run(const evenly_parallel *parallel = nullptr) {
         for (auto progress = sized<evenly_progress>(); progress.done == 0; ++steps)
             if (evenly_fit_step(fit, parallel, &progress, &ok) != EVENLY_OK) return ok.status;

@@ -178,3 +178,16 @@ TEST_CASE("tune names what is wrong with its data") {
         CHECK((search.run() == EVENLY_BAD_DATA && search.says("two classes")));
     }
 }
+
+TEST_CASE("a scaling that is asked for is the only one tried") {
+    for (const int32_t scaling : {EVENLY_SCALE_ROBUST, EVENLY_SCALE_MAX_NORM}) {
+        Search search(0.9);
+        search.fit_options.max_epochs = 2;
+        search.fit_options.scaling = scaling;
+        search.options.one_scaling = scaling == EVENLY_SCALE_ROBUST;
+        REQUIRE(search.run() == EVENLY_OK);
+        REQUIRE(search.summary.candidates > 2);
+        for (int32_t number = 2; number < search.summary.candidates; ++number)
+            CHECK(search.candidate(number).scaling == scaling);
+    }
+}

@@ -54,7 +54,7 @@ TEST_CASE("a saved calibration gives each row its weight alone, and bounds unsee
         for (int nats = -40; nats < 40; ++nats) {
             const double weight = calibration.weight(nats, 2);
             CHECK(weight <= calibration.max_weight);
-            CHECK(calibration.log_weight(nats, 2) == doctest::Approx(std::log(weight)));
+            CHECK(calibration.curve(2).log_weight(nats) == doctest::Approx(std::log(weight)));
         }
     }
 }

@@ -65,7 +65,7 @@ size_t usual_width(const std::vector<Record> &records) {
 }
 
 struct Trial {
-    Sample sample;
+    FirstRecords sample;
     size_t number_bytes = 0; // in cells that are numbers
     size_t number_cells = 0;
     size_t regular_rows = 0; // with the usual width
@@ -128,7 +128,7 @@ struct MarkEvidence {
     bool beside_integers = false; // a column has both those and plain integers, as counts would
 };
 
-MarkEvidence weigh_mark(char mark, const Sample &sample, int64_t first_line,
+MarkEvidence weigh_mark(char mark, const FirstRecords &sample, int64_t first_line,
                         const std::vector<size_t> &columns) {
     MarkEvidence evidence;
     for (const size_t column : columns) {
@@ -152,7 +152,7 @@ MarkEvidence weigh_mark(char mark, const Sample &sample, int64_t first_line,
 
 } // namespace
 
-Sample sample_records(Input &input, const TextFormat &format, bool live) {
+FirstRecords sample_records(Input &input, const TextFormat &format, bool live) {
     skip_byte_order_mark(input);
     const int64_t header_line = format.header_line.value_or(0);
     for (;;) {
@@ -171,9 +171,9 @@ Sample sample_records(Input &input, const TextFormat &format, bool live) {
     }
 }
 
-NumberStyle find_number_style(const std::string &file, const Sample &sample, int64_t first_line,
-                              const std::vector<size_t> &columns, const TextFormat &format,
-                              Names &warnings) {
+NumberStyle find_number_style(const std::string &file, const FirstRecords &sample,
+                              int64_t first_line, const std::vector<size_t> &columns,
+                              const TextFormat &format, Names &warnings) {
     if (format.decimal) return {*format.decimal, true};
     const MarkEvidence points = weigh_mark('.', sample, first_line, columns);
     const MarkEvidence commas = weigh_mark(',', sample, first_line, columns);

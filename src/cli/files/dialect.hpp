@@ -17,18 +17,18 @@ struct TextFormat {
     Names expected_names; // a line that holds one of these is the header
 };
 
-struct Sample {
+struct FirstRecords {
     char delimiter = no_delimiter;
     std::vector<Record> records; // none is blank
     size_t width = 0;            // the usual number of cells
 };
 
 // Consumes only a byte-order mark. With `live`, it waits for no more than the first row of numbers.
-Sample sample_records(Input &input, const TextFormat &format, bool live);
+FirstRecords sample_records(Input &input, const TextFormat &format, bool live);
 
 // The decimal mark of these columns, from the line given. Fails where both readings are plausible.
-NumberStyle find_number_style(const std::string &file, const Sample &sample, int64_t first_line,
-                              const std::vector<size_t> &columns, const TextFormat &format,
-                              Names &warnings);
+NumberStyle find_number_style(const std::string &file, const FirstRecords &sample,
+                              int64_t first_line, const std::vector<size_t> &columns,
+                              const TextFormat &format, Names &warnings);
 
 } // namespace evenly::cli

@@ -21,7 +21,7 @@ bool is_comment(const Record &record) {
 
 class LayoutFinder {
   public:
-    LayoutFinder(const std::string &file, const Sample &sample, const TextFormat &format)
+    LayoutFinder(const std::string &file, const FirstRecords &sample, const TextFormat &format)
         : file_(file), sample_(sample), records_(sample.records), format_(format) {}
 
     Layout find() {
@@ -221,7 +221,7 @@ class LayoutFinder {
     }
 
     const std::string &file_;
-    const Sample &sample_;
+    const FirstRecords &sample_;
     const std::vector<Record> &records_;
     const TextFormat &format_;
     Layout layout_;
@@ -229,7 +229,7 @@ class LayoutFinder {
 
 } // namespace
 
-Layout find_layout(const std::string &file, const Sample &sample, const TextFormat &format) {
+Layout find_layout(const std::string &file, const FirstRecords &sample, const TextFormat &format) {
     return LayoutFinder(file, sample, format).find();
 }
 

@@ -15,6 +15,6 @@ struct Layout {
 
 // Fails where a line may be a header as well as a row. With no numbers to go by, as in a list of
 // text labels, there is no header unless `format` names one.
-Layout find_layout(const std::string &file, const Sample &sample, const TextFormat &format);
+Layout find_layout(const std::string &file, const FirstRecords &sample, const TextFormat &format);
 
 } // namespace evenly::cli

@@ -12,7 +12,7 @@ namespace {
 
 // Bare lines such as 3,25 are two whole numbers, or one with a decimal comma. A zero that leads the
 // second, as in 3,05, makes the latter too likely for a warning to do.
-void check_bare_pairs(const std::string &file, const Sample &sample, Names &warnings) {
+void check_bare_pairs(const std::string &file, const FirstRecords &sample, Names &warnings) {
     bool leading_zero = false;
     for (const Record &record : sample.records) {
         if (record.size() != 2 || !is_plain_integer(record[0]) || record[1].empty() ||
@@ -168,7 +168,7 @@ class TextTable final : public Table {
 
     TextFormat format_;
     bool live_;
-    Sample sample_;
+    FirstRecords sample_;
     Layout layout_;
     NumberStyle style_;
     std::unique_ptr<RecordReader> reader_;

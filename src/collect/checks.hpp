@@ -1,34 +1,12 @@
-// Each part of a collector lists its lasting fields once, in `fields(archive, self)`. A Saver runs
-// that list to write them and a Loader to read them, so the two cannot disagree.
+// What the parts of a collector use to check the fields that a saved state gave them.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/bytes.hpp"
+#include "base/span.hpp"
 
 namespace evenly {
-
-struct Saver {
-    Writer out;
-
-    template <class... Fields> void operator()(const Fields &...fields) { (put(fields), ...); }
-
-  private:
-    template <class T> void put(T value) { out.value(value); }
-    template <class T> void put(Span<T> values) { out.array(values); }
-};
-
-// What it reads is not to be trusted until the part's `valid()` says so.
-struct Loader {
-    Reader in{Bytes()};
-
-    template <class... Fields> void operator()(Fields &&...fields) { (get(fields), ...); }
-
-  private:
-    template <class T> void get(T &value) { value = in.value<T>(); }
-    template <class T> void get(Span<T> &values) { in.copy_to(values); }
-};
 
 // A saved count is at most this, which leaves room to go on counting and to multiply by four.
 constexpr int64_t most_counted = int64_t{1} << 60;

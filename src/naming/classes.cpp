@@ -1,0 +1,153 @@
+#include "naming/classes.hpp"
+
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+namespace evenly {
+namespace {
+
+constexpr int32_t no_class = -1;
+
+} // namespace
+
+void ClassFinder::operator()(Arena &arena) {
+    order_ = arena.take<int32_t>(values_.count());
+    by_value_ = arena.take<int32_t>(values_.count());
+    found_ = arena.take<Found>(std::min<int64_t>(values_.count(), EVENLY_MAX_CLASSES));
+    names_ = arena.take<const char *>(found_.size);
+    text_ = arena.take<char>(values_.name_bytes());
+}
+
+Status ClassFinder::run(evenly_classes &classes, int32_t *numbers, Error *error) {
+    EVENLY_TRY(values_.check([](const char *) { return false; }, error));
+    values_.read_cells_as_numbers();
+    values_.sort(order_);
+    int32_t count = 0;
+    char *next = text_.data;
+    bool numeric = true;
+    EVENLY_TRY(values_.for_each_run(order_, [&](Span<const int32_t> run) -> Status {
+        if (count == found_.size)
+            return fail(error, EVENLY_TOO_LARGE,
+                        "there are more different labels than the limit of %d classes",
+                        EVENLY_MAX_CLASSES);
+        NumberText spelled;
+        const Text name = text_of(values_.name(run[0], spelled));
+        const auto number = parse_decimal(name);
+        numeric = numeric && number;
+        found_[count++] = {next, number ? number->value : 0,
+                           static_cast<int32_t>(run.data - order_.data),
+                           static_cast<int32_t>(run.size)};
+        next = std::copy_n(name.data, name.size + 1, next);
+        return EVENLY_OK;
+    }));
+    if (numeric)
+        std::sort(found_.data, found_.data + count, [](const Found &a, const Found &b) {
+            return std::pair(a.value, a.first) < std::pair(b.value, b.first);
+        });
+    for (int32_t number = 0; number < count; ++number) {
+        names_[number] = found_[number].name;
+        for (const int32_t i : order_.slice(found_[number].first, found_[number].count))
+            by_value_[i] = number;
+    }
+    values_.spread(by_value_, {numbers, values_.rows()});
+    classes = {sizeof classes, count, names_.data, 0, 0};
+    return EVENLY_OK;
+}
+
+void ClassMatcher::operator()(Arena &arena) {
+    order_ = arena.take<int32_t>(values_.count());
+    by_value_ = arena.take<int32_t>(values_.count());
+    by_name_ = arena.take<int32_t>(classes_.count);
+    numerals_ = arena.take<NumberText>(classes_.names == nullptr ? classes_.count : 0);
+    numbers_ = arena.take<std::optional<Decimal>>(classes_.count);
+}
+
+int32_t ClassMatcher::named(const char *label) const {
+    const int32_t *found = std::partition_point(by_name_.begin(), by_name_.end(), [&](int32_t c) {
+        return std::strcmp(name(c), label) < 0;
+    });
+    return found != by_name_.end() && std::strcmp(name(*found), label) == 0 ? *found : no_class;
+}
+
+// Either may be the other after a time in float32: 0.1, and 0.10000000149011612.
+bool ClassMatcher::same_number(const Decimal &label, const Decimal &known) const {
+    const double a = label.value;
+    const double b = known.value;
+    if (a == std::floor(a) || b == std::floor(b))
+        return a == b && (std::fabs(a) < 0x1p53 || classes_.loose != 0);
+    if (std::fabs(a) > FLT_MAX || std::fabs(b) > FLT_MAX) return false;
+    return a == b || static_cast<float>(a) == b || static_cast<float>(b) == a;
+}
+
+// Loose classes take the first of several.
+template <class Matches> int32_t ClassMatcher::only(const Matches &matches) const {
+    int32_t found = no_class;
+    for (int32_t number = 0; number < classes_.count; ++number) {
+        if (!matches(number)) continue;
+        if (found != no_class) return classes_.loose != 0 ? found : no_class;
+        found = number;
+    }
+    return found;
+}
+
+// For a label that names no class exactly.
+int32_t ClassMatcher::nearest(Text label) {
+    const bool loose = classes_.loose != 0;
+    if (loose || values_.are_cells()) {
+        label = trimmed(label);
+        const int32_t found =
+            only([&](int32_t c) { return same_text(trimmed(text_of(name(c))), label); });
+        if (found != no_class) return found;
+    }
+    const auto number = number_named(label);
+    if (!number || !(number->ordinary || loose)) return no_class;
+    for (int32_t c = 0; !has_numbers_ && c < classes_.count; ++c)
+        new (&numbers_[c]) std::optional<Decimal>(number_named(text_of(name(c))));
+    has_numbers_ = true;
+    const auto find = [&](bool any_spelling) {
+        return only([&](int32_t c) {
+            const std::optional<Decimal> &known = numbers_[c];
+            return known && (known->ordinary || any_spelling) && same_number(*number, *known);
+        });
+    };
+    const int32_t found = find(false);
+    return found == no_class && (loose || !values_.are_text()) ? find(true) : found;
+}
+
+Status ClassMatcher::unknown(int64_t value, Error *error) const {
+    NameList known;
+    for (int32_t number = 0; number < classes_.count; ++number) known.add(name(number));
+    NumberText spelled;
+    const int64_t row = values_.first_row(value);
+    return fail_at(error, EVENLY_UNKNOWN_LABEL, row, -1,
+                   "row %lld: unknown label %s is not among the classes, which are %s; correct it, "
+                   "drop the row, or fit again with it",
+                   lld(row), Quoted(values_.name(value, spelled)).finish(), known.finish());
+}
+
+Status ClassMatcher::run(int32_t *numbers, Error *error) {
+    for (int64_t c = 0; c < numerals_.size; ++c) numerals_[c] = spell_number(c);
+    std::iota(by_name_.begin(), by_name_.end(), 0);
+    std::sort(by_name_.begin(), by_name_.end(), [this](int32_t a, int32_t b) {
+        const int by_name = std::strcmp(name(a), name(b));
+        return by_name != 0 ? by_name < 0 : a < b;
+    });
+    EVENLY_TRY(values_.check([this](const char *cell) { return named(cell) != no_class; }, error));
+    values_.sort(order_);
+    EVENLY_TRY(values_.for_each_run(order_, [&](Span<const int32_t> run) -> Status {
+        NumberText spelled;
+        const char *label = values_.name(run[0], spelled);
+        int32_t number = named(label);
+        if (number == no_class) number = nearest(text_of(label));
+        for (const int32_t i : run) by_value_[i] = number;
+        return EVENLY_OK;
+    }));
+    values_.spread(by_value_, {numbers, values_.rows()});
+    const int32_t *end = numbers + values_.rows();
+    const int64_t row = std::find<const int32_t *>(numbers, end, no_class) - numbers;
+    if (classes_.open != 0 || row == values_.rows()) return EVENLY_OK;
+    return unknown(values_.value_of(row), error);
+}
+
+} // namespace evenly

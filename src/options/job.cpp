@@ -1,0 +1,191 @@
+#include "options/job.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/numbers.hpp"
+
+namespace evenly {
+namespace {
+
+bool alike(Text a, Text b) {
+    const auto plain = [](char c) { return c == '-' ? '_' : c; };
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [&](char x, char y) { return plain(x) == plain(y); });
+}
+
+bool is_named(const char *given, const char *name) {
+    return name != nullptr && alike(text_of(given + std::strspn(given, "-")), text_of(name));
+}
+
+// Empty past the last.
+Text word_at(const char *words, int64_t place) {
+    for (; words != nullptr && place > 0; --place)
+        if ((words = std::strchr(words, '|')) != nullptr) ++words;
+    return {words, words != nullptr ? static_cast<int64_t>(std::strcspn(words, "|")) : 0};
+}
+
+std::optional<double> word_value(const OptionValues &values, Text word) {
+    for (int64_t place = 0; !word_at(values.words, place).empty(); ++place)
+        if (alike(word_at(values.words, place), word))
+            return values.type == EVENLY_OPTION_CHOICE ? static_cast<double>(place)
+                                                       : values.word_value;
+    return {};
+}
+
+Status refuse(const Option &option, const char *name, Text value, Error *error) {
+    char range[sizeof(evenly_option_info::range)];
+    option.describe({range, sizeof range});
+    return fail(error, EVENLY_BAD_ARGUMENT, "%s is \"%.*s\"; it must be %s", name,
+                static_cast<int>(std::min<int64_t>(value.size, 60)), value.data, range);
+}
+
+// A double would lose a seed's last digits.
+Status set_seed(const Option &option, void *options, const char *name, Text value, Error *error) {
+    errno = 0;
+    const uint64_t seed = std::strtoull(value.data, nullptr, 10);
+    if (value.empty() || value.data[std::strspn(value.data, "0123456789")] != '\0' || errno != 0)
+        return refuse(option, name, value, error);
+    std::memcpy(static_cast<char *>(options) + option.field.offset, &seed, sizeof seed);
+    return EVENLY_OK;
+}
+
+Status set_value(const Option &option, void *options, const char *name, Text value, Error *error) {
+    if (option.field.storage == Storage::uint64)
+        return set_seed(option, options, name, value, error);
+    std::optional<double> number = word_value(option.values, value);
+    if (!number && option.values.type != EVENLY_OPTION_CHOICE)
+        if (const auto decimal = parse_decimal(value)) number = decimal->value;
+    if (!number || (option.values.type != EVENLY_OPTION_REAL && *number != std::floor(*number)))
+        return refuse(option, name, value, error);
+    EVENLY_TRY(option.check(*number, name, error));
+    option.set(options, *number);
+    return EVENLY_OK;
+}
+
+} // namespace
+
+// Where two structs have an option of one name, the first takes it.
+template <class Options> void JobOptions::add(Options &options) {
+    for (const Option &option : table_of<Options>()) {
+        if (count_ == static_cast<int32_t>(entries_.size())) __builtin_trap();
+        if (find(option.field.name) == nullptr) entries_[count_++] = {&option, &options};
+    }
+}
+
+JobOptions::JobOptions(int32_t job) : job_(job) {
+    const auto is = [job](auto... jobs) { return ((job == jobs) || ...); };
+    if (!is(EVENLY_JOB_ASSESS, EVENLY_JOB_LOAD)) add(preset_);
+    if (is(EVENLY_JOB_SELECT)) add(selection);
+    if (is(EVENLY_JOB_COLLECT)) add(collector);
+    if (is(EVENLY_JOB_TUNE)) add(tune);
+    if (is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_COLLECT, EVENLY_JOB_TUNE)) add(fit);
+    if (is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_CALIBRATE)) add(weights);
+    if (is(EVENLY_JOB_ASSESS)) add(risk);
+    if (is(EVENLY_JOB_LOAD)) add(load);
+    start_from(EVENLY_PRESET_DEFAULT);
+}
+
+void JobOptions::start_from(int32_t preset) {
+    const bool selects = job_ == EVENLY_JOB_SELECT && preset == EVENLY_PRESET_DEFAULT;
+    fit = selects ? selection_fit_defaults() : defaults<evenly_fit_options>(preset);
+    weights = selects ? selection_weight_defaults() : defaults<evenly_weight_options>(preset);
+    selection = defaults<evenly_selection_options>(preset);
+    collector = defaults<evenly_collector_options>(preset);
+    tune = defaults<evenly_tune_options>(preset);
+    risk = defaults<evenly_risk_options>(preset);
+    load = defaults<evenly_load_options>(preset);
+}
+
+const JobOptions::Entry *JobOptions::find(const char *name) const {
+    for (const Entry &entry : Span(entries_.data(), count_))
+        if (is_named(name, entry.option->field.name) || is_named(name, entry.option->short_name))
+            return &entry;
+    return nullptr;
+}
+
+// Suggests the name that starts most like it.
+Status JobOptions::unknown(const char *name, Error *error) const {
+    const Text given = text_of(name);
+    const char *nearest = nullptr;
+    int64_t longest = 2;
+    for (const Entry &entry : Span(entries_.data(), count_)) {
+        const Text known = text_of(entry.option->field.name);
+        const int64_t shared =
+            std::mismatch(given.begin(), given.end(), known.begin(), known.end()).first - name;
+        if (shared > longest) nearest = known.data;
+        longest = std::max(longest, shared);
+    }
+    if (nearest == nullptr) return fail(error, EVENLY_BAD_ARGUMENT, "unknown option %.60s", name);
+    return fail(error, EVENLY_BAD_ARGUMENT, "unknown option %.60s; did you mean %s?", name,
+                nearest);
+}
+
+Status JobOptions::set_one(const evenly_setting &setting, Error *error) {
+    const Entry *entry = find(setting.name);
+    if (entry == nullptr) return unknown(setting.name, error);
+    Text value = text_of(setting.value);
+    if (entry == find("reducer") &&
+        (std::strncmp(value.data, "pca:", 4) == 0 || std::strncmp(value.data, "umap:", 5) == 0)) {
+        const char *size = std::strchr(value.data, ':') + 1;
+        value.size = size - 1 - value.data;
+        Option dimensions = *find("dimensions")->option;
+        dimensions.values.words = nullptr;
+        char name[64];
+        std::snprintf(name, sizeof name, "K in %.40s %.*s:K", setting.name,
+                      static_cast<int>(value.size), value.data);
+        EVENLY_TRY(set_value(dimensions, &fit, name, text_of(size), error));
+    }
+    return set_value(*entry->option, entry->options, setting.name, value, error);
+}
+
+Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, Error *error) {
+    const auto given = [&](const char *name) -> const evenly_setting * {
+        for (const evenly_setting &setting : settings)
+            if (is_named(setting.name, name)) return &setting;
+        return nullptr;
+    };
+    weights.label_rule = label_rule;
+    if (const evenly_setting *preset = given("preset")) {
+        EVENLY_TRY(set_one(*preset, error));
+        start_from(preset_.preset);
+    }
+    for (const evenly_setting &setting : settings) EVENLY_TRY(set_one(setting, error));
+    if (given("scaling") != nullptr) tune.one_scaling = 1;
+    if (given("ess") == nullptr) return EVENLY_OK;
+    if (given("tau") != nullptr)
+        return fail(error, EVENLY_BAD_ARGUMENT, "give %s or %s, not both: the second chooses tau",
+                    given("tau")->name, given("ess")->name);
+    weights.tau = EVENLY_TAU_AUTO;
+    return EVENLY_OK;
+}
+
+evenly_option_info JobOptions::describe(int32_t number) const {
+    const Option &option = *entries_[number].option;
+    evenly_option_info info{};
+    info.type = option.values.type;
+    info.name = option.field.name;
+    info.short_name = option.short_name != nullptr ? option.short_name : info.name;
+    info.help = option.help;
+    info.words = option.values.words;
+    info.topic = option.topic;
+    option.describe({info.range, sizeof info.range});
+
+    const double value = option.get(entries_[number].options);
+    const NumberText spelled = spell_number(value);
+    Text initial = text_of(spelled.data());
+    if (info.type == EVENLY_OPTION_CHOICE)
+        initial = word_at(info.words, static_cast<int64_t>(value));
+    else if (option.values.is_word(value))
+        initial = text_of(info.words);
+    else if (value == EVENLY_BY_METHOD)
+        initial = text_of("by method");
+    std::copy(initial.begin(), initial.end(), info.initial);
+    return info;
+}
+
+} // namespace evenly

@@ -1,0 +1,1 @@
+core_sources += files('job.cpp', 'option.cpp', 'saved.cpp', 'table.cpp')

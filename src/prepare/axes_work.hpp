@@ -1,0 +1,69 @@
+// What the stages that fit the Axes share: the sample, read axis by axis, and the results so far.
+#pragma once
+
+#include "prepare/axes.hpp"
+#include "prepare/gram.hpp"
+#include "prepare/sample.hpp"
+
+namespace evenly {
+
+struct AxesSettings {
+    int32_t scaling = 0; // EVENLY_SCALE_*
+    double held_out_fraction = 0;
+    Random random;
+};
+
+struct AxesWork {
+    static constexpr int64_t most_ranked = 2048; // columns; the rank of more is not checked
+
+    double value(int64_t row, int64_t axis) const;
+    double noisy(int64_t row, int64_t axis, const Random &noise) const; // dequantised
+    Span<double> scaled_row(int64_t row) const;
+    // How many of `count` rows a statistic uses.
+    int64_t probe_count(int64_t count) const;
+    // What sorting one axis costs, roughly in rows of training.
+    int64_t sort_cost() const { return 500 + probe_count(rows.size) / 20; }
+
+    TrainingSample *sample = nullptr;
+    MatrixView source;
+    bool on_columns = false;
+    AxesSettings settings;
+    int64_t dimensions = 0;
+    int64_t classes = 0;
+    Span<int32_t> rows; // those in training, as far as is known yet
+
+    Axes axes;
+    bool few_rows = false;
+    double variance = 0;     // of the axis that was shaped last
+    double largest_norm = 0; // squared, of a scaled row
+
+    Span<int32_t> column; // of `source`, for each axis
+    Span<double> center, factor, knee, step, mixtures, whitening;
+    Span<uint8_t> column_use, is_outlier;
+    Span<double> column_steps, fence, values, scratch, point;
+    Gram gram;
+};
+
+// A stage goes through items, which are axes, classes or rows, a few in each step.
+struct AxesStage {
+    struct Items {
+        int64_t count;
+        int64_t cost; // of one, roughly in rows of training
+    };
+
+    Items (*begin)(AxesWork &work);
+    void (*visit)(AxesWork &work, int64_t item);
+    const AxesStage *(*finish)(AxesWork &work); // gives the next stage, or null after the last
+};
+
+// In the order that they run. Each is followed by stages of its own file.
+extern const AxesStage scale_stage; // axes_scales.cpp: centres, spreads and outliers
+extern const AxesStage rank_stage;  // axes_rank.cpp: columns that others determine
+extern const AxesStage shape_stage; // axes_shapes.cpp: each axis's tails and modes
+// axes_joint.cpp: the stage, if any, that scales the axes together.
+const AxesStage *joint_stage(const AxesWork &work);
+
+// Holds rows out, once the axes are known, and gives the stage that shapes them.
+const AxesStage *settle_axes(AxesWork &work);
+
+} // namespace evenly

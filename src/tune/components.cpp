@@ -1,0 +1,47 @@
+#include "tune/components.hpp"
+
+#include <algorithm>
+
+namespace evenly {
+
+Status Components::layout(Arena &arena, const MatrixView &rows, const FitOptions &options,
+                          Error *error) {
+    options_ = options;
+    EVENLY_TRY(resolve_options(rows.rows, rows.columns, options_, error));
+    EVENLY_TRY(choose_kernels(options_.kernels, kernels_, error));
+    const ReducerShape shape = reducer_shape(options_, rows.columns);
+    EVENLY_TRY(blas_reducer_fitter.check(shape, error));
+    preparation_.layout(arena, arena, rows, options_, blas_reducer_fitter, *kernels_);
+    block_ = ReductionBlock::layout(arena, largest_reducer(shape), 1);
+    values_ = arena.take<double>(rows.columns);
+    return EVENLY_OK;
+}
+
+Status Components::size(const MatrixView &rows, const FitOptions &options, int64_t &bytes,
+                        Error *error) {
+    Arena counter;
+    counter.take<Components>(1);
+    EVENLY_TRY(Components().layout(counter, rows, options, error));
+    bytes = counter.needed();
+    return EVENLY_OK;
+}
+
+Components *Components::start(const MatrixView &rows, Labels labels, Span<const int64_t> class_rows,
+                              const FitOptions &options, Memory memory) {
+    Arena arena(memory.data, memory.size);
+    Components *made = arena.put(Components());
+    static_cast<void>(made->layout(arena, rows, options, nullptr));
+    made->preparation_.start(rows, labels, class_rows);
+    return made;
+}
+
+void Components::project(const MatrixView &rows, int64_t row, Span<double> components) const {
+    std::fill(components.begin(), components.end(), 0.0);
+    if (!preparation_.reduces()) return;
+    const Reduction &reduction = preparation_.reduction.reduction();
+    rows.read(row, values_);
+    block_.set_row(reduction, 0, values_);
+    block_.reduce(reduction, kernels_->dots, 1, components);
+}
+
+} // namespace evenly
