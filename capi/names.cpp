@@ -28,8 +28,10 @@ Status read_classes(const evenly_classes *classes, evenly_classes &read, Error *
 }
 
 // A table may be wider than a model can be, and have long names in columns that are not used.
-Status read_columns(const evenly_columns *columns, evenly_columns &read, Error *error) {
+Status read_columns(const evenly_columns *columns, const char *owner, evenly_columns &read,
+                    Error *error) {
     EVENLY_TRY(read_options(columns, read, "columns", error));
+    if (read.owner == nullptr) read.owner = owner;
     EVENLY_TRY(check_count(read.count, 0, INT32_MAX, "the number of columns", error));
     for (const char *name : optional(read.names, read.count)) EVENLY_REQUIRE(name);
     return EVENLY_OK;
@@ -102,8 +104,8 @@ evenly_status evenly_columns_match_size(const evenly_columns *offered, const eve
     evenly_columns needs{};
     EVENLY_REQUIRE(offered);
     EVENLY_REQUIRE(size);
-    EVENLY_TRY(read_columns(offered, has, error));
-    EVENLY_TRY(read_columns(wanted, needs, error));
+    EVENLY_TRY(read_columns(offered, "the table", has, error));
+    EVENLY_TRY(read_columns(wanted, "the fitted data", needs, error));
     return measure(ColumnMatcher(has, needs), *size, error);
 }
 
@@ -114,8 +116,8 @@ evenly_status evenly_columns_match(const evenly_columns *offered, const evenly_c
     evenly_columns needs{};
     EVENLY_REQUIRE(offered);
     EVENLY_REQUIRE(count);
-    EVENLY_TRY(read_columns(offered, has, error));
-    EVENLY_TRY(read_columns(wanted, needs, error));
+    EVENLY_TRY(read_columns(offered, "the table", has, error));
+    EVENLY_TRY(read_columns(wanted, "the fitted data", needs, error));
     if (has.count > 0) EVENLY_REQUIRE(chosen);
     ColumnMatcher matcher(has, needs);
     EVENLY_TRY(place(matcher, scratch, scratch_size, "scratch", error));

@@ -3,6 +3,7 @@
 #include "fit_options.hpp"
 #include "model/model.hpp"
 #include "select/job.hpp"
+#include "weights.hpp"
 
 using namespace evenly;
 
@@ -144,6 +145,21 @@ evenly_status evenly_selection_describe(const evenly_selection *selection,
     const SelectionJob *job = nullptr;
     EVENLY_TRY(open_finished(selection, job, error));
     return write_result(describe(*job), summary, "summary", error);
+}
+
+evenly_status evenly_selection_weights(const evenly_selection *selection,
+                                       evenly_weight_summary *summary, evenly_error *error) {
+    const SelectionJob *job = nullptr;
+    EVENLY_TRY(open_finished(selection, job, error));
+    WeightSummary given{};
+    EVENLY_TRY(read_summary(summary, job->class_shares.size, given, error));
+    if (given.class_shares != nullptr)
+        std::copy(job->class_shares.begin(), job->class_shares.end(), given.class_shares);
+    WeightSummary full = job->weights;
+    full.warnings &= ~uint32_t{EVENLY_WARN_COLLAPSED};
+    full.class_capacity = given.class_capacity;
+    full.class_shares = given.class_shares;
+    return write_result(full, summary, "summary", error);
 }
 
 evenly_status evenly_selection_gaps(const evenly_selection *selection, int64_t count, double *gaps,

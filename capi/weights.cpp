@@ -12,16 +12,22 @@ Status read_weight_options(const evenly_weight_options *given, WeightOptions &ou
     return check_options(out, error);
 }
 
+Status read_summary(const evenly_weight_summary *summary, int64_t classes, WeightSummary &full,
+                    Error *error) {
+    EVENLY_TRY(read_options(summary, full, "summary", error));
+    if (full.class_shares != nullptr && full.class_capacity < classes)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "class_shares has room for %lld classes but there are %lld; make it longer, or "
+                    "set it to NULL",
+                    lld(full.class_capacity), lld(classes));
+    return EVENLY_OK;
+}
+
 Status weigh_with_summary(const Calibration &calibration, Span<const double> log_density,
                           Labels labels, Span<double> weights, evenly_weight_summary *summary,
                           Error *error) {
     WeightSummary full{};
-    EVENLY_TRY(read_options(summary, full, "summary", error));
-    if (full.class_shares != nullptr && full.class_capacity < calibration.classes)
-        return fail(error, EVENLY_BAD_ARGUMENT,
-                    "class_shares has room for %lld classes but there are %lld; make it longer, or "
-                    "set it to NULL",
-                    lld(full.class_capacity), lld(calibration.classes));
+    EVENLY_TRY(read_summary(summary, calibration.classes, full, error));
     calibration.weigh(log_density, labels, weights, full);
     if (summary == nullptr) return EVENLY_OK;
     return write_result(full, summary, "summary", error);

@@ -10,6 +10,9 @@ namespace evenly {
 [[nodiscard]] Status read_weight_options(const evenly_weight_options *given, WeightOptions &out,
                                          Error *error);
 
+// Takes the inputs of the caller's summary, which may be null, and checks its room for classes.
+[[nodiscard]] Status read_summary(const evenly_weight_summary *summary, int64_t classes,
+                                  WeightSummary &full, Error *error);
 // Calibration::weigh, with the summary in the caller's struct, which may be null.
 [[nodiscard]] Status weigh_with_summary(const Calibration &calibration,
                                         Span<const double> log_density, Labels labels,

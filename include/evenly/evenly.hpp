@@ -7,12 +7,20 @@
 #ifndef EVENLY_EVENLY_HPP
 #define EVENLY_EVENLY_HPP
 
-#include "cpp/base.hpp"    // Error, Span, Matrix, Pool
+// Programs may rely on getting these from here.
+#include <charconv>
+#include <map>
+#include <sstream>
+
+#include "cpp/base.hpp"    // Error, Span, Pool
 #include "cpp/collect.hpp" // Collector
-#include "cpp/fit.hpp"     // Fit, Tune, weigh, select
-#include "cpp/labels.hpp"  // Labels
+#include "cpp/fit.hpp"     // Fit, Tune, weigh
+#include "cpp/labels.hpp"  // Labels, Classes
+#include "cpp/matrix.hpp"  // Matrix, ColumnSet
 #include "cpp/model.hpp"   // Model
+#include "cpp/options.hpp" // each job's options, also by name
 #include "cpp/risk.hpp"    // risk::
+#include "cpp/select.hpp"  // Selector, select
 #include "cpp/weights.hpp" // weights and selections from densities, Sampler
 
 #endif

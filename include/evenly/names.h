@@ -76,6 +76,7 @@ typedef struct evenly_columns {
     int32_t count;
     const char *const *names; /* NULL where they have none */
     const uint8_t *left_out;  /* NULL, or 1 for each column that is no feature, such as the label */
+    const char *owner;        /* NULL, or what a message calls the table, such as a file's name */
 } evenly_columns;
 
 /* Writes the numbers of the columns to use, in order, to `chosen`, which has room for all that are

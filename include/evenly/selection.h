@@ -172,6 +172,12 @@ EVENLY_API evenly_status evenly_selection_describe(const evenly_selection *selec
                                                    evenly_selection_summary *summary,
                                                    evenly_error *error);
 
+/* Describes the weights that a density gave the rows, as `evenly_select` does; or if none
+ * did, equal weights, with each class's share of the kept rows. */
+EVENLY_API evenly_status evenly_selection_weights(const evenly_selection *selection,
+                                                  evenly_weight_summary *summary,
+                                                  evenly_error *error);
+
 /* The gaps that `count` shares of the rows stay within, evenly spaced from none to all. `count` is
  * 2 or more. */
 EVENLY_API evenly_status evenly_selection_gaps(const evenly_selection *selection, int64_t count,

@@ -10,12 +10,7 @@
 namespace evenly::cli {
 
 const Range from_zero = {0, DBL_MAX, "that is 0 or more, and finite"};
-const Range above_zero = {DBL_TRUE_MIN, DBL_MAX, "above 0, and finite"};
 const Range zero_to_one = {0, 1, "in [0, 1]"};
-const Range up_to_one = {DBL_TRUE_MIN, 1, "above 0 and at most 1"};
-const Range up_to_half = {0, 0.5, "from 0 to 0.5"};
-const Range below_one = {0, 1 - DBL_EPSILON / 2, "from 0 and below 1"};
-const Range inside_one = {DBL_TRUE_MIN, 1 - DBL_EPSILON / 2, "above 0 and below 1"};
 
 namespace {
 
@@ -102,15 +97,6 @@ std::optional<int32_t> Arguments::choice(const std::string &flag, const Choices 
     for (const auto &[name, value] : choices)
         if (name == text(flag)) return value;
     throw UsageError(concat(flag, " takes ", choice_list(choices), ", not ", quote(text(flag))));
-}
-
-uint64_t Arguments::seed() const {
-    if (!has("--seed")) return 0;
-    const std::string &digits = text("--seed");
-    uint64_t value = 0;
-    const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (read.ec == std::errc() && read.ptr == digits.data() + digits.size()) return value;
-    throw UsageError(concat("--seed takes a whole number from 0 to 2^64 - 1, not ", quote(digits)));
 }
 
 void Arguments::refuse(const Names &flags, std::string_view when) const {

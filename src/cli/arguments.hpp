@@ -40,7 +40,7 @@ struct Range {
     double most;
     const char *description;
 };
-extern const Range from_zero, above_zero, zero_to_one, up_to_one, below_one, inside_one, up_to_half;
+extern const Range from_zero, zero_to_one;
 
 // The words that a flag accepts, and what the library calls them.
 using Choices = std::vector<std::pair<std::string, int32_t>>;
@@ -60,7 +60,6 @@ class Arguments {
     std::optional<double> number(const std::string &flag, Range range) const;
     std::optional<int64_t> integer(const std::string &flag, int64_t least, int64_t most) const;
     std::optional<int32_t> choice(const std::string &flag, const Choices &choices) const;
-    uint64_t seed() const;
 
     // For flags that would do nothing. `when` ends the sentence "--flag has no effect ...".
     void refuse(const Names &flags, std::string_view when) const;
@@ -68,11 +67,6 @@ class Arguments {
     void allow_one_of(const Names &flags) const;
     void require_one_of(const Names &flags) const;
 };
-
-// Replaces a default where the user gave a value.
-template <class Field, class Value> void overlay(Field &field, const std::optional<Value> &value) {
-    if (value) field = static_cast<Field>(*value);
-}
 
 int64_t parse_integer(const std::string &flag, const std::string &text, int64_t least,
                       int64_t most);

@@ -11,11 +11,8 @@
 namespace evenly::cli {
 
 const Flag threads_flag = {"--threads", "N", "Threads to use (default: the available cores)"};
-const Flag seed_flag = {"--seed", "N", "Seed of every random choice (0)"};
 const Flag json_flag = {"--json", "", "Print the summary as one JSON object", Takes::nothing};
 const Flag quiet_flag = {"--quiet", "", "Print only warnings and errors", Takes::nothing};
-
-FlagGroup running_flags() { return {"Running", {seed_flag, threads_flag, json_flag, quiet_flag}}; }
 
 namespace {
 
@@ -75,7 +72,8 @@ bool is_text_input(const Path &path) {
 Job::Job(const Command &command, const Arguments &given, Summary &told)
     : arguments(given), summary(told), progress(!given.has("--quiet")),
       threads_(given.integer("--threads", 1, EVENLY_MAX_THREADS).value_or(available_cores())) {
-    arguments.seed();
+    if (given.has("--seed"))
+        seed_ = JobOptions(EVENLY_JOB_FIT, {{"--seed", given.text("--seed")}}).fit.seed;
     const std::vector<Path> paths = given_paths(command, arguments);
     for (size_t i = 0; i < paths.size(); ++i)
         for (size_t j = 0; j < i; ++j) check_apart(paths[j], paths[i]);
@@ -90,16 +88,10 @@ Job::Job(const Command &command, const Arguments &given, Summary &told)
     }
 }
 
-Job::~Job() { evenly_pool_destroy(pool_); }
-
 const evenly_parallel *Job::parallel() {
     if (threads_ == 1) return nullptr;
-    if (pool_ == nullptr) {
-        pool_memory_ = Memory::for_call(evenly_pool_size, threads_);
-        call(evenly_pool_init, threads_, pool_memory_.data(), pool_memory_.size(), &pool_,
-             &parallel_);
-    }
-    return &parallel_;
+    if (!pool_) pool_.emplace(threads_);
+    return *pool_;
 }
 
 void Job::warn_now(const std::string &sentence) {

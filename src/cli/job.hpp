@@ -1,9 +1,9 @@
 // One run of one command: its arguments, threads, outputs and summary.
 #pragma once
 
+#include "blame.hpp"
 #include "command.hpp"
 #include "files/output.hpp"
-#include "library.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
 
@@ -11,8 +11,7 @@
 
 namespace evenly::cli {
 
-extern const Flag threads_flag, seed_flag, json_flag, quiet_flag;
-FlagGroup running_flags(); // those four
+extern const Flag threads_flag, json_flag, quiet_flag;
 
 using StepHook = std::function<void(const evenly_progress &)>;
 
@@ -22,7 +21,7 @@ class Job {
     Job(const Command &command, const Arguments &given, Summary &told);
     Job(const Job &) = delete;
     Job &operator=(const Job &) = delete;
-    ~Job();
+    ~Job() = default;
 
     const Arguments &arguments;
     Summary &summary;
@@ -31,13 +30,13 @@ class Job {
     // The output that a flag names. What is written to it replaces the file in `finish`.
     Output &output(const std::string &flag = "-o") { return outputs_.at(flag); }
     int32_t threads() const { return threads_; }
+    uint64_t seed() const { return seed_; }
     const evenly_parallel *parallel();
 
-    // Calls `step` on the handle until it is done, and shows the progress.
-    template <class Step, class Handle>
-    void run_steps(Step step, Handle *handle, const StepHook &after_step = {}) {
-        for (auto state = sized<evenly_progress>(); state.done == 0;) {
-            call(step, handle, parallel(), &state);
+    // Steps a Fit, a Selector or a Tune until it is done, and shows the progress.
+    template <class Work> void run_steps(Work &work, const StepHook &after_step = {}) {
+        for (evenly_progress state{}; state.done == 0;) {
+            state = work.step(parallel());
             progress.show(state);
             if (after_step) after_step(state);
         }
@@ -51,9 +50,8 @@ class Job {
   private:
     std::map<std::string, Output> outputs_;
     int32_t threads_;
-    Memory pool_memory_;
-    evenly_pool *pool_ = nullptr;
-    evenly_parallel parallel_ = {};
+    uint64_t seed_ = 0;
+    std::optional<Pool> pool_;
 };
 
 // Whether results go to standard output, which leaves standard error for the summary.

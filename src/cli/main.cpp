@@ -69,12 +69,14 @@ int main(int argc, char **argv) {
         return 0;
     } catch (const UsageError &error) {
         return fail(outcome, status_usage, error.what());
-    } catch (const LibraryFailure &failure) {
-        const bool is_usage = failure.error.status == EVENLY_BAD_ARGUMENT;
+    } catch (const evenly::Error &failure) {
+        // A bad argument can only have come from a flag.
+        const bool is_usage = failure.status() == EVENLY_BAD_ARGUMENT;
         return fail(outcome, is_usage ? status_usage : status_failure, failure.what());
     } catch (const std::bad_alloc &) {
         return fail(outcome, status_failure,
-                    "out of memory; a float32 .npy file needs the least, as it is not copied");
+                    "out of memory; use a smaller model, or fewer rows or threads. A float32 .npy "
+                    "file needs the least, as it is not copied");
     } catch (const std::exception &failure) {
         return fail(outcome, status_failure, failure.what());
     }

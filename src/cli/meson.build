@@ -5,7 +5,7 @@ cli_deps = [
 ]
 cli_args = ['-D_FILE_OFFSET_BITS=64']
 
-# Reading and writing files. This part calls nothing in the library, and its loops are the hot ones.
+# Reading and writing files. The hot loops are here.
 cli_file_sources = files(
   'data/columns.cpp',
   'data/ids.cpp',
@@ -33,7 +33,7 @@ cli_files = static_library('cli_files', cli_file_sources,
 cli_files_dep = declare_dependency(
   link_with: cli_files,
   include_directories: [include_directories('.'), public_include],
-  dependencies: cli_deps,
+  dependencies: [cli_deps, evenly_dep],
 )
 
 cli_sources = files(
@@ -54,8 +54,8 @@ cli_sources = files(
   'job.cpp',
   'main.cpp',
   'models/describe.cpp',
-  'models/fit.cpp',
   'models/model.cpp',
+  'models/modelled.cpp',
   'models/options.cpp',
   'models/outside.cpp',
   'progress.cpp',
@@ -79,7 +79,7 @@ cli_sources = files(
 # The rest only passes work to the library, so it is built for a short compile.
 evenly_program = executable('evenly', cli_sources,
   cpp_args: cli_args,
-  dependencies: [cli_files_dep, evenly_dep],
+  dependencies: cli_files_dep,
   override_options: ['optimization=1'],
   install: not meson.is_subproject(),
 )

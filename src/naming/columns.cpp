@@ -37,10 +37,11 @@ Status ColumnMatcher::take(const char *name, bool exactly, int32_t &column, Erro
         if (free_[*next] == 0 || (exactly && std::strcmp(offered_.names[*next], name) != 0))
             continue;
         if (column >= 0)
-            return fail_at(error, EVENLY_BAD_DATA, -1, *next,
-                           "columns %lld and %lld have a duplicate name, %s; rename one, or leave "
-                           "it out",
-                           lld(column), lld(*next), Quoted(offered_.names[column]).finish());
+            return fail_at(
+                error, EVENLY_BAD_DATA, -1, *next,
+                "%.200s: columns %lld and %lld have a duplicate name, %s; rename one, or leave "
+                "it out",
+                offered_.owner, lld(column), lld(*next), Quoted(offered_.names[column]).finish());
         column = *next;
     }
     if (column >= 0) free_[column] = 0;
@@ -65,9 +66,10 @@ Status ColumnMatcher::by_name(int32_t *chosen, Error *error) {
         }
     if (missing_count > 0)
         return fail(error, EVENLY_BAD_DATA,
-                    "%lld %s missing: %s. Columns are matched by name, and these are on offer: %s",
-                    lld(missing_count), missing_count == 1 ? "column is" : "columns are",
-                    missing.finish(), offer.finish());
+                    "%s is missing %lld column%s of %s: %s. Columns are matched by name, and these "
+                    "are on offer: %s",
+                    offered_.owner, lld(missing_count), missing_count == 1 ? "" : "s",
+                    wanted_.owner, missing.finish(), offer.finish());
     std::copy(places_.begin(), places_.end(), chosen);
     return EVENLY_OK;
 }
@@ -85,11 +87,13 @@ Status ColumnMatcher::run(int32_t *chosen, int32_t &count, Error *error) {
     count = 0;
     for (int32_t column = 0; column < offered_.count; ++column)
         if (free_[column] != 0 && (takes_all || !is_index(column))) chosen[count++] = column;
-    if (count == 0) return fail(error, EVENLY_BAD_DATA, "no columns are left to use as features");
+    if (count == 0)
+        return fail(error, EVENLY_BAD_DATA, "%.200s has no columns left to use as features",
+                    offered_.owner);
     if (wanted_.count > 0 && count != wanted_.count)
-        return fail(error, EVENLY_BAD_DATA, "there %s %lld column%s, but %lld %s needed",
-                    count == 1 ? "is" : "are", lld(count), count == 1 ? "" : "s",
-                    lld(wanted_.count), wanted_.count == 1 ? "is" : "are");
+        return fail(error, EVENLY_BAD_DATA, "%.150s has %lld column%s but %.150s has %lld",
+                    offered_.owner, lld(count), count == 1 ? "" : "s", wanted_.owner,
+                    lld(wanted_.count));
     for (int32_t i = 0, same = 0; offered_.names != nullptr && i < count; ++i)
         EVENLY_TRY(take(offered_.names[chosen[i]], true, same, error));
     return EVENLY_OK;

@@ -38,7 +38,7 @@ class NameList {
         if (more_ > 0 || used + length > room)
             ++more_;
         else
-            std::snprintf(text_ + used, sizeof text_ - used, "%s\"%.*s%s\"", used > 0 ? ", " : "",
+            std::snprintf(text_ + used, sizeof text_ - used, "%s'%.*s%s'", used > 0 ? ", " : "",
                           static_cast<int>(length), name, name[length] != '\0' ? "..." : "");
     }
 

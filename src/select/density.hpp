@@ -26,6 +26,9 @@ class SelectionDensity {
     bool is_junk(int64_t row) const {
         return values_[row] < calibration().junk_density[label(row)];
     }
+    void summarise(WeightSummary &summary) const {
+        calibration().weigh(values_, request_->labels, {}, summary);
+    }
     // The share of the row's class that has a higher density.
     double rarity(int64_t row) const;
 

@@ -68,6 +68,8 @@ struct SelectionJob {
     Span<int64_t> rows; // those kept, for `coverage`
     Span<KeptRow> kept; // in the order that the caller asked for
     Coverage coverage;
+    WeightSummary weights{};
+    Span<double> class_shares;
 };
 
 // `request` is settled.
@@ -78,6 +80,8 @@ struct SelectionJob {
 
 // Sets `rows` and `kept`, and makes the draw of a method that has one.
 void gather_kept(SelectionJob &job);
+// After that, sets `weights` and `class_shares`.
+void summarise_weights(SelectionJob &job);
 
 // For a finished job.
 evenly_selection_summary describe(const SelectionJob &job);

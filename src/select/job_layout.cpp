@@ -36,6 +36,7 @@ void layout_job(Arena &arena, SelectionJob &job, int64_t fit_bytes) {
         job.draw_scratch = arena.take<double>(request.covers() ? 2 * request.keep : rows);
     }
     job.rows = arena.take<int64_t>(request.keep);
+    job.class_shares = arena.take<double>(job.request.fit_options.classes);
     job.kept = arena.take<KeptRow>(request.keep);
     job.coverage = Coverage::layout(arena, request.rows, request.have, request.keep);
 }

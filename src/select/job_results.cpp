@@ -96,6 +96,16 @@ void gather_kept(SelectionJob &job) {
     }
 }
 
+void summarise_weights(SelectionJob &job) {
+    const Span<double> shares = job.class_shares;
+    WeightSummary &summary = job.weights;
+    summary = {sizeof summary, 0, 0, 1, 0, 1, 0, shares.size, shares.size, shares.data};
+    if (job.request.weighs_by_density) return job.density.summarise(summary);
+    std::fill(shares.begin(), shares.end(), 0.0);
+    for (const int64_t row : job.rows.first(shares.empty() ? 0 : job.rows.size))
+        shares[job.request.labels[row]] += 1 / static_cast<double>(job.rows.size);
+}
+
 evenly_selection_summary describe(const SelectionJob &job) {
     const SelectionRequest &request = job.request;
     evenly_selection_summary summary{};

@@ -220,6 +220,7 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
         break;
     case Phase::gather:
         gather_kept(job);
+        summarise_weights(job);
         job.coverage.start(job.space, *job.request.kernels, job.rows,
                            Random(job.draw_seed).stream(comparing));
         begin(job, Phase::compare);

@@ -47,9 +47,9 @@ Classes match(const Texts &names, const evenly_labels &given, int32_t loose = 0)
 
 Classes choose(const Texts &offered, const Texts &wanted, Checked &error) {
     const evenly_columns has = {sizeof has, static_cast<int32_t>(offered.size()), offered.data(),
-                                nullptr};
+                                nullptr, nullptr};
     const evenly_columns needs = {sizeof needs, static_cast<int32_t>(wanted.size()), wanted.data(),
-                                  nullptr};
+                                  nullptr, nullptr};
     size_t size = 0;
     error(evenly_columns_match_size(&has, &needs, &size, &error));
     Classes chosen(offered.size());
@@ -100,7 +100,7 @@ TEST_CASE("a missing label is refused with its row") {
     evenly_labels coded = labels(EVENLY_VALUES_CELLS, cells);
     coded.codes = codes.data();
     coded.rows = 4;
-    CHECK(Found(coded).error.says("row 3: the label is missing (\"NA\")"));
+    CHECK(Found(coded).error.says("row 3: the label is missing ('NA')"));
 }
 
 TEST_CASE("a label matches its own name, or the one class that is plainly the same number") {
@@ -125,7 +125,7 @@ TEST_CASE("columns are found by exact name first, and an index is no feature unl
     CHECK(choose({"Unnamed: 0", "b", "a"}, {"a", "Unnamed: 0"}, error) == Classes{2, 0});
     CHECK(choose({"x", " X ", "z", "z"}, {"X", "x"}, error) == Classes{1, 0});
     CHECK(choose({"a", "b"}, {"a", "c", "d"}, error).empty());
-    CHECK(error.says("2 columns are missing: \"c\", \"d\""));
+    CHECK(error.says("missing 2 columns of the fitted data: 'c', 'd'"));
     CHECK(choose({"a", "b", "a"}, {}, error).empty());
     CHECK(error.says("columns 0 and 2 have a duplicate name"));
 }

@@ -14,12 +14,13 @@ TextColumn column_of(const Names &cells) {
 
 Names classes_of(const Names &cells) {
     Names warnings;
-    return find_classes(column_of(cells), warnings).names;
+    std::vector<int32_t> numbers;
+    return find_classes(column_of(cells), numbers, warnings).names;
 }
 
 Columns match(const Names &header, const Names &known_names) {
     const Heading heading = {"t", false, header.size(), header, Names(header.size())};
-    const KnownColumns known = {known_names.size(), known_names, "the model"};
+    const evenly::ColumnSet known = {static_cast<int64_t>(known_names.size()), known_names};
     Names warnings;
     return choose_columns(heading, {}, &known, warnings).numbers;
 }
@@ -27,7 +28,8 @@ Columns match(const Names &header, const Names &known_names) {
 } // namespace
 
 TEST_CASE("classes are in order of value if all are numbers, and otherwise of bytes") {
-    CHECK(classes_of({"10", "9", "1.0", "1", "-3", "0.5"}) == Names{"-3", "0.5", "1", "9", "10"});
+    CHECK(classes_of({"10", "9", "1.0", "1", "-3", "0.5"}) ==
+          Names{"-3", "0.5", "1", "1.0", "9", "10"});
     CHECK(classes_of({"b", "10", "9", "B", "NA"}) == Names{"10", "9", "B", "NA", "b"});
     CHECK(classes_of({"True", "False"}) == Names{"0", "1"});
     CHECK(classes_of({"9007199254740993", "9007199254740992"}).size() == 2);
@@ -38,17 +40,19 @@ TEST_CASE("a missing label is refused") {
     CHECK_THROWS_AS(classes_of({"1", "NA"}), Failure);
 }
 
-TEST_CASE("labels that differ only in case are reported") {
+TEST_CASE("labels that differ only in case or spelling are reported") {
     Names warnings;
-    find_classes(column_of({"cat", "cat", "Cat", "Cat"}), warnings);
-    CHECK(warnings.size() == 1);
+    std::vector<int32_t> numbers;
+    find_classes(column_of({"cat", "cat", "Cat", "Cat"}), numbers, warnings);
+    find_classes(column_of({"007", "7"}), numbers, warnings);
+    CHECK(warnings.size() == 2);
 }
 
 TEST_CASE("later labels are matched by name, or by number where the model has no names") {
     using Codes = std::vector<int32_t>;
-    CHECK(ClassMatcher({2, {"3", "7"}}, "").match(column_of({"7.0", "3"})) == Codes{1, 0});
-    CHECK(ClassMatcher({3, {}}, "").match(column_of({"2", "0.0"})) == Codes{2, 0});
-    CHECK_THROWS_AS(ClassMatcher({3, {}}, "").match(column_of({"3"})), Failure);
+    CHECK(match_classes({2, {"3", "7"}}, column_of({"7.0", "3"})) == Codes{1, 0});
+    CHECK(match_classes({3, {}}, column_of({"2", "0.0"})) == Codes{2, 0});
+    CHECK_THROWS_AS(match_classes({3, {}}, column_of({"3"})), Failure);
 }
 
 TEST_CASE("later columns are matched by name, in any order and letter case") {

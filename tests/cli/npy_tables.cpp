@@ -56,9 +56,9 @@ TEST_CASE("the header's keys may come in any order and spelling that Python allo
 TEST_CASE("native floats are not copied, even for a choice of columns") {
     const auto table =
         open_table(Input::open(EVENLY_TESTS_DIR "/fuzz/corpus/npy/float32-fortran.npy"), {});
-    const Matrix rows = table->read({{1, 0}, {}}).numbers;
-    CHECK(rows.view.row_stride == 4);
-    CHECK(rows.view.column_stride == -12);
+    const evenly::Matrix rows = table->read({{1, 0}, {}}).numbers;
+    CHECK(rows.row_stride == 4);
+    CHECK(rows.column_stride == -12);
     CHECK(rows.at(1, 0) == -4);
 }
 

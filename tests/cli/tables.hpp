@@ -19,15 +19,16 @@ struct Read {
 inline Read read(std::string_view bytes, const TextFormat &format = {},
                  const ColumnRequest &request = {}) {
     const auto table = open_table(Input::from_bytes("t", bytes), format);
-    const Selection selection = choose_columns(table->heading, request, nullptr, table->warnings);
+    const ColumnChoice selection =
+        choose_columns(table->heading, request, nullptr, table->warnings);
     const Matrix rows = table->read(selection).numbers;
     if (request.wanted.empty())
         check_for_ids(table->heading, selection.numbers, rows, table->warnings);
     Read result = {{}, {}, table->warnings};
     for (const size_t column : selection.numbers)
         result.names.push_back(table->heading.title(column));
-    for (int64_t row = 0; row < rows.rows(); ++row)
-        for (int64_t column = 0; column < rows.columns(); ++column)
+    for (int64_t row = 0; row < rows.rows; ++row)
+        for (int64_t column = 0; column < rows.columns; ++column)
             result.values.push_back(rows.at(row, column));
     return result;
 }

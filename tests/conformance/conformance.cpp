@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(Saved, "C++ matches labels to classes by name") {
     CHECK(model.number(std::vector<std::string>{"33", "10"}).class_numbers() ==
           std::vector<int32_t>{2, 1});
     CHECK_THROWS_WITH_AS(model.number(std::vector{2, 0}),
-                         doctest::Contains("row 1 has the label \"0\""), evenly::Error);
+                         doctest::Contains("row 1: unknown label '0'"), evenly::Error);
 }
 
 TEST_CASE("C++ bounds the risk as expected") {

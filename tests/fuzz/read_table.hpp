@@ -14,17 +14,18 @@ inline void insist(bool holds) {
     if (!holds) std::abort();
 }
 
-inline void check_cells(const Heading &heading, const Selection &selection, const Cells &cells) {
+inline void check_cells(const Heading &heading, const ColumnChoice &selection, const Cells &cells) {
     const Matrix &rows = cells.numbers;
-    insist(rows.rows() > 0 && rows.columns() == static_cast<int64_t>(selection.numbers.size()));
-    for (int64_t row = 0; row < rows.rows(); ++row)
-        for (int64_t column = 0; column < rows.columns(); ++column)
+    insist(rows.rows > 0 && rows.columns == static_cast<int64_t>(selection.numbers.size()));
+    for (int64_t row = 0; row < rows.rows; ++row)
+        for (int64_t column = 0; column < rows.columns; ++column)
             insist(std::isfinite(rows.at(row, column)) || heading.is_array);
     Names warnings;
     if (selection.text) {
-        const Classes classes = find_classes(cells.text, warnings);
-        const std::vector<int32_t> labels = ClassMatcher(classes, "").match(cells.text);
-        insist(static_cast<int64_t>(labels.size()) == rows.rows());
+        std::vector<int32_t> numbers;
+        const evenly::Classes classes = find_classes(cells.text, numbers, warnings);
+        const std::vector<int32_t> labels = match_classes(classes, cells.text);
+        insist(static_cast<int64_t>(labels.size()) == rows.rows);
         for (const int32_t label : labels) insist(label >= 0 && label < classes.count);
     }
     check_for_ids(heading, selection.numbers, rows, warnings);
@@ -37,9 +38,9 @@ inline void read_table(Input input, const TextFormat &format, bool labelled) try
     insist(heading.names.empty() || heading.names.size() == heading.width);
     ColumnRequest request;
     if (labelled) request.label = concat(heading.width - 1);
-    const Selection selection = labelled && heading.width == 1
-                                    ? Selection{{}, 0}
-                                    : choose_columns(heading, request, nullptr, table->warnings);
+    const ColumnChoice selection = labelled && heading.width == 1
+                                       ? ColumnChoice{{}, 0}
+                                       : choose_columns(heading, request, nullptr, table->warnings);
     const Cells cells = table->read(selection);
     for (const std::string &line : {table->header_text(), table->row_text(0)})
         insist(heading.is_array || line.find_first_of("=@") != 0);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -62,24 +63,6 @@ struct Bytes {
     size_t size;
 };
 
-// Borrowed floats or doubles, stored row after row. For other strides, fill an evenly_matrix.
-struct Matrix : evenly_matrix {
-    Matrix(const evenly_matrix &view) : evenly_matrix(view) {}
-    Matrix(Span<float> values, int64_t width)
-        : Matrix(evenly_matrix_f32(values.data(), height(values.size(), width), width)) {}
-    Matrix(Span<double> values, int64_t width)
-        : Matrix(evenly_matrix_f64(values.data(), height(values.size(), width), width)) {}
-
-  private:
-    static int64_t height(int64_t count, int64_t width) {
-        if (width < 1 || width > INT32_MAX || count % width != 0)
-            throw Error(EVENLY_BAD_ARGUMENT, std::to_string(count) +
-                                                 " values do not make rows of " +
-                                                 std::to_string(width) + " columns");
-        return count / width;
-    }
-};
-
 namespace detail {
 
 // Calls `function` with the error added to its arguments.
@@ -123,15 +106,39 @@ template <class T> class Handle {
   public:
     Handle() = default;
     template <class Function, class... Arguments>
-    Handle(Memory memory, Function init, Arguments... arguments)
-        : memory_(std::move(memory)),
-          handle_(output<T *>(init, arguments..., memory_.data(), memory_.size())) {}
+    Handle(Memory memory, Function init, Arguments... arguments) {
+        const auto owner = std::make_shared<const Memory>(std::move(memory));
+        handle_ = {owner, output<T *>(init, arguments..., owner->data(), owner->size())};
+    }
+    explicit Handle(std::shared_ptr<T> handle) : handle_(std::move(handle)) {}
+    Handle(Handle &&) noexcept = default;
+    Handle &operator=(Handle &&) noexcept = default;
+    ~Handle() = default;
 
-    T *get() const { return memory_.data() != nullptr ? handle_ : nullptr; }
+    T *get() const { return handle_.get(); }
+    // Another handle that lives in the same memory.
+    template <class U> Handle<U> beside(U *other) const {
+        return Handle<U>(std::shared_ptr<U>(handle_, other));
+    }
 
   private:
-    Memory memory_;
-    T *handle_ = nullptr;
+    std::shared_ptr<T> handle_;
+};
+
+// Borrowed strings as the library takes them: NULL if there are none.
+class CStrings {
+  public:
+    explicit CStrings(const std::vector<std::string> &texts) {
+        for (const std::string &text : texts) {
+            if (text.find('\0') != std::string::npos)
+                throw Error(EVENLY_BAD_DATA, "a name or a label holds a NUL; remove it");
+            pointers_.push_back(text.c_str());
+        }
+    }
+    const char *const *get() const { return pointers_.empty() ? nullptr : pointers_.data(); }
+
+  private:
+    std::vector<const char *> pointers_;
 };
 
 // Room for a result. The library refuses a negative count before it writes.
@@ -192,6 +199,16 @@ class Pool {
     evenly_pool *pool_ = nullptr;
     evenly_parallel parallel_{};
 };
+
+namespace detail {
+
+// Runs the steps that a job has left.
+template <class Job> void finish(Job &job, int32_t threads) {
+    const Pool pool(threads);
+    while (job.step(pool).done == 0) continue;
+}
+
+} // namespace detail
 
 } // namespace v1
 } // namespace evenly

@@ -7,12 +7,6 @@
 namespace evenly {
 inline namespace v1 {
 
-struct CollectorOptions : evenly_collector_options {
-    CollectorOptions() : evenly_collector_options() {
-        detail::call(evenly_collector_options_init, sizeof(evenly_collector_options), this);
-    }
-};
-
 // Decides which rows to keep; the host stores them. It keeps a fixed model alive.
 class Collector {
   public:
@@ -42,9 +36,11 @@ class Collector {
 
     // One decision for each of the next rows. After a failure none of them was offered.
     std::vector<evenly_decision> offer(const Matrix &rows, const Labels &labels = {}) {
-        const Labels classes = model_ ? model_->number(labels) : labels.numbered_by({});
+        const Labels classes =
+            model_ ? model_->number(labels) : labels.among({std::max(info().classes, 1)});
+        const Matrix used = model_ ? model_->arrange(rows) : rows;
         auto decisions = detail::room<evenly_decision>(rows.rows);
-        detail::call(evenly_collector_offer, handle(), &rows, classes.data(rows.rows),
+        detail::call(evenly_collector_offer, handle(), &used, classes.data(rows.rows),
                      decisions.data());
         return decisions;
     }

@@ -7,45 +7,49 @@
 namespace evenly {
 inline namespace v1 {
 
-struct FitOptions : evenly_fit_options {
-    FitOptions() : FitOptions(EVENLY_PRESET_DEFAULT) {}
-    explicit FitOptions(int32_t preset) : evenly_fit_options() {
-        detail::call(evenly_fit_options_init, preset, sizeof(evenly_fit_options), this);
+namespace detail {
+
+// Points `options` to the names that the rows and the labels have, for as long as it lives.
+class Naming {
+  public:
+    Naming(const Matrix &rows, const Labels &labels, FitOptions &options)
+        : columns_(rows.column_set()), column_names_(columns_.names), class_names_(labels.names()) {
+        if (column_names_.get() != nullptr) options.column_names = column_names_.get();
+        if (class_names_.get() == nullptr) return;
+        options.classes = labels.classes();
+        options.class_names = class_names_.get();
     }
 
-    // The coarser density that suits selection.
-    static FitOptions for_selection() {
-        FitOptions options;
-        detail::call(evenly_select_fit_options_init, sizeof(evenly_fit_options), &options);
-        return options;
-    }
+  private:
+    ColumnSet columns_;
+    CStrings column_names_, class_names_;
 };
+
+} // namespace detail
 
 // A fit, under way or done. The numbers of its rows must stay in place until the last step.
 class Fit {
   public:
-    explicit Fit(const Matrix &rows, Labels labels = {}, FitOptions options = {},
+    explicit Fit(const Matrix &rows, const Labels &labels = {}, FitOptions options = {},
                  const WeightOptions &weighing = {})
-        : labels_(std::move(labels)), rows_(rows.rows), threads_(options.threads) {
-        std::vector<const char *> names;
-        for (const std::string &name : labels_.names()) names.push_back(name.c_str());
-        if (!names.empty()) {
-            options.classes = labels_.classes();
-            options.class_names = names.data();
-        }
-        const int32_t *classes = labels_.data(rows_);
-        fit_ = {detail::Memory(evenly_fit_size, &rows, classes, &options),
+        : used_(rows.arranged()), rows_(rows.rows), threads_(options.threads) {
+        const detail::Naming naming(used_, labels, options);
+        const int32_t *classes = labels.data(rows_);
+        fit_ = {detail::Memory(evenly_fit_size, &used_, classes, &options),
                 evenly_fit_init,
-                &rows,
+                &used_,
                 classes,
                 &options,
                 &weighing};
     }
 
-    // Keeps the density of `model`, and only calibrates its weights on `rows`.
+    // Keeps the density of `model`, and only calibrates its weights on `rows`. Without `weighing`
+    // it keeps the model's label rule too.
     static Fit calibrate(const Model &model, const Matrix &rows, const Labels &labels = {},
-                         const WeightOptions &weighing = {}, int32_t threads = 1) {
-        return {model, rows, labels, weighing, threads};
+                         const std::optional<WeightOptions> &weighing = {}, int32_t threads = 1) {
+        return {model, rows, labels,
+                weighing ? *weighing : JobOptions(EVENLY_JOB_CALIBRATE, {}, model.handle()).weights,
+                threads};
     }
 
     // Does a bounded piece of the work. Call it until `done`; to give up, stop calling.
@@ -54,17 +58,20 @@ class Fit {
     }
 
     // Runs the steps that are left, on as many threads as the options name.
-    void finish() {
-        const Pool pool(threads_);
-        while (step(pool).done == 0) continue;
-    }
+    void finish() { detail::finish(*this, threads_); }
 
     Model model() const { return Model::copy_of(fitted()); }
 
+    // What `weigh` gives for the fitted rows: out of fold if the options have `folds`.
+    Weighed weigh(std::vector<double> *log_density = nullptr) const {
+        if (log_density != nullptr) *log_density = detail::room<double>(rows_);
+        return detail::weighed(rows_, classes(), evenly_fit_weigh, fit_.get(),
+                               log_density != nullptr ? log_density->data() : nullptr);
+    }
+
     // For the fitted rows. Out of fold, which needs `folds`, no row was trained on.
     Weighed weights(bool out_of_fold = false) const {
-        const auto info = detail::output<evenly_model_info>(evenly_model_describe, fitted());
-        return detail::weighed(rows_, info.classes, evenly_fit_weights, fit_.get(), out_of_fold,
+        return detail::weighed(rows_, classes(), evenly_fit_weights, fit_.get(), out_of_fold,
                                nullptr);
     }
 
@@ -85,27 +92,36 @@ class Fit {
         return detail::output<evenly_fit_summary>(evenly_fit_describe, fit_.get());
     }
 
-    // A sentence for each raised warning, naming its rows or columns.
-    std::vector<std::string> warnings() const {
-        return detail::sentences(summary().warnings, [this](uint32_t flag) {
+    // A sentence for each raised warning among `flags`, naming its rows or columns.
+    std::vector<std::string> warnings(uint32_t flags = UINT32_MAX) const {
+        return detail::sentences(summary().warnings & flags, [this](uint32_t flag) {
             return evenly_fit_warning_text(fit_.get(), flag);
         });
     }
 
   private:
+    friend class Selector;
+
+    Fit(detail::Handle<evenly_fit> done, int64_t rows)
+        : rows_(rows), threads_(1), fit_(std::move(done)) {}
+
     Fit(const Model &model, const Matrix &rows, const Labels &labels, const WeightOptions &weighing,
         int32_t threads)
-        : source_(model), labels_(model.number(labels)), rows_(rows.rows), threads_(threads),
+        : source_(model), used_(model.arrange(rows)), rows_(rows.rows), threads_(threads),
           fit_(detail::Memory(evenly_calibrate_size, model.handle(), rows_, threads),
-               evenly_calibrate_init, model.handle(), &rows, labels_.data(rows_), &weighing,
-               threads) {}
+               evenly_calibrate_init, model.handle(), &used_, model.number(labels).data(rows_),
+               &weighing, threads) {}
+
+    int32_t classes() const {
+        return detail::output<evenly_model_info>(evenly_model_describe, fitted()).classes;
+    }
 
     const evenly_model *fitted() const {
         return detail::output<const evenly_model *>(evenly_fit_model, fit_.get());
     }
 
     std::optional<Model> source_;
-    Labels labels_;
+    Matrix used_;
     int64_t rows_;
     int32_t threads_;
     detail::Handle<evenly_fit> fit_;
@@ -121,22 +137,8 @@ inline Fit fit(const Matrix &rows, const Labels &labels = {}, const FitOptions &
 
 inline Weighed weigh(const Matrix &rows, const Labels &labels = {}, const FitOptions &options = {},
                      const WeightOptions &weighing = {}) {
-    return fit(rows, labels, options, weighing).weights();
+    return fit(rows, labels, options, weighing).weigh();
 }
-
-// Fits a model, and keeps exactly `keep` rows, favouring the rare.
-inline Selection select(const Matrix &rows, const Labels &labels, int64_t keep,
-                        const FitOptions &options = FitOptions::for_selection()) {
-    const Fit done = fit(rows, labels, options);
-    return select_by_density(done.log_density(), labels, keep, options.seed,
-                             WeightOptions::for_selection(done.model().info().reducer));
-}
-
-struct TuneOptions : evenly_tune_options {
-    TuneOptions() : evenly_tune_options() {
-        detail::call(evenly_tune_options_init, sizeof(evenly_tune_options), this);
-    }
-};
 
 // Rows with labels, for classification, or with targets, for regression.
 struct TuneSet {
@@ -151,14 +153,17 @@ class Tune {
   public:
     Tune(const TuneSet &training, const TuneSet &validation, Labels groups = {},
          const FitOptions &fitting = {}, const TuneOptions &options = {})
-        : labels_(training.labels), held_labels_(validation.labels.numbered_by(labels_.names())),
-          groups_(std::move(groups)), rows_(training.rows.rows), threads_(fitting.threads) {
+        : labels_(training.labels),
+          held_labels_(validation.labels.among({std::max(labels_.classes(), 1), labels_.names()})),
+          groups_(std::move(groups)), used_(training.rows.arranged()),
+          held_(validation.rows.arranged(used_.column_set())), rows_(training.rows.rows),
+          threads_(fitting.threads) {
         const int64_t held = validation.rows.rows;
         auto data = detail::blank<evenly_tune_data>();
-        data.rows = &training.rows;
+        data.rows = &used_;
         data.labels = labels_.data(rows_);
         data.targets = detail::optional(rows_, training.targets, "targets");
-        data.validation_rows = &validation.rows;
+        data.validation_rows = &held_;
         data.validation_labels = held_labels_.data(held);
         data.validation_targets = detail::optional(held, validation.targets, "validation targets");
         data.validation_groups = groups_.data(held);
@@ -170,10 +175,7 @@ class Tune {
         return detail::output<evenly_progress>(evenly_tune_step, tune_.get(), parallel);
     }
 
-    void finish() {
-        const Pool pool(threads_);
-        while (step(pool).done == 0) continue;
-    }
+    void finish() { detail::finish(*this, threads_); }
 
     evenly_tune_summary summary() const {
         return detail::output<evenly_tune_summary>(evenly_tune_describe, tune_.get());
@@ -196,6 +198,7 @@ class Tune {
 
   private:
     Labels labels_, held_labels_, groups_;
+    Matrix used_, held_;
     int64_t rows_;
     int32_t threads_;
     detail::Handle<evenly_tune> tune_;

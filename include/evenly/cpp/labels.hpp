@@ -2,44 +2,81 @@
 #ifndef EVENLY_CPP_LABELS_HPP
 #define EVENLY_CPP_LABELS_HPP
 
-#include <charconv>
-#include <locale>
-#include <map>
-#include <optional>
-#include <sstream>
-
 #include "base.hpp"
 
 namespace evenly {
 inline namespace v1 {
+
+// The classes of a model or of some labels; names.h has the rules.
+struct Classes {
+    int32_t count = 0;
+    std::vector<std::string> names = {}; // empty where they are named by their numbers
+    bool loose = false;
+    bool open = false;
+
+    // `numbers` gets each row's class.
+    static Classes find(const evenly_labels &labels, std::vector<int32_t> &numbers) {
+        const detail::Memory memory(evenly_classes_find_size, &labels);
+        auto found = detail::blank<evenly_classes>();
+        numbers = room_for(labels);
+        detail::call(evenly_classes_find, &labels, memory.data(), memory.size(), &found,
+                     numbers.data());
+        return {found.count, {found.names, found.names + found.count}};
+    }
+
+    std::vector<int32_t> match(const evenly_labels &labels) const {
+        const detail::CStrings texts(names);
+        const evenly_classes known = {sizeof known, count, texts.get(), loose, open};
+        const detail::Memory scratch(evenly_classes_match_size, &known, &labels);
+        std::vector<int32_t> numbers = room_for(labels);
+        detail::call(evenly_classes_match, &known, &labels, scratch.data(), scratch.size(),
+                     numbers.data());
+        return numbers;
+    }
+
+    std::string name(int32_t number) const {
+        return names.empty() ? std::to_string(number) : names.at(static_cast<size_t>(number));
+    }
+
+  private:
+    static std::vector<int32_t> room_for(const evenly_labels &labels) {
+        return detail::room<int32_t>(labels.codes != nullptr ? labels.rows : labels.count);
+    }
+};
 
 // One label for each row, or none at all.
 class Labels {
   public:
     Labels() = default;
 
-    // From a container of integers or text. Each label names its class, and a fitted model stores
-    // the names. Classes are numbered as by the evenly program: in numerical order if all names
-    // are numbers, otherwise in the order of their bytes.
+    // From a container of numbers or text. Each label names its class, and a fitted model stores
+    // the names.
     template <class Container, class Label = typename Container::value_type>
     Labels(const Container &labels) : given_(true) {
-        std::map<std::string, int32_t> number_of;
-        for (const Label &label : labels) number_of[name_of(label)];
-        for (const auto &entry : number_of) names_.push_back(entry.first);
-        if (std::all_of(names_.begin(), names_.end(), as_number))
-            std::stable_sort(names_.begin(), names_.end(), [](const auto &a, const auto &b) {
-                return as_number(a) < as_number(b);
-            });
-        int32_t next = 0;
-        for (const std::string &name : names_) number_of[name] = next++;
-        for (const Label &label : labels) numbers_.push_back(number_of[name_of(label)]);
+        if constexpr (std::is_same_v<Label, float>) {
+            hold<float>(labels, EVENLY_VALUES_FLOAT32);
+        } else if constexpr (std::is_floating_point_v<Label>) {
+            hold<double>(labels, EVENLY_VALUES_FLOAT64);
+        } else if constexpr (std::is_integral_v<Label>) {
+            const auto fits = [](Label label) {
+                return (label > 0) == (static_cast<int64_t>(label) > 0);
+            };
+            if (std::all_of(labels.begin(), labels.end(), fits))
+                hold<int64_t>(labels, EVENLY_VALUES_INT64);
+            else
+                find_texts(labels, [](Label label) { return std::to_string(label); });
+        } else {
+            find_texts(labels, [](const Label &label) { return std::string(label); });
+        }
     }
 
-    // Class numbers from 0, which are passed on as they are.
-    static Labels from_class_numbers(std::vector<int32_t> numbers) {
+    // Class numbers from 0, which are passed on as they are, with their classes' names if any.
+    static Labels from_class_numbers(std::vector<int32_t> numbers,
+                                     std::vector<std::string> names = {}) {
         Labels labels;
         labels.given_ = true;
         labels.numbers_ = std::move(numbers);
+        labels.names_ = std::move(names);
         return labels;
     }
 
@@ -48,7 +85,7 @@ class Labels {
     const std::vector<int32_t> &class_numbers() const { return numbers_; }
 
     int32_t classes() const {
-        if (numbers_.empty()) return 0;
+        if (numbers_.empty() || !names_.empty()) return static_cast<int32_t>(names_.size());
         return std::clamp(*std::max_element(numbers_.begin(), numbers_.end()), 0, INT32_MAX - 1) +
                1;
     }
@@ -58,61 +95,46 @@ class Labels {
         return given_ ? detail::exactly<int32_t>(rows, numbers_, "labels") : nullptr;
     }
 
-    // The same labels as numbers among other classes. If those have no names, a label is the
-    // number.
-    Labels numbered_by(const std::vector<std::string> &known) const {
+    // The same labels as numbers among other classes.
+    Labels among(const Classes &known) const {
         if (names_.empty()) return *this;
-        std::map<std::string, int32_t> number_of;
-        int32_t next = 0;
-        for (const std::string &name : known) number_of.emplace(name, next++);
-        std::vector<int32_t> found, numbers;
-        for (const std::string &name : names_) {
-            const auto entry = number_of.find(name);
-            const int32_t by_name = entry != number_of.end() ? entry->second : -1;
-            found.push_back(known.empty() ? as_class_number(name) : by_name);
-        }
-        for (const int32_t own : numbers_) {
-            const auto place = static_cast<size_t>(own);
-            if (found[place] < 0)
-                throw unknown(static_cast<int64_t>(numbers.size()), names_[place]);
-            numbers.push_back(found[place]);
-        }
-        return from_class_numbers(std::move(numbers));
+        const detail::CStrings texts(names_);
+        const evenly_labels by_name = {sizeof by_name,  EVENLY_VALUES_TEXT,
+                                       texts.get(),     static_cast<int64_t>(names_.size()),
+                                       numbers_.data(), static_cast<int64_t>(numbers_.size())};
+        return from_class_numbers(known.match(values_ ? view_ : by_name));
+    }
+
+    // The same by their names. If they have none, a label is the number.
+    Labels numbered_by(const std::vector<std::string> &known) const {
+        return among(
+            {known.empty() ? EVENLY_MAX_CLASSES : static_cast<int32_t>(known.size()), known});
     }
 
   private:
-    template <class Label> static std::string name_of(const Label &label) {
-        static_assert(!std::is_floating_point_v<Label>, "labels are integers or text");
-        if constexpr (std::is_integral_v<Label>)
-            return std::to_string(label);
-        else
-            return std::string(label);
+    template <class T, class Container> void hold(const Container &labels, int32_t type) {
+        const auto values = std::make_shared<const std::vector<T>>(labels.begin(), labels.end());
+        values_ = values;
+        view_ = {sizeof view_, type, values->data(), static_cast<int64_t>(values->size()),
+                 nullptr,      0};
+        names_ = Classes::find(view_, numbers_).names;
     }
 
-    static std::optional<double> as_number(const std::string &name) {
-        std::istringstream text(name);
-        text.imbue(std::locale::classic());
-        double value = 0;
-        if (text >> std::noskipws >> value && text.eof()) return value;
-        return std::nullopt;
-    }
-
-    static int32_t as_class_number(const std::string &name) {
-        int32_t number = -1;
-        const char *end = name.data() + name.size();
-        return std::from_chars(name.data(), end, number).ptr == end ? number : -1;
-    }
-
-    static Error unknown(int64_t row, const std::string &name) {
-        return {EVENLY_UNKNOWN_LABEL,
-                "row " + std::to_string(row) + " has the label \"" + name +
-                    "\", which is not among the fitted classes; drop the row or fit again",
-                row};
+    template <class Container, class Text> void find_texts(const Container &labels, Text text_of) {
+        std::vector<std::string> texts;
+        std::transform(labels.begin(), labels.end(), std::back_inserter(texts), text_of);
+        const detail::CStrings pointers(texts);
+        const evenly_labels view = {sizeof view,    EVENLY_VALUES_TEXT,
+                                    pointers.get(), static_cast<int64_t>(texts.size()),
+                                    nullptr,        0};
+        names_ = Classes::find(view, numbers_).names;
     }
 
     bool given_ = false;
     std::vector<std::string> names_;
     std::vector<int32_t> numbers_;
+    std::shared_ptr<const void> values_; // numbers, which match more than their names do
+    evenly_labels view_{};
 };
 
 } // namespace v1

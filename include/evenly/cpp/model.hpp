@@ -2,6 +2,7 @@
 #ifndef EVENLY_CPP_MODEL_HPP
 #define EVENLY_CPP_MODEL_HPP
 
+#include "matrix.hpp"
 #include "weights.hpp"
 
 namespace evenly {
@@ -19,8 +20,7 @@ class Model {
   public:
     // The bytes are copied.
     static Model load(Bytes bytes, int32_t kernels = EVENLY_KERNELS_AUTO) {
-        auto options = detail::output<evenly_load_options>(evenly_load_options_init,
-                                                           sizeof(evenly_load_options));
+        LoadOptions options;
         options.kernels = kernels;
         detail::Memory memory(evenly_model_load_size, bytes.data, bytes.size, &options);
         return Model({std::move(memory), evenly_model_load, bytes.data, bytes.size, &options});
@@ -51,22 +51,25 @@ class Model {
         return detail::output<evenly_class_info>(evenly_model_describe_class, handle(), number);
     }
 
-    // Labels as this model's class numbers. Every method below does this itself.
+    const ColumnSet &columns() const { return *columns_; }
+    const Classes &classes() const { return *classes_; }
+
+    // Labels as this model's class numbers, and named rows with its columns. Every method below
+    // does both itself.
     Labels number(const Labels &labels) const {
         if (labels && info_.classes == 0)
             throw Error(EVENLY_BAD_ARGUMENT, "the model was fitted without labels; leave them out");
-        std::vector<std::string> known;
-        for (int32_t i = 0; i < info_.classes && !labels.names().empty(); ++i)
-            if (const char *name = class_info(i).name) known.emplace_back(name);
-        return labels.numbered_by(known);
+        return labels && classes_ ? labels.among(classes()) : labels;
     }
+    Matrix arrange(const Matrix &rows) const { return columns_ ? rows.arranged(*columns_) : rows; }
 
     // log p(x|y) with labels, and log p(x) without.
     std::vector<double> score(const Matrix &rows, const Labels &labels = {},
                               const evenly_parallel *parallel = nullptr) const {
         const auto memory = scratch(parallel);
+        const Matrix used = arrange(rows);
         auto log_density = detail::room<double>(rows.rows);
-        detail::call(evenly_model_score, handle(), &rows, number(labels).data(rows.rows), parallel,
+        detail::call(evenly_model_score, handle(), &used, number(labels).data(rows.rows), parallel,
                      memory.data(), memory.size(), log_density.data());
         return log_density;
     }
@@ -75,25 +78,23 @@ class Model {
     Weighed weigh(const Matrix &rows, const Labels &labels = {},
                   const evenly_parallel *parallel = nullptr) const {
         const auto memory = scratch(parallel);
-        return detail::weighed(rows.rows, info_.classes, evenly_model_weigh, handle(), &rows,
+        const Matrix used = arrange(rows);
+        return detail::weighed(rows.rows, info_.classes, evenly_model_weigh, handle(), &used,
                                number(labels).data(rows.rows), parallel, memory.data(),
                                memory.size());
     }
 
-    // Exactly `keep` rows. For other options, pass `score` to select_by_density.
+    // Exactly `keep` rows, by the method rare. For other options, give the model to a Selector.
     Selection select(const Matrix &rows, const Labels &labels, int64_t keep, uint64_t seed = 0,
-                     const evenly_parallel *parallel = nullptr) const {
-        const Labels classes = number(labels);
-        return select_by_density(score(rows, classes, parallel), classes, keep, seed,
-                                 WeightOptions::for_selection(info_.reducer));
-    }
+                     const evenly_parallel *parallel = nullptr) const;
 
     // `dimensions` coordinates for each row, row after row. The next three work on coordinates.
     std::vector<double> transform(const Matrix &rows,
                                   const evenly_parallel *parallel = nullptr) const {
         const auto memory = scratch(parallel);
+        const Matrix used = arrange(rows);
         auto coordinates = points(rows.rows);
-        detail::call(evenly_model_transform, handle(), &rows, parallel, memory.data(),
+        detail::call(evenly_model_transform, handle(), &used, parallel, memory.data(),
                      memory.size(), coordinates.data());
         return coordinates;
     }
@@ -129,7 +130,16 @@ class Model {
 
     explicit Model(Handle model)
         : model_(std::make_shared<const Handle>(std::move(model))),
-          info_(detail::output<evenly_model_info>(evenly_model_describe, handle())) {}
+          info_(detail::output<evenly_model_info>(evenly_model_describe, handle())) {
+        ColumnSet used = {info_.columns, {}, "the model"};
+        Classes known = {info_.classes, {}, info_.loose_labels != 0};
+        for (int32_t i = 0; i < info_.columns; ++i)
+            if (const char *name = column(i).name) used.names.emplace_back(name);
+        for (int32_t i = 0; i < info_.classes; ++i)
+            if (const char *name = class_info(i).name) known.names.emplace_back(name);
+        columns_ = std::make_shared<const ColumnSet>(std::move(used));
+        classes_ = std::make_shared<const Classes>(std::move(known));
+    }
 
     static std::string save(const evenly_model *model) {
         std::string bytes(detail::output<size_t>(evenly_model_save_size, model), '\0');
@@ -137,9 +147,12 @@ class Model {
         return bytes;
     }
 
+    static int32_t threads_of(const evenly_parallel *parallel) {
+        return static_cast<int32_t>(parallel != nullptr ? parallel->threads : 1);
+    }
+
     detail::Memory scratch(const evenly_parallel *parallel) const {
-        const auto threads = static_cast<int32_t>(parallel != nullptr ? parallel->threads : 1);
-        return detail::Memory(evenly_model_scratch_size, handle(), threads);
+        return detail::Memory(evenly_model_scratch_size, handle(), threads_of(parallel));
     }
 
     std::vector<double> points(int64_t count) const {
@@ -148,6 +161,8 @@ class Model {
 
     std::shared_ptr<const Handle> model_;
     evenly_model_info info_;
+    std::shared_ptr<const ColumnSet> columns_;
+    std::shared_ptr<const Classes> classes_;
 };
 
 } // namespace v1

@@ -8,12 +8,6 @@ namespace evenly {
 inline namespace v1 {
 namespace risk {
 
-struct Options : evenly_risk_options {
-    Options() : evenly_risk_options() {
-        detail::call(evenly_risk_options_init, sizeof(evenly_risk_options), this);
-    }
-};
-
 // A sentence for each flag in a `kind`, `covers` or `cautions` field.
 inline std::vector<std::string> explain(uint32_t flags) {
     return detail::sentences(flags, evenly_risk_text);

@@ -3,23 +3,10 @@
 #define EVENLY_CPP_WEIGHTS_HPP
 
 #include "labels.hpp"
+#include "options.hpp"
 
 namespace evenly {
 inline namespace v1 {
-
-struct WeightOptions : evenly_weight_options {
-    WeightOptions() : WeightOptions(EVENLY_PRESET_DEFAULT) {}
-    explicit WeightOptions(int32_t preset) : evenly_weight_options() {
-        detail::call(evenly_weight_options_init, preset, sizeof(evenly_weight_options), this);
-    }
-
-    // The bolder options that suit selection, for densities under a model's reducer.
-    static WeightOptions for_selection(int32_t reducer = EVENLY_REDUCE_NONE) {
-        WeightOptions options;
-        detail::call(evenly_select_options_init, reducer, sizeof(evenly_weight_options), &options);
-        return options;
-    }
-};
 
 struct Weighed {
     std::vector<double> weights;      // one for each row
@@ -28,9 +15,9 @@ struct Weighed {
 };
 
 struct Selection {
-    std::vector<int64_t> rows;                    // the numbers of those to keep, ascending
+    std::vector<int64_t> rows;                    // the numbers of those to keep
     std::vector<double> probabilities;            // for every row, its chance of being kept
-    std::optional<evenly_weight_summary> summary; // where the weights were made from densities
+    std::optional<evenly_weight_summary> summary; // none for weights that were given
 };
 
 namespace detail {

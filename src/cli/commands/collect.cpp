@@ -55,16 +55,15 @@ class Keeper {
   private:
     // In the order of the stream.
     void read_reservoir(const Collector &collector) {
-        std::vector<int64_t> numbers;
-        std::vector<double> probabilities;
-        collector.read(numbers, probabilities);
+        const Collector::Held held = collector.read();
+        const std::vector<int64_t> &numbers = held.rows;
         std::vector<size_t> order(numbers.size());
         std::iota(order.begin(), order.end(), 0);
         std::sort(order.begin(), order.end(),
                   [&](size_t a, size_t b) { return numbers[a] < numbers[b]; });
         for (const size_t slot : order) {
             numbers_.push_back(numbers[slot]);
-            probabilities_.push_back(probabilities[slot]);
+            probabilities_.push_back(held.probabilities[slot]);
             if (rows_ != nullptr) rows_->write(slots_[slot]);
         }
     }
@@ -99,6 +98,17 @@ std::optional<int64_t> find_drift(const std::vector<evenly_decision> &decisions,
     return {};
 }
 
+// Finishes the fit that is due, if any.
+void refit(Job &job, Collector &collector) {
+    try {
+        while (collector.info().fit_pending != 0) collector.step(job.parallel());
+    } catch (const Error &error) {
+        if (error.status() != EVENLY_BAD_DATA) throw;
+        job.summary.warn(
+            concat("A refit failed, and the collector went on without it: ", error.what()));
+    }
+}
+
 void collect(Job &job, Collector &collector, RowStream &stream) {
     Keeper keeper(job, stream.table());
     std::optional<int64_t> first_drift;
@@ -107,24 +117,28 @@ void collect(Job &job, Collector &collector, RowStream &stream) {
     for (int64_t seen = collector.info().rows;
          stream.next(EVENLY_COLLECT_ROUND - seen % EVENLY_COLLECT_ROUND);) {
         const Dataset &batch = stream.batch();
-        const std::vector<evenly_decision> decisions =
-            batch.blame([&] { return collector.offer(batch.rows, data_or_null(batch.labels)); },
-                        stream.first_row());
+        const std::vector<evenly_decision> decisions = batch.blame(
+            [&] {
+                return collector.offer(batch.rows, batch.labels.empty()
+                                                       ? Labels()
+                                                       : Labels::from_class_numbers(batch.labels));
+            },
+            stream.first_row());
         keeper.take(decisions, seen);
         if (!first_drift && (first_drift = find_drift(decisions, seen))) {
             job.summary.add({"first_drift_row", ""}, *first_drift);
             job.warn_now(concat("Drift: at row ", *first_drift,
                                 " the stream had moved away from the model."));
         }
-        seen += batch.rows.rows();
+        seen += batch.rows.rows;
         if (!job.output().is_standard_output())
             job.progress.show(concat(seen, " rows seen, ", collector.info().kept, " kept"));
-        if (seen % EVENLY_COLLECT_ROUND == 0) collector.refit();
+        if (seen % EVENLY_COLLECT_ROUND == 0) refit(job, collector);
 
         const auto now = std::chrono::steady_clock::now();
         if (job.arguments.has("--state") && keeper.holds_nothing() &&
             now - last_save > time_between_saves) {
-            collector.save(job.output("--state"));
+            job.output("--state").write(collector.save());
             job.output("--state").commit();
             last_save = now;
         }
@@ -142,30 +156,29 @@ void run_collect(Job &job) {
         throw UsageError("a saved state holds a reservoir's row numbers but not its rows; with "
                          "--keep and --state, write the numbers to a file");
 
-    Collector collector(job);
-    RowStream stream(job, collector.model());
-    collector.begin(stream.table().heading.file, stream.columns(), stream.classes());
+    CollectorStart start(job);
+    RowStream stream(job, start.model());
+    Collector &collector =
+        start.begin(stream.table().heading.file, stream.columns(), stream.classes());
     collect(job, collector, stream);
 
     const evenly_collector_info info = collector.info();
     summarise_stream(job.summary, info);
-    if (!collector.model() && info.fits == 0)
+    if (!start.model() && info.fits == 0)
         job.summary.warn(
             concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
                    " rows, so rows were kept at random. Use evenly select, or a --model."));
     if (info.kept < info.slots)
         job.summary.warn(
             concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots, "."));
-    if (arguments.has("--state")) collector.save(job.output("--state"));
+    if (arguments.has("--state")) job.output("--state").write(collector.save());
 }
 
 } // namespace
 
 Command collect_command() {
-    std::vector<FlagGroup> groups = with_shared_flags(
+    const std::vector<FlagGroup> groups = with_shared_flags(
         {data_flag,
-         {"--keep", "N", "Keep this many rows, in a reservoir"},
-         {"--rate", "R", "Or keep this share of the rows, deciding on each as it comes"},
          {"-o", "FILE", "Their numbers, from 0: .npy or .csv. With -, the rows themselves",
           Takes::table_output, true},
          {"--rows", "FILE", "Also write the kept rows themselves, as CSV", Takes::text_output},
@@ -176,8 +189,7 @@ Command collect_command() {
          {"--state", "FILE", "Resume from this file if it exists, and save to it", Takes::output},
          {"--classes", "A,B,...", "Every label, for a labelled pipe or --state without a model",
           Takes::list}},
-        false);
-    groups.insert(groups.begin() + 1, collector_flags());
+        EVENLY_JOB_COLLECT, EVENLY_TOPIC_FOLDS);
     return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe", groups,
             run_collect};
 }

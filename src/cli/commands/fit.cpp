@@ -7,7 +7,7 @@ namespace {
 void run_fit(Job &job) {
     const Modelled result = model_data(job, Use::recalibration);
     summarise_weights(job.summary, result.weights(job), result.data);
-    result.model.save(job.output());
+    job.output().write(result.model.save());
 }
 
 } // namespace
@@ -19,7 +19,7 @@ Command fit_command() {
                  {"-o", "MODEL", "Where to write the model", Takes::output, true},
                  {"--model", "MODEL", "Keep this model's density, and only calibrate it on DATA",
                   Takes::model}},
-                true),
+                EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS),
             run_fit};
 }
 

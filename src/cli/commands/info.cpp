@@ -28,21 +28,21 @@ SummaryTable class_table(const Model &model) {
         {"classes", "Classes"},
         {{"number", "number"}, {"name", "class"}, {"rows", "rows"}, {"known", ""}},
         {}};
-    const Classes classes = model.schema().classes;
+    const Classes &classes = model.classes();
     for (int32_t i = 0; i < classes.count; ++i) {
-        const evenly_class_info label = model.label(i);
+        const evenly_class_info label = model.class_info(i);
         table.rows.push_back({int64_t{i}, classes.name(i), label.rows, label.known != 0});
     }
     return table;
 }
 
 void run_info(Job &job) {
-    const Model model = Model::load(job, "MODEL");
+    const Model model = load_model(job, "MODEL");
     const evenly_model_info &info = model.info();
     Summary &summary = job.summary;
     summary.add({"format_version", "format version"}, int64_t{info.format_version});
     summary.add({"columns", "columns"}, int64_t{info.columns});
-    summary.add({"column_names", ""}, model.schema().columns.names);
+    summary.add({"column_names", ""}, model.columns().names);
     summarise_model(summary, model, true);
     summary.add({"held_out_log_likelihood", "held-out log-likelihood"},
                 info.held_out_log_likelihood);
@@ -52,7 +52,7 @@ void run_info(Job &job) {
     summary.add({"max_weight", "largest possible weight"}, info.max_weight);
     summary.add({"lowest_log_density", "lowest log-density"}, info.lowest_log_density);
     if (info.classes > 0)
-        summary.add({"label_rule", "label rule"}, choice_name(label_rules, info.label_rule));
+        summary.add({"label_rule", "label rule"}, word_for("label_rule", info.label_rule));
     summary.add(column_table(model));
     summary.add(class_table(model));
     summary.warn_flags(info.warnings);

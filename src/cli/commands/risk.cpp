@@ -1,6 +1,6 @@
 #include "data/lists.hpp"
 #include "files/writers.hpp"
-#include "job.hpp"
+#include "models/options.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -74,42 +74,32 @@ void add_risk_budgets(Summary &summary, const std::vector<double> &gammas, doubl
                           {},
                           true,
                           gammas.size()};
-    for (const double gamma : gammas) {
-        double budget = 0;
-        call(evenly_risk_budget, target, gamma, &budget);
-        table.rows.push_back({gamma, budget});
-    }
+    for (const double gamma : gammas)
+        table.rows.push_back({gamma, risk::risk_budget(target, gamma)});
     summary.add(std::move(table));
 }
 
 void add_gamma_budget(Summary &summary, double risk, double target) {
     if (risk > target) return summary.warn("The risk is above the target already, at gamma 0.");
-    double budget = 0;
-    call(evenly_gamma_budget, target, risk, &budget);
-    summary.add({"gamma_budget", "largest gamma for the target"}, budget);
+    summary.add({"gamma_budget", "largest gamma for the target"}, risk::gamma_budget(target, risk));
 }
 
-evenly_risk_options risk_options(const Arguments &arguments) {
+risk::Options risk_options(const Job &job) {
+    const Arguments &arguments = job.arguments;
     if (!arguments.has("--confidence"))
         arguments.refuse(Names{"--max-weight", "--width"}, "without --confidence");
     else if (arguments.has("--weights") && !arguments.has("--max-weight"))
         throw UsageError(
             "--confidence with --weights needs --max-weight: the largest weight that any "
             "row could get, which evenly weigh and evenly info print");
-    evenly_risk_options options;
-    call(evenly_risk_options_init, sizeof options, &options);
-    overlay(options.confidence, arguments.number("--confidence", inside_one));
-    overlay(options.max_weight, arguments.number("--max-weight", above_zero));
-    overlay(options.width, arguments.number("--width", inside_one));
-    return options;
+    return options_for(job, EVENLY_JOB_ASSESS).risk;
 }
 
 void list_worst_rows(Summary &summary, const std::vector<double> &worst_case,
                      const std::vector<double> &losses, int64_t wanted) {
-    const auto count = static_cast<int64_t>(losses.size());
-    std::vector<int64_t> rows(std::min(wanted, count));
+    const std::vector<int64_t> rows =
+        heaviest(worst_case, std::min<int64_t>(wanted, losses.size()));
     if (rows.empty()) return;
-    call(evenly_heaviest, worst_case.data(), nullptr, count, std::min(wanted, count), rows.data());
     SummaryTable table = {{"worst_rows", "The rows, from 0, that the worst case favours"},
                           {{"row", "row"}, {"loss", "loss"}, {"probability", "probability"}},
                           {},
@@ -121,7 +111,7 @@ void list_worst_rows(Summary &summary, const std::vector<double> &worst_case,
 
 Reports assess_losses(Job &job, const std::vector<double> &gammas) {
     const Arguments &arguments = job.arguments;
-    const evenly_risk_options options = risk_options(arguments);
+    const risk::Options options = risk_options(job);
     const int64_t listed =
         arguments.integer("--worst-rows", 0, EVENLY_MAX_ROWS).value_or(usual_worst_rows);
     if (gammas.size() > 1)
@@ -132,12 +122,13 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
     if (arguments.has("--weights"))
         weights = read_number_list(arguments, "--weights", count, job.summary);
 
-    std::vector<double> worst_case(gammas.size() == 1 ? count.rows : 0);
-    const Memory scratch = Memory::for_call(evenly_assess_size, count.rows);
-    Reports reports(gammas.size(), sized<evenly_risk_report>());
-    for (size_t i = 0; i < gammas.size(); ++i)
-        call(evenly_assess, losses.data(), data_or_null(weights), count.rows, gammas[i], &options,
-             scratch.data(), scratch.size(), data_or_null(worst_case), &reports[i]);
+    std::vector<double> worst_case;
+    Reports reports;
+    for (const double gamma : gammas) {
+        risk::Assessment found = risk::assess(losses, gamma, weights, options);
+        if (gammas.size() == 1) worst_case = std::move(found.worst_case);
+        reports.push_back(static_cast<const evenly_risk_report &>(found));
+    }
 
     job.summary.add({"rows", "rows"}, count.rows);
     if (options.confidence > 0) job.summary.add({"confidence", "confidence"}, options.confidence);
@@ -148,22 +139,21 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
 }
 
 Reports assess_known_risk(Job &job, const std::vector<double> &gammas, double risk) {
-    Reports reports(gammas.size(), sized<evenly_risk_report>());
-    for (size_t i = 0; i < gammas.size(); ++i) call(evenly_dd_risk, risk, gammas[i], &reports[i]);
+    Reports reports;
+    for (const double gamma : gammas) reports.push_back(risk::dd_risk(risk, gamma));
     summarise_reports(job.summary, gammas, reports);
     return reports;
 }
 
 FlagGroup loss_flags() {
-    return {
-        "From held-out rows",
+    FlagGroup group = option_flags("From held-out rows", EVENLY_JOB_ASSESS, EVENLY_TOPIC_RISK);
+    group.flags.insert(
+        group.flags.begin(),
         {{"--losses", "FILE[:COLUMN]", "The model's loss on each row", Takes::column},
          {"--weights", "FILE[:COLUMN]", "A weight for each row, from evenly weigh", Takes::column},
-         {"--confidence", "C", "Also give upper limits, such as at 0.95"},
-         {"--max-weight", "W", "The largest weight that any row could get, seen or not"},
-         {"--width", "X", "Say how many rows bring the limit this near to the risk"},
          {"--worst-rows", "N", "List this many of the rows that the worst case favours (5)"},
-         {"-o", "FILE", "Write each row's probability in the worst case", Takes::table_output}}};
+         {"-o", "FILE", "Write each row's probability in the worst case", Takes::table_output}});
+    return group;
 }
 
 void run_risk(Job &job) {
@@ -191,18 +181,19 @@ Command risk_command() {
     FlagGroup text = text_flags();
     const auto is_for_data = [](const Flag &flag) { return flag.name == "--header"; };
     text.flags.erase(std::find_if(text.flags.begin(), text.flags.end(), is_for_data));
-    return {
-        "risk",
-        "Say how bad a trained model can get on any diverse test distribution",
-        {{"Options",
-          {{"--gamma", "G,...", "How far the test data may be from even: the entropy gap, in nats",
-            Takes::list, true},
-           {"--uniform-risk", "R", "The model's error rate on uniform data, if it is known"},
-           {"--target", "T", "Give the largest risk and gamma that keep the DD risk at T"}}},
-         loss_flags(),
-         text,
-         {"Running", {json_flag, quiet_flag}}},
-        run_risk};
+    return {"risk",
+            "Say how bad a trained model can get on any diverse test distribution",
+            {{"Options",
+              {{"--gamma", "G,...",
+                "How concentrated the test data may be: 0.69 allows any half of the domain, 2.3 "
+                "any tenth",
+                Takes::list, true},
+               {"--uniform-risk", "R", "The model's error rate on uniform data, if it is known"},
+               {"--target", "T", "Give the largest risk and gamma that keep the DD risk at T"}}},
+             loss_flags(),
+             text,
+             {"Running", {json_flag, quiet_flag}}},
+            run_risk};
 }
 
 } // namespace evenly::cli

@@ -5,8 +5,8 @@
 namespace evenly::cli {
 namespace {
 
-std::vector<int32_t> labels_to_draw(const Arguments &arguments, const Model &model, int64_t count) {
-    const Classes classes = model.schema().classes;
+Labels labels_to_draw(const Arguments &arguments, const Model &model, int64_t count) {
+    const Classes &classes = model.classes();
     if (classes.count == 0) {
         arguments.refuse(Names{"--class"}, "on a model that was fitted without labels");
         return {};
@@ -17,19 +17,15 @@ std::vector<int32_t> labels_to_draw(const Arguments &arguments, const Model &mod
     wanted.file = "--class";
     wanted.unit = "value";
     wanted.add(arguments.text("--class"), 1);
-    std::vector<int32_t> labels(count, ClassMatcher(classes, "the model").match(wanted)[0]);
-    return labels;
+    return Labels::from_class_numbers(std::vector(count, match_classes(classes, wanted)[0]));
 }
 
 void run_sample(Job &job) {
     const int64_t count = parse_integer("--count", job.arguments.text("--count"), 1, INT32_MAX);
-    const Model model = Model::load(job, "MODEL");
-    const Names names = model.coordinate_names();
-    const std::vector<int32_t> labels = labels_to_draw(job.arguments, model, count);
-    std::vector<double> coordinates(count * names.size());
-    const Memory scratch = model.scratch(1);
-    call(evenly_model_sample, model.handle(), data_or_null(labels), count, job.arguments.seed(),
-         scratch.data(), scratch.size(), coordinates.data());
+    const Model model = load_model(job, "MODEL");
+    const Names names = coordinate_names(model);
+    const std::vector<double> coordinates =
+        model.sample(count, labels_to_draw(job.arguments, model, count), job.seed());
     job.summary.add({"rows", "rows"}, count);
     summarise_model(job.summary, model);
     write_table(job.output(), names, coordinates);
@@ -38,6 +34,9 @@ void run_sample(Job &job) {
 } // namespace
 
 Command sample_command() {
+    FlagGroup running = option_flags("Running", EVENLY_JOB_LOAD, EVENLY_TOPIC_RUNNING);
+    running.flags.insert(running.flags.end(),
+                         {{"--seed", "N", "Fixes the draws (0)"}, json_flag, quiet_flag});
     return {"sample",
             "Draw new points from a model, in its coordinates",
             {{"Options",
@@ -45,7 +44,7 @@ Command sample_command() {
                {"--count", "N", "How many points to draw", Takes::value, true},
                {"-o", "FILE", "The points: .npy, .csv or -", Takes::table_output, true},
                {"--class", "LABEL", "The class to draw from, in a model with classes"}}},
-             {"Running", {seed_flag, json_flag, quiet_flag, kernels_flag}}},
+             running},
             run_sample};
 }
 

@@ -1,5 +1,5 @@
 #include "files/writers.hpp"
-#include "models/fit.hpp"
+#include "models/modelled.hpp"
 #include "models/options.hpp"
 
 #include <algorithm>
@@ -26,9 +26,8 @@ Command score_command() {
                 {data_flag,
                  {"-o", "FILE", "The log-densities: .npy, .csv or -", Takes::table_output, true},
                  model_flag,
-                 save_model_flag,
-                 folds_flag},
-                false),
+                 save_model_flag},
+                EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS),
             run_score};
 }
 

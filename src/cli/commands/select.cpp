@@ -13,7 +13,7 @@ namespace {
 
 const Names probability_flags = {"--probabilities", "--all-probabilities"};
 
-void summarise_kept(Summary &summary, const Choice &choice, const Dataset &data) {
+void summarise_kept(Summary &summary, const Selection &choice, const Dataset &data) {
     if (data.labels.empty()) return;
     std::vector<int64_t> rows(data.classes.count);
     std::vector<int64_t> kept(data.classes.count);
@@ -44,7 +44,7 @@ void copy_rows(Job &job, const Dataset &data, const std::vector<int64_t> &rows) 
     for (const size_t place : places) {
         while (rows[place] >= end) {
             first = end;
-            end += source.table->read_some({}, EVENLY_COLLECT_ROUND).numbers.rows();
+            end += source.table->read_some({}, EVENLY_COLLECT_ROUND).numbers.rows;
             if (end == first) throw Failure(concat(data.file, " changed while it was being read"));
         }
         waiting[place] = source.table->row_text(rows[place] - first);
@@ -71,28 +71,30 @@ void write_explanation(Output &output, const std::vector<KeptRow> &kept, bool la
     }
 }
 
-SelectionSettings settings_from_flags(const Job &job, int64_t keep) {
+JobOptions options_from_flags(const Job &job) {
     const Arguments &arguments = job.arguments;
-    SelectionSettings settings = {keep, fit_options(job, true), weight_options(arguments, true)};
+    JobOptions options = options_for(job, EVENLY_JOB_SELECT);
+    uint32_t &needs = options.selection.needs;
     for (const std::string &flag : probability_flags)
-        if (arguments.has(flag)) settings.needs |= EVENLY_NEED_PROBABILITIES;
-    if (arguments.has("--explain")) settings.needs |= EVENLY_NEED_RARITY;
-    if (arguments.has("--save-model")) settings.needs |= EVENLY_NEED_MODEL;
-    settings.in_order = arguments.has("--in-order");
-    return settings;
+        if (arguments.has(flag)) needs |= EVENLY_NEED_PROBABILITIES;
+    if (arguments.has("--explain")) needs |= EVENLY_NEED_RARITY;
+    if (arguments.has("--save-model")) needs |= EVENLY_NEED_MODEL;
+    return options;
 }
 
 // A density that only served --explain is not described.
-void summarise_density(Job &job, const Selected &selected, const std::optional<Model> &given) {
+void summarise_density(Job &job, const Selector &selected, const std::optional<Model> &given) {
     Summary &summary = job.summary;
-    const evenly_selection_summary &told = selected.summary();
+    const evenly_selection_summary told = selected.summary();
     const std::optional<Fit> fit = selected.fit();
     const bool weighed = told.tau > 0 || told.method == EVENLY_METHOD_RARE;
     if (given) summarise_model(summary, *given);
     if (fit && (weighed || job.arguments.has("--save-model"))) {
         summarise_model(summary, fit->model());
-        summarise_training(summary, *fit);
+        summarise_training(job, *fit);
     }
+    if (fit && job.arguments.has("--save-model"))
+        job.output("--save-model").write(fit->model().save());
     if (fit) warn_of_fit(summary, *fit, told.warnings);
     summary.warn_flags(told.warnings);
     summary.add({"tau", weighed ? "tau" : ""}, told.tau);
@@ -103,25 +105,23 @@ void summarise_density(Job &job, const Selected &selected, const std::optional<M
             "train on, add --method cover.");
 }
 
-Choice select_rows(Job &job, int64_t keep, Dataset &data) {
+Selection select_rows(Job &job, int64_t keep, Dataset &data) {
     const Arguments &arguments = job.arguments;
     std::optional<Model> model;
     if (arguments.has("--model")) model = open_saved_model(job, false);
-    SelectionSettings settings = settings_from_flags(job, keep);
-    const std::optional<Schema> schema = model ? std::optional(model->schema()) : std::nullopt;
+    const JobOptions options = options_from_flags(job);
+    const std::optional<Schema> schema = model ? std::optional(schema_of(*model)) : std::nullopt;
     data = load_data(job, schema ? &*schema : nullptr);
     check_keep(keep, data.count(), ", or give --with-replacement");
-    settings.model = model ? &*model : nullptr;
 
-    const Selected selected(job, data, settings);
     summarise_data(job.summary, data);
+    const Selector selected = run_selection(job, data, options, model);
     summarise_density(job, selected, model);
-    selected.summarise(job.summary);
-    if (arguments.has("--save-model")) selected.fit()->model().save(job.output("--save-model"));
+    summarise_selection(job, selected);
     if (arguments.has("--explain"))
-        write_explanation(job.output("--explain"), selected.explained(), !data.labels.empty());
-    const bool with_chances = (settings.needs & EVENLY_NEED_PROBABILITIES) != 0;
-    return {selected.rows(), with_chances ? selected.probabilities() : std::vector<double>()};
+        write_explanation(job.output("--explain"), explain_kept(selected, data),
+                          !data.labels.empty());
+    return selected.selection();
 }
 
 void check_flags(const Arguments &arguments) {
@@ -132,8 +132,7 @@ void check_flags(const Arguments &arguments) {
     if (replaces || !arguments.has("DATA")) {
         const char *when = replaces ? "with --with-replacement" : "without DATA";
         // These draw by weight, as rare does.
-        if (arguments.choice("--method", methods).value_or(EVENLY_METHOD_RARE) !=
-            EVENLY_METHOD_RARE)
+        if (arguments.has("--method") && arguments.text("--method") != "rare")
             throw UsageError(
                 concat("--method ", arguments.text("--method"), " does not work ", when));
         arguments.refuse(
@@ -154,7 +153,7 @@ void run_select(Job &job) {
                         : replaces             ? draw_from_data
                                                : select_rows;
     Dataset data;
-    Choice choice = choose(job, keep, data);
+    Selection choice = choose(job, keep, data);
     summarise_kept(job.summary, choice, data);
     job.summary.add({"kept", "kept"}, keep);
     write_values(job.output(), "row", choice.rows);
@@ -180,19 +179,16 @@ Command select_command() {
          {"--explain", "FILE.csv",
           "Also write what each kept row stands for, and what is unusual in it",
           Takes::text_output},
-         {"--in-order", "", "Write them in the order of choice, so that you can stop early",
-          Takes::nothing},
          {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
           Takes::table_output},
          {"--all-probabilities", "FILE", "The same for every row", Takes::table_output},
          {"--with-replacement", "", "Draw independently, so that rows may recur", Takes::nothing},
          model_flag,
          save_model_flag,
-         folds_flag,
          log_densities_flag,
          {"--weights", "FILE[:COLUMN]", "Use these in place of DATA and a model", Takes::column}},
-        true);
-    groups.insert(groups.begin() + 1, selection_flags());
+        EVENLY_JOB_SELECT);
+    for (const Flag &flag : selection_input_flags()) groups[1].flags.push_back(flag);
     return {"select",
             "Choose rows to label or keep, so that they cover the data, rare parts included",
             groups, run_select};

@@ -1,5 +1,5 @@
 #include "files/writers.hpp"
-#include "models/fit.hpp"
+#include "models/modelled.hpp"
 #include "models/options.hpp"
 
 namespace evenly::cli {
@@ -8,8 +8,8 @@ namespace {
 void run_transform(Job &job) {
     if (job.arguments.has("--model")) job.arguments.refuse(Names{"--preset"}, "with --model");
     const Modelled result = model_data(job, Use::density);
-    write_table(job.output(), result.model.coordinate_names(),
-                result.model.transform(job, result.data));
+    write_table(job.output(), coordinate_names(result.model),
+                transform(job, result.model, result.data));
 }
 
 } // namespace
@@ -21,7 +21,7 @@ Command transform_command() {
                  {"-o", "FILE", "The coordinates: .npy, .csv or -", Takes::table_output, true},
                  model_flag,
                  save_model_flag},
-                false),
+                EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS | EVENLY_TOPIC_FOLDS),
             run_transform};
 }
 

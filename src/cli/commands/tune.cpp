@@ -11,7 +11,7 @@ namespace {
 struct Sets {
     Dataset training;
     Dataset validation;
-    std::vector<int32_t> groups;
+    Labels groups;
 };
 
 Sets read_sets(Job &job) {
@@ -26,34 +26,15 @@ Sets read_sets(Job &job) {
         const TextColumn groups =
             read_label_list(arguments, "--validation-groups", sets.validation.count(), job.summary);
         Names warnings;
-        sets.groups = ClassMatcher(find_classes(groups, warnings), groups.file).match(groups);
+        std::vector<int32_t> numbers;
+        find_classes(groups, numbers, warnings);
+        sets.groups = Labels::from_class_numbers(numbers);
         job.summary.warn(warnings);
     }
     return sets;
 }
 
-evenly_tune_data describe_sets(const Sets &sets) {
-    auto data = sized<evenly_tune_data>();
-    data.rows = &sets.training.rows.view;
-    data.labels = data_or_null(sets.training.labels);
-    data.targets = data_or_null(sets.training.targets);
-    data.validation_rows = &sets.validation.rows.view;
-    data.validation_labels = data_or_null(sets.validation.labels);
-    data.validation_targets = data_or_null(sets.validation.targets);
-    data.validation_groups = data_or_null(sets.groups);
-    return data;
-}
-
-evenly_tune_options tune_options(const Arguments &arguments) {
-    evenly_tune_options options;
-    call(evenly_tune_options_init, sizeof options, &options);
-    overlay(options.probe_dimensions,
-            arguments.integer("--probe-dimensions", 1, EVENLY_MAX_COLUMNS));
-    overlay(options.probe_rows, arguments.integer("--probe-rows", 1, EVENLY_MAX_ROWS));
-    overlay(options.cap_quantile, arguments.number("--cap-quantile", up_to_one));
-    overlay(options.junk_fraction, arguments.number("--junk", up_to_half));
-    return options;
-}
+TuneSet set_of(const Dataset &data) { return {data.rows, data.labelled(), data.targets}; }
 
 bool uses_density(const evenly_tune_candidate &candidate) {
     return candidate.weighting == EVENLY_WEIGHTING_DENSITY ||
@@ -62,7 +43,7 @@ bool uses_density(const evenly_tune_candidate &candidate) {
 
 std::string weighting_name(const evenly_tune_candidate &candidate) {
     if (candidate.weighting == EVENLY_WEIGHTING_CLASS_DENSITY)
-        return concat(choice_name(label_rules, candidate.label_rule), " rule");
+        return concat(word_for("label_rule", candidate.label_rule), " rule");
     return choice_name({{"no weights", EVENLY_WEIGHTING_NONE},
                         {"class balancing", EVENLY_WEIGHTING_CLASSES},
                         {"labels unseen", EVENLY_WEIGHTING_DENSITY}},
@@ -72,7 +53,7 @@ std::string weighting_name(const evenly_tune_candidate &candidate) {
 // As --reduce takes it.
 std::string reducer_name(const evenly_tune_candidate &candidate) {
     if (!uses_density(candidate)) return "";
-    return concat(choice_name(reducers, candidate.reducer),
+    return concat(word_for("reducer", candidate.reducer),
                   candidate.reducer == EVENLY_REDUCE_NONE ? "" : concat(":", candidate.dimensions));
 }
 
@@ -98,7 +79,7 @@ SummaryTable candidate_table(const std::vector<evenly_tune_candidate> &candidate
         const auto number = static_cast<int64_t>(table.rows.size());
         const bool dense = uses_density(candidate);
         table.rows.push_back({number, weighting_name(candidate), reducer_name(candidate),
-                              dense ? choice_name(scalings, candidate.scaling) : "",
+                              dense ? word_for("scaling", candidate.scaling) : "",
                               dense ? candidate.tau : std::nan(""), candidate.ess_fraction,
                               candidate.risk, candidate.risk_error, candidate.gain,
                               candidate.gain_error, candidate.mean_risk, number == winner});
@@ -106,13 +87,9 @@ SummaryTable candidate_table(const std::vector<evenly_tune_candidate> &candidate
     return table;
 }
 
-void summarise_search(Summary &summary, const evenly_tune *tune) {
-    auto outcome = sized<evenly_tune_summary>();
-    call(evenly_tune_describe, tune, &outcome);
-    std::vector<evenly_tune_candidate> candidates(outcome.candidates,
-                                                  sized<evenly_tune_candidate>());
-    for (int32_t i = 0; i < outcome.candidates; ++i)
-        call(evenly_tune_describe_candidate, tune, i, &candidates[i]);
+void summarise_search(Summary &summary, const Tune &tune) {
+    const evenly_tune_summary outcome = tune.summary();
+    const std::vector<evenly_tune_candidate> candidates = tune.candidates();
     const evenly_tune_candidate &best = candidates[outcome.winner];
 
     summary.add({"criterion", "judged by"},
@@ -139,45 +116,35 @@ void run_tune(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--labels", "--label-column"});
     if (!arguments.has("--label-column")) arguments.require_one_of({"--validation-labels"});
-    const evenly_fit_options fitting = fit_options(job);
-    const evenly_tune_options options = tune_options(arguments);
+    const JobOptions options = options_for(job, EVENLY_JOB_TUNE);
     const Sets sets = read_sets(job);
-    const evenly_tune_data data = describe_sets(sets);
-
-    const Memory memory = Memory::for_call(evenly_tune_size, &data, &fitting, &options);
-    evenly_tune *tune = nullptr;
-    call(evenly_tune_init, &data, &fitting, &options, memory.data(), memory.size(), &tune);
-    job.run_steps(evenly_tune_step, tune);
+    Tune tune(set_of(sets.training), set_of(sets.validation), sets.groups, options.fit,
+              options.tune);
+    job.run_steps(tune);
 
     summarise_data(job.summary, sets.training);
-    job.summary.add({"validation_rows", "validation rows"}, sets.validation.rows.rows());
+    job.summary.add({"validation_rows", "validation rows"}, sets.validation.rows.rows);
     summarise_search(job.summary, tune);
-    std::vector<double> weights(sets.training.rows.rows());
-    call(evenly_tune_weights, tune, weights.data());
-    write_values(job.output(), "weight", weights);
+    write_values(job.output(), "weight", tune.weights());
 }
 
 } // namespace
 
 Command tune_command() {
-    return {
-        "tune", "Try many weightings on validation data, and write the best one's weights",
-        with_shared_flags(
-            {data_flag,
-             {"-o", "FILE", "The winner's weights: .npy, .csv or -", Takes::table_output, true},
-             {"--validation", "FILE", "Rows to judge by, with the columns of DATA", Takes::table,
-              true},
-             {"--validation-labels", "FILE[:COLUMN]",
-              "Their labels, unless --label-column names them", Takes::column},
-             {"--validation-groups", "FILE[:COLUMN]", "Their groups; the worst group then decides",
-              Takes::column},
-             {"--regression", "", "The labels are numbers to predict, not classes", Takes::nothing},
-             {"--probe-dimensions", "N", "Principal components that the probe sees (64)"},
-             {"--probe-rows", "N", "The probe trains on about this many rows at most (20000)"},
-             cap_flag,
-             junk_flag},
-            false),
-        run_tune};
+    return {"tune", "Try many weightings on validation data, and write the best one's weights",
+            with_shared_flags(
+                {data_flag,
+                 {"-o", "FILE", "The winner's weights: .npy, .csv or -", Takes::table_output, true},
+                 {"--validation", "FILE", "Rows to judge by, with the columns of DATA",
+                  Takes::table, true},
+                 {"--validation-labels", "FILE[:COLUMN]",
+                  "Their labels, unless --label-column names them", Takes::column},
+                 {"--validation-groups", "FILE[:COLUMN]",
+                  "Their groups; the worst group then decides", Takes::column},
+                 {"--regression", "", "The labels are numbers to predict, not classes",
+                  Takes::nothing}},
+                EVENLY_JOB_TUNE, EVENLY_TOPIC_FOLDS),
+            run_tune};
 }
 
 } // namespace evenly::cli

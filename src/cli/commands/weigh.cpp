@@ -8,25 +8,19 @@ namespace {
 
 constexpr int64_t usual_heaviest = 5;
 
-void deliver(Job &job, const Weights &weights, const std::vector<double> &log_density,
+void deliver(Job &job, const Weighed &weights, const std::vector<double> &log_density,
              const Dataset &data, int64_t heaviest) {
     summarise_weights(job.summary, weights, data);
-    summarise_heaviest(job.summary, weights.values, log_density, data, heaviest);
-    write_values(job.output(), "weight", weights.values);
+    summarise_heaviest(job.summary, weights.weights, log_density, data, heaviest);
+    write_values(job.output(), "weight", weights.weights);
 }
 
 void weigh_log_densities(Job &job, int64_t heaviest) {
-    const evenly_weight_options options = weight_options(job.arguments);
+    const WeightOptions options = options_for(job, EVENLY_JOB_FIT).weights;
     const Outside outside = read_outside(job, "--log-densities");
     const Dataset &data = outside.data;
-    const auto rows = static_cast<int64_t>(outside.values.size());
-    Weights weights(rows, data.classes.count);
-    const Memory scratch = Memory::for_call(evenly_weigh_size, rows, data.classes.count);
-    data.blame([&] {
-        call(evenly_weigh, outside.values.data(), data_or_null(data.labels), rows,
-             data.classes.count, &options, scratch.data(), scratch.size(), weights.values.data(),
-             weights.summary_to_fill());
-    });
+    const Weighed weights =
+        data.blame([&] { return weigh_by_density(outside.values, data.labelled(), options); });
     deliver(job, weights, outside.values, data, heaviest);
 }
 
@@ -54,10 +48,9 @@ Command weigh_command() {
                  {"-o", "FILE", "The weights: .npy, .csv or -", Takes::table_output, true},
                  model_flag,
                  save_model_flag,
-                 folds_flag,
                  log_densities_flag,
                  {"--heaviest", "N", "List this many of the heaviest rows"}},
-                true),
+                EVENLY_JOB_FIT),
             run_weigh};
 }
 

@@ -12,22 +12,15 @@ struct ColumnRequest {
     std::optional<std::string> label;
 };
 
-// The columns that a later file must have, from a model or from the training data.
-struct KnownColumns {
-    size_t count = 0;
-    Names names;        // empty if they have none
-    std::string origin; // for messages: "the model", or a file
-};
-
 // By exact name, then in any letter case, then by number.
 size_t find_column(const Heading &heading, const std::string &name, std::string_view flag);
 
-// The row numbers that pandas and R write first, with no name.
-bool is_index_column(const Heading &heading, size_t column);
+// All but an index.
+Columns usual_columns(const Heading &heading);
 
 // Fails on a column of text, and where the file does not match `known`, which may be null.
-Selection choose_columns(const Heading &heading, const ColumnRequest &request,
-                         const KnownColumns *known, Names &warnings);
+ColumnChoice choose_columns(const Heading &heading, const ColumnRequest &request,
+                            const ColumnSet *known, Names &warnings);
 
 // Fails on a feature that is plainly an id, and warns of one that may be an id or a label.
 void check_for_ids(const Heading &heading, const Columns &features, const Matrix &rows,

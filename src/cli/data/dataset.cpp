@@ -36,15 +36,16 @@ ColumnRequest column_request(const Arguments &arguments, const DataFlags &flags)
 
 // A second file, such as the validation rows, need not have the columns that DATA left out.
 bool needs_no_request(const Heading &heading, const ColumnRequest &request,
-                      const KnownColumns &known) {
+                      const ColumnSet &known) {
     if (!known.names.empty() && !heading.names.empty()) return true;
-    return request.wanted.empty() && heading.width == known.count + (request.label ? 1 : 0);
+    return request.wanted.empty() &&
+           static_cast<int64_t>(heading.width) == known.count + (request.label ? 1 : 0);
 }
 
 std::vector<double> parse_targets(const TextColumn &column) {
     std::vector<double> values;
     for (size_t i = 0; i < column.spellings.size(); ++i) {
-        values.push_back(parse_number(column.spellings[i]).value_or(HUGE_VAL));
+        values.push_back(parse_number(trim(column.spellings[i])).value_or(HUGE_VAL));
         if (!std::isfinite(values.back()))
             throw Failure(concat(column.where(i), ": the target ", quote(column.spellings[i]),
                                  " is not a finite number; correct it, or drop the row"));
@@ -59,10 +60,9 @@ std::vector<double> parse_targets(const TextColumn &column) {
 
 void attach_labels(Job &job, const TextColumn &labels, const Schema *known, Dataset &data) {
     Names warnings;
-    data.classes = known != nullptr ? known->classes : find_classes(labels, warnings);
+    data.classes = known != nullptr ? known->classes : find_classes(labels, data.labels, warnings);
+    if (known != nullptr) data.labels = match_classes(data.classes, labels);
     job.summary.warn(warnings);
-    const std::string origin = known != nullptr ? known->columns.origin : data.file;
-    data.labels = ClassMatcher(data.classes, origin).match(labels);
 }
 
 DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool live) {
@@ -77,7 +77,7 @@ DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool
     DataSource source;
     source.table = open_table(Input::open(job.arguments.text(flags.rows)), format, live);
     const Heading &heading = source.table->heading;
-    const KnownColumns *columns = known != nullptr ? &known->columns : nullptr;
+    const ColumnSet *columns = known != nullptr ? &known->columns : nullptr;
     if (flags.rows != "DATA" && columns != nullptr && needs_no_request(heading, request, *columns))
         request = {{}, {}, request.label};
     Names &warnings = source.table->warnings;
@@ -116,25 +116,23 @@ Dataset load_data(Job &job, const Schema *known, const DataFlags &flags) {
     return data;
 }
 
-LibraryFailure Dataset::explain(const LibraryFailure &local, int64_t first_row) const {
-    const LibraryFailure failure = renumber(local, first_row);
-    const evenly_error &error = failure.error;
-    if (error.status == EVENLY_BAD_ARGUMENT) return local;
-    std::string message = concat(file, ": ", failure.what());
-    const auto row = static_cast<size_t>(error.row);
-    const auto column = static_cast<size_t>(error.column);
-    if (error.status == EVENLY_UNKNOWN_LABEL && row < labels.size())
-        message += concat(" (the label is ", quote(classes.name(labels[row])), ")");
+Error Dataset::explain(const Error &error, int64_t first_row) const {
+    if (error.status() == EVENLY_BAD_ARGUMENT) return error;
+    const int64_t row = error.row() < 0 ? -1 : error.row() + first_row;
+    const auto column = static_cast<size_t>(error.column());
+    std::string message = concat(file, ": ", with_place(error, concat("row ", row)));
+    if (error.status() == EVENLY_UNKNOWN_LABEL && static_cast<size_t>(row) < labels.size())
+        message += concat(" (the label is ", quote(class_name(row)), ")");
     if (column < column_names.size())
         message += concat(" (the column is ", quote(column_names[column]), ")");
     else if (column < places.size() && places[column] != column)
         message += concat(" (that is column ", places[column], " of the file)");
-    return {error, message};
+    return {error.status(), message, row, error.column()};
 }
 
 void summarise_data(Summary &summary, const Dataset &data) {
-    summary.add({"rows", "rows"}, data.rows.rows());
-    summary.add({"columns", "columns"}, data.rows.columns());
+    summary.add({"rows", "rows"}, data.rows.rows);
+    summary.add({"columns", "columns"}, data.rows.columns);
     if (!data.column_names.empty())
         summary.add({"column_names", "column names"}, data.column_names);
 }

@@ -14,7 +14,7 @@ bool has_labels(const Arguments &arguments);
 
 // What a later file is matched against.
 struct Schema {
-    KnownColumns columns;
+    ColumnSet columns;
     Classes classes;
 };
 
@@ -27,8 +27,11 @@ struct Dataset {
     std::vector<int32_t> labels; // empty without
     std::vector<double> targets; // in place of labels, for regression
 
-    RowCount count() const { return {rows.rows(), file}; }
-    Schema schema() const { return {{places.size(), column_names, file}, classes}; }
+    RowCount count() const { return {rows.rows, file}; }
+    Schema schema() const { return {{rows.columns, column_names, file}, classes}; }
+    Labels labelled() const {
+        return labels.empty() ? Labels() : Labels::from_class_numbers(labels, classes.names);
+    }
     // A column without a name goes by its number in the file.
     std::string column_name(size_t column) const {
         return column_names.empty() ? concat("column_", places[column]) : column_names[column];
@@ -42,13 +45,13 @@ struct Dataset {
     template <class Work> auto blame(Work work, int64_t first_row = 0) const {
         try {
             return work();
-        } catch (const LibraryFailure &failure) {
+        } catch (const Error &failure) {
             throw explain(failure, first_row);
         }
     }
 
   private:
-    LibraryFailure explain(const LibraryFailure &local, int64_t first_row) const;
+    Error explain(const Error &local, int64_t first_row) const;
 };
 
 // Which flags name a data set, and how to take its labels.
@@ -62,7 +65,7 @@ struct DataFlags {
 // A table whose columns are chosen and whose rows are still to be read.
 struct DataSource {
     std::unique_ptr<Table> table;
-    Selection selection;
+    ColumnChoice selection;
     bool needs_id_check = false; // neither --columns nor a schema vouches for the features
 };
 

@@ -41,7 +41,7 @@ struct Pattern {
 Pattern inspect(const Matrix &rows, int64_t column) {
     Pattern pattern;
     std::unordered_set<double> seen;
-    const int64_t count = std::min(rows.rows(), inspected_rows);
+    const int64_t count = std::min(rows.rows, inspected_rows);
     for (int64_t row = 0; row < count && pattern.distinct; ++row) {
         const double value = rows.at(row, column);
         if (value != std::trunc(value)) return {false, false};
@@ -64,13 +64,13 @@ void check_for_ids(const Heading &heading, const Columns &features, const Matrix
     for (size_t i = 0; i < features.size(); ++i) {
         const std::string name = heading.title(features[i]);
         const Pattern pattern = inspect(rows, i);
-        const bool ordered = pattern.distinct && rows.rows() >= rows_to_show_order;
+        const bool ordered = pattern.distinct && rows.rows >= rows_to_show_order;
         const bool counts = ordered && pattern.gapless;
         if ((pattern.whole && is_id_name(name)) ||
             (counts && !heading.is_array && features.size() > 1))
             certain.push_back(name);
         else if (counts || (ordered && (pattern.rising || pattern.long_codes)) ||
-                 (pattern.distinct && rows.rows() >= rows_to_show_uniqueness))
+                 (pattern.distinct && rows.rows >= rows_to_show_uniqueness))
             possible.push_back(name);
         if (pattern.whole && is_label_name(name))
             warnings.push_back(concat(heading.file, ": column ", quote(name),

@@ -30,8 +30,9 @@ List open_list(const Arguments &arguments, const std::string &flag) {
         list.column = find_column(heading, *place.column, flag);
         return list;
     }
-    list.column = is_index_column(heading, 0) ? 1 : 0;
-    if (heading.width == list.column + 1) return list;
+    const Columns usable = usual_columns(heading);
+    list.column = usable[0];
+    if (usable.size() == 1) return list;
     throw Failure(concat(heading.file, " has ", heading.width, " columns, but ", flag,
                          " takes one value a row; choose a column, as in ", flag, " ", place.file,
                          ":", heading.title(heading.width - 1),
@@ -135,9 +136,9 @@ std::vector<double> read_number_list(const Arguments &arguments, const std::stri
     const Heading &heading = list.table->heading;
     const Matrix column = list.table->read({{list.column}, {}}).numbers;
     summary.warn(list.table->warnings);
-    check_count(heading, column.rows(), expected);
-    std::vector<double> values(column.rows());
-    for (int64_t row = 0; row < column.rows(); ++row) {
+    check_count(heading, column.rows, expected);
+    std::vector<double> values(column.rows);
+    for (int64_t row = 0; row < column.rows; ++row) {
         values[row] = column.at(row, 0);
         if (!std::isfinite(values[row]))
             throw Failure(concat(heading.file, ", row ", row, " is ",

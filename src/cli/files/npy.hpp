@@ -27,6 +27,8 @@ struct NpyArray {
     bool holds_text() const { return kind == 'S' || kind == 'U'; }
     double number(int64_t row, int64_t column) const; // not for text
     std::string text(int64_t row, int64_t column) const;
+    // The same, but a float32 is spelled as one: 0.1, not 0.10000000149011612.
+    std::string label(int64_t row, int64_t column) const;
 };
 
 // Checks every size against the bytes that are there.

@@ -30,14 +30,14 @@ class NpyTable final : public Table {
             heading.text_samples[column] = array_.text(0, column);
     }
 
-    Cells read_some(const Selection &selection, int64_t limit) override {
+    Cells read_some(const ColumnChoice &selection, int64_t limit) override {
         first_ += count_;
         count_ = std::min(limit, array_.rows - first_);
         Cells cells = {numbers(selection.numbers), {}};
         cells.text.file = heading.file;
         cells.text.unit = "row";
         for (int64_t row = first_; selection.text && row < first_ + count_; ++row)
-            cells.text.add(array_.text(row, *selection.text), row);
+            cells.text.add(array_.label(row, *selection.text), row);
         return cells;
     }
 

@@ -3,6 +3,8 @@
 
 #include "text.hpp"
 
+#include <evenly/evenly.hpp>
+
 #include <cmath>
 #include <cstring>
 
@@ -72,7 +74,17 @@ std::string NpyArray::text(int64_t row, int64_t column) const {
     for (size_t i = 0; kind == 'U' && i < bytes.size(); i += 4)
         append_utf8(text, unsigned_value(bytes.substr(i, 4), swapped));
     text.erase(text.find_last_not_of('\0') + 1); // the padding
-    return std::string(trim(text));
+    return text;
+}
+
+std::string NpyArray::label(int64_t row, int64_t column) const {
+    if (kind != 'f' || item_bytes > 4 || !std::isfinite(number(row, column)))
+        return text(row, column);
+    const auto value = static_cast<float>(number(row, column));
+    const evenly_labels one = {sizeof one, EVENLY_VALUES_FLOAT32, &value, 1, nullptr, 0};
+    char name[32];
+    detail::call(evenly_label_name, &one, 0, name, sizeof name);
+    return name;
 }
 
 } // namespace evenly::cli

@@ -16,6 +16,14 @@ size_t find_break(std::string_view text) {
 } // namespace
 
 std::string_view Record::operator[](size_t column) const {
+    const std::string_view cell = verbatim(column);
+    const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    const bool bare =
+        !cell.empty() && is_digit(cell.back()) && (is_digit(cell[0]) || cell[0] == '-');
+    return bare ? cell : trim(cell);
+}
+
+std::string_view Record::verbatim(size_t column) const {
     if (column >= size()) return {};
     const size_t start = column == 0 ? 0 : ends_[column - 1];
     return {text_.data() + start, ends_[column] - start};
@@ -33,16 +41,19 @@ Names Record::cells() const {
     return all;
 }
 
+Names Record::verbatim_cells() const {
+    Names all;
+    for (size_t column = 0; column < size(); ++column) all.emplace_back(verbatim(column));
+    return all;
+}
+
 void Record::clear() {
     text_.clear();
     ends_.clear();
 }
 
 void Record::add(std::string_view cell) {
-    const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
-    const bool bare =
-        !cell.empty() && is_digit(cell.back()) && (is_digit(cell[0]) || cell[0] == '-');
-    text_ += bare ? cell : trim(cell);
+    text_ += cell;
     ends_.push_back(static_cast<uint32_t>(text_.size()));
 }
 
@@ -58,7 +69,10 @@ RecordReader::~RecordReader() { csv_free(&parser_); }
 void RecordReader::on_cell(void *text, size_t size, void *reader) {
     auto &self = *static_cast<RecordReader *>(reader);
     if ((size == 0 && self.delimiter_ == ' ') || self.record_->size() > max_record_cells) return;
-    self.record_->add({static_cast<const char *>(text), size});
+    const std::string_view cell(static_cast<const char *>(text), size);
+    // libcsv trims a bare cell, but not of no-break spaces.
+    const bool may_trim = self.parser_.quoted == 0 && cell.find('\xC2') != std::string_view::npos;
+    self.record_->add(may_trim ? trim(cell) : cell);
 }
 
 void RecordReader::on_record(int /*terminator*/, void *reader) {
@@ -131,7 +145,7 @@ bool RecordReader::idle() const {
 Names split_list(std::string_view text) {
     Record record;
     RecordReader(Input::from_bytes(quote(text), text), ',').next(record);
-    return record.cells();
+    return record.verbatim_cells();
 }
 
 } // namespace evenly::cli

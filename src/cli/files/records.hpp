@@ -24,9 +24,12 @@ class Record {
     size_t size() const { return ends_.size(); }
     // Without its quotes and surrounding spaces. Cells past the last are empty.
     std::string_view operator[](size_t column) const;
+    // With any spaces that stood inside its quotes.
+    std::string_view verbatim(size_t column) const;
     // The number of cells up to the last that is not empty.
     size_t filled_size() const;
     Names cells() const;
+    Names verbatim_cells() const;
 
     void clear();
     void add(std::string_view cell);

@@ -23,9 +23,9 @@ std::string TextColumn::where(size_t spelling) const {
     return concat(file, ", ", unit, " ", first_places[spelling]);
 }
 
-Cells Table::read(const Selection &selection) {
+Cells Table::read(const ColumnChoice &selection) {
     Cells cells = read_some(selection, EVENLY_MAX_ROWS);
-    if (cells.numbers.rows() == 0) throw Failure(concat(heading.file, " is empty: it has no rows"));
+    if (cells.numbers.rows == 0) throw Failure(concat(heading.file, " is empty: it has no rows"));
     return cells;
 }
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "files/dialect.hpp"
-#include "files/matrix.hpp"
+
+#include <evenly/evenly.hpp>
 
 #include <unordered_map>
 
@@ -37,7 +38,7 @@ struct TextColumn {
     std::unordered_map<std::string, int32_t> known_;
 };
 
-struct Selection {
+struct ColumnChoice {
     Columns numbers;
     std::optional<size_t> text;
 };
@@ -55,9 +56,9 @@ class Table {
     Names warnings; // about what was skipped or assumed; reading adds more
 
     // Reads every row. Call it, or `read_some`, with one selection only.
-    Cells read(const Selection &selection);
+    Cells read(const ColumnChoice &selection);
     // Up to `limit` more rows, and fewer if a live pipe has no more yet. None at the end.
-    virtual Cells read_some(const Selection &selection, int64_t limit) = 0;
+    virtual Cells read_some(const ColumnChoice &selection, int64_t limit) = 0;
     // For a live table: the header, and a row of the last `read_some`, as lines of CSV.
     virtual std::string header_text() const = 0;
     virtual std::string row_text(int64_t row) const = 0;

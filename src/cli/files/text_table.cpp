@@ -44,7 +44,7 @@ class TextTable final : public Table {
         reader_ = std::make_unique<RecordReader>(std::move(input), sample_.delimiter);
     }
 
-    Cells read_some(const Selection &selection, int64_t limit) override {
+    Cells read_some(const ColumnChoice &selection, int64_t limit) override {
         if (rows_read_ == 0)
             style_ = find_number_style(heading.file, sample_, layout_.first_line, selection.numbers,
                                        format_, warnings);
@@ -70,7 +70,7 @@ class TextTable final : public Table {
     }
 
     std::string row_text(int64_t row) const override {
-        Names cells = batch_[row].cells();
+        Names cells = batch_[row].verbatim_cells();
         cells.resize(layout_.width);
         return csv_line(cells, sample_.delimiter);
     }
@@ -131,14 +131,16 @@ class TextTable final : public Table {
         return *value;
     }
 
-    // With a decimal comma, 1,0 is the same label as 1.
+    // With a decimal comma, 1,10 is the label 1.10.
     std::string label(size_t column) const {
-        const std::string_view cell = record_[column];
+        std::string cell(record_.verbatim(column));
         if (layout_.numeric[column] && (style_.decimal == ',' || sample_.delimiter != ',') &&
             cell.find(',') != std::string_view::npos)
-            if (const auto value = parse_number(cell, {format_.decimal.value_or(','), true}))
-                return exact(*value);
-        return std::string(cell);
+            if (const auto value = parse_number(cell, {format_.decimal.value_or(','), true})) {
+                std::replace(cell.begin(), cell.end(), ',', '.');
+                if (parse_number(cell) != value) cell = exact(*value); // it had groups of digits
+            }
+        return cell;
     }
 
     [[noreturn]] void refuse_cell(size_t column, std::optional<double> value) const {

@@ -15,7 +15,8 @@ std::string csv_cell(std::string cell, char delimiter) {
     if (cell.find_first_of("=+-@\t\r") == 0 && !resembles_number(cell)) cell.insert(0, "'");
     // A spreadsheet may split on either usual delimiter, and so find a formula inside a cell.
     const bool needs_quotes =
-        cell.find_first_of(std::string("\"\r\n\t;,") + delimiter) != std::string::npos;
+        cell.find_first_of(std::string("\"\r\n\t;,") + delimiter) != std::string::npos ||
+        trim(cell) != cell;
     if (!needs_quotes || (resembles_number(cell) && cell.find(delimiter) == std::string::npos))
         return cell;
     std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');

@@ -8,17 +8,22 @@ namespace evenly::cli {
 
 void summarise_model(Summary &summary, const Model &model, bool in_detail) {
     const evenly_model_info &info = model.info();
-    const auto detail = [in_detail](const char *key) { return Field{key, in_detail ? key : ""}; };
-    summary.add({"reducer", "reducer"}, choice_name(reducers, info.reducer));
+    const auto particular = [in_detail](const char *key) {
+        return Field{key, in_detail ? key : ""};
+    };
+    summary.add({"reducer", "reducer"}, word_for("reducer", info.reducer));
     summary.add({"dimensions", "dimensions"}, int64_t{info.dimensions});
-    summary.add(detail("scaling"), choice_name(scalings, info.scaling));
-    summary.add(detail("layers"), int64_t{info.layers});
-    summary.add(detail("hidden"), int64_t{info.hidden});
-    summary.add(detail("parameters"), info.parameters);
-    summary.add(detail("kernels"), choice_name(kernel_sets, info.kernels));
+    summary.add(particular("scaling"), word_for("scaling", info.scaling));
+    const Names densities = {"flow", "gaussian", "mixture", "none"};
+    summary.add(particular("density"), densities.at(info.density));
+    summary.add(particular("layers"), int64_t{info.layers});
+    summary.add(particular("hidden"), int64_t{info.hidden});
+    summary.add(particular("parameters"), info.parameters);
+    summary.add(particular("kernels"), word_for("kernels", info.kernels));
 }
 
-void summarise_training(Summary &summary, const Fit &fit) {
+void summarise_training(Job &job, const Fit &fit) {
+    Summary &summary = job.summary;
     const evenly_fit_summary training = fit.summary();
     summary.add({"training_rows", "training rows"}, training.training_rows);
     summary.add({"held_out_rows", ""}, training.held_out_rows);
@@ -29,18 +34,19 @@ void summarise_training(Summary &summary, const Fit &fit) {
     summary.add({"held_out_log_likelihood", "held-out log-likelihood"},
                 training.held_out_log_likelihood);
     summary.add({"baseline_log_likelihood", "  before training"}, training.baseline_log_likelihood);
-    if (fit.out_of_fold()) summary.add({"out_of_fold", "out of fold"}, true);
+    if (options_for(job, EVENLY_JOB_FIT).fit.folds > 0)
+        summary.add({"out_of_fold", "out of fold"}, true);
 }
 
 void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags) {
     const uint32_t raised = fit.summary().warnings & flags;
     for (uint32_t flag = 1; flag != 0; flag <<= 1)
-        if ((raised & flag) != 0)
-            summary.warn_flag(flag, evenly_fit_warning_text(fit.handle(), flag));
+        for (const std::string &sentence : fit.warnings(raised & flag))
+            summary.warn_flag(flag, sentence.c_str());
     summary.warn_flags(raised);
 }
 
-void summarise_weights(Summary &summary, const Weights &weights, const Dataset &data) {
+void summarise_weights(Summary &summary, const Weighed &weights, const Dataset &data) {
     summary.add({"tau", "tau"}, weights.summary.tau);
     summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, weights.summary.ess_fraction);
     summary.add({"max_weight", "largest possible weight"}, weights.summary.max_weight);
@@ -62,11 +68,9 @@ void summarise_weights(Summary &summary, const Weights &weights, const Dataset &
 void summarise_heaviest(Summary &summary, const std::vector<double> &weights,
                         const std::vector<double> &log_density, const Dataset &data,
                         int64_t count) {
-    const auto total = static_cast<int64_t>(weights.size());
-    std::vector<int64_t> rows(std::min(count, total));
+    const std::vector<int64_t> rows =
+        heaviest(weights, std::min<int64_t>(count, weights.size()), log_density);
     if (rows.empty()) return;
-    call(evenly_heaviest, weights.data(), data_or_null(log_density), total, std::min(count, total),
-         rows.data());
     SummaryTable table = {
         {"heaviest", "Heaviest rows, from 0. Rare rows weigh much, and so does junk"},
         {{"row", "row"}, {"weight", "weight"}, {"log_density", "log-density"}},

@@ -1,16 +1,16 @@
 // The parts of a summary that several commands share.
 #pragma once
 
-#include "models/fit.hpp"
+#include "models/modelled.hpp"
 
 namespace evenly::cli {
 
 // JSON always has the details.
 void summarise_model(Summary &summary, const Model &model, bool in_detail = false);
-void summarise_training(Summary &summary, const Fit &fit);
+void summarise_training(Job &job, const Fit &fit);
 void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags = UINT32_MAX);
 // Tau, the effective sample size, the capped rows, each class's share, and the warnings.
-void summarise_weights(Summary &summary, const Weights &weights, const Dataset &data);
+void summarise_weights(Summary &summary, const Weighed &weights, const Dataset &data);
 // Lists up to `count` rows, heaviest first. `log_density` may be empty.
 void summarise_heaviest(Summary &summary, const std::vector<double> &weights,
                         const std::vector<double> &log_density, const Dataset &data, int64_t count);

@@ -2,164 +2,103 @@
 
 #include "data/dataset.hpp"
 
-namespace evenly::cli {
+#include <algorithm>
 
-const Choices reducers = {{"auto", EVENLY_REDUCE_AUTO},
-                          {"none", EVENLY_REDUCE_NONE},
-                          {"pca", EVENLY_REDUCE_PCA},
-                          {"umap", EVENLY_REDUCE_UMAP}};
-const Choices scalings = {{"robust", EVENLY_SCALE_ROBUST},
-                          {"zscore", EVENLY_SCALE_ZSCORE},
-                          {"max-norm", EVENLY_SCALE_MAX_NORM}};
-const Choices label_rules = {{"balanced", EVENLY_LABELS_BALANCED},
-                             {"paper", EVENLY_LABELS_PAPER},
-                             {"ratio", EVENLY_LABELS_RATIO}};
-const Choices kernel_sets = {{"auto", EVENLY_KERNELS_AUTO},     {"scalar", EVENLY_KERNELS_SCALAR},
-                             {"sse2", EVENLY_KERNELS_SSE2},     {"avx2", EVENLY_KERNELS_AVX2},
-                             {"avx512", EVENLY_KERNELS_AVX512}, {"neon", EVENLY_KERNELS_NEON}};
+namespace evenly::cli {
 
 const Flag model_flag = {"--model", "MODEL", "A saved model; without it, one is fitted to DATA",
                          Takes::model};
 const Flag save_model_flag = {"--save-model", "MODEL", "Also write the model that was fitted",
                               Takes::output};
-const Flag folds_flag = {"--folds", "K", "Score each row by one of K flows that never saw it"};
-const Flag kernels_flag = {"--kernels", "NAME", choice_list(kernel_sets)};
-const Flag preset_flag = {"--preset", "default|paper", "The settings that other flags override"};
-const Flag cap_flag = {"--cap-quantile", "Q", "Cap the weights at this quantile (0.99)"};
-const Flag junk_flag = {"--junk", "F",
-                        "Weigh this share of the most extreme rows down, not up (0)"};
 
 namespace {
 
-constexpr int64_t max_folds = 100;
-
-const Choices presets = {{"default", EVENLY_PRESET_DEFAULT}, {"paper", EVENLY_PRESET_PAPER}};
-const Choices unit_kinds = {
-    {"auto", EVENLY_UNITS_AUTO}, {"shared", EVENLY_UNITS_SHARED}, {"mixed", EVENLY_UNITS_MIXED}};
-
-void overlay_reducer(const Arguments &arguments, evenly_fit_options &options) {
-    if (!arguments.has("--reduce")) return;
-    const std::string &text = arguments.text("--reduce");
-    for (const auto &[name, reducer] : reducers) {
-        const bool is_sized = (reducer == EVENLY_REDUCE_PCA || reducer == EVENLY_REDUCE_UMAP) &&
-                              starts_with(text, name + ":");
-        if (text != name && !is_sized) continue;
-        options.reducer = reducer;
-        if (is_sized)
-            options.dimensions = parse_integer(concat("K in --reduce ", name, ":K"),
-                                               text.substr(name.size() + 1), 1, EVENLY_MAX_COLUMNS);
-        return;
-    }
-    throw UsageError(concat("--reduce takes auto, none, pca:K or umap:K, not ", quote(text)));
+Flag flag_of(const evenly_option_info &option) {
+    Flag flag = {concat("--", option.short_name), "", option.help, Takes::nothing};
+    std::replace(flag.name.begin(), flag.name.end(), '_', '-');
+    if (option.type == EVENLY_OPTION_SWITCH) return flag;
+    flag.takes = Takes::value;
+    flag.help += concat(" (", option.initial, ")");
+    if (option.type != EVENLY_OPTION_CHOICE)
+        flag.placeholder = concat(option.type == EVENLY_OPTION_REAL ? "X" : "N",
+                                  option.words != nullptr ? "|" : "");
+    if (option.words != nullptr) flag.placeholder += option.words;
+    return flag;
 }
+
+// Selection has every topic that another job's flags can conflict with.
+FlagGroup flags_about(int32_t topics) { return option_flags("", EVENLY_JOB_SELECT, topics); }
 
 } // namespace
 
-FlagGroup fitting_flags() {
-    return {
-        "Fitting",
-        {preset_flag,
-         {"--reduce", "auto|none|pca:K|umap:K", "auto is none up to 16 columns, then pca:4"},
-         {"--units", choice_list(unit_kinds), "Whether a reducer may compare the columns' sizes"},
-         {"--scaling", choice_list(scalings), "How coordinates are scaled for the flow"},
-         {"--layers", "N", "Layers of the flow (5)"},
-         {"--hidden", "N", "Units in each hidden layer (64)"},
-         {"--batch-size", "N", "Rows in a training batch (32 to 256, by the number of rows)"},
-         {"--learning-rate", "X", "Adam's first step size (0.003, or less for a large flow)"},
-         {"--max-epochs", "N", "The most passes over the training rows (200)"},
-         {"--patience", "N", "Stop after this many epochs without progress (10)"},
-         {"--held-out", "F", "The share of rows that judge progress (0.1)"},
-         {"--sample-rows", "N",
-          "Train on at most this many rows (50000; select: 10000; collect: 4096)"}}};
+FlagGroup option_flags(const std::string &title, int32_t job, int32_t topics) {
+    FlagGroup group = {title, {}};
+    for (const evenly_option_info &option : options_of(job))
+        if ((option.topic & topics & ~EVENLY_TOPIC_HOST) != 0)
+            group.flags.push_back(flag_of(option));
+    return group;
 }
 
-FlagGroup weighting_flags() {
-    return {"Weighting",
-            {{"--tau", "X", "Weigh by density^-X: 0 is flat, 1 is fully even"},
-             {"--ess", "F", "Or take the largest tau that keeps this effective share of the rows"},
-             cap_flag,
-             junk_flag,
-             {"--label-rule", choice_list(label_rules), "What labels do to the weights"}}};
+std::string word_for(const std::string &option, int32_t value) {
+    std::string word;
+    for (const evenly_option_info &info : options_of(EVENLY_JOB_SELECT)) {
+        std::istringstream words(info.name == option ? info.words : "");
+        for (int32_t i = 0; i <= value && info.name == option; ++i) std::getline(words, word, '|');
+    }
+    return word;
 }
 
-std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, bool weighting) {
-    std::vector<FlagGroup> groups = {{"Options", std::move(own)}, data_flags(), fitting_flags()};
-    if (weighting) groups.push_back(weighting_flags());
-    groups.push_back(text_flags());
-    groups.push_back(running_flags());
-    groups.back().flags.push_back(kernels_flag);
-    return groups;
+std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int32_t without) {
+    const auto group = [&](const char *title, int32_t topics) {
+        return option_flags(title, job, topics & ~without);
+    };
+    FlagGroup running = group("Running", EVENLY_TOPIC_RUNNING);
+    running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
+    return {{"Options", std::move(own)},
+            group("Choosing", EVENLY_TOPIC_SELECTING),
+            group("Deciding", EVENLY_TOPIC_COLLECTING),
+            group("Searching", EVENLY_TOPIC_TUNING),
+            data_flags(),
+            group("Fitting", EVENLY_TOPIC_PRESET | fitting_topics),
+            group("Weighting", EVENLY_TOPIC_WEIGHTS),
+            text_flags(),
+            running};
 }
 
-void refuse_fitting(const Arguments &arguments, std::string_view when) {
-    for (const Flag &flag : fitting_flags().flags)
-        if (flag.name != preset_flag.name) arguments.refuse(Names{flag.name}, when);
-    arguments.refuse(Names{folds_flag.name}, when);
-}
-
-int32_t chosen_preset(const Arguments &arguments) {
-    return arguments.choice("--preset", presets).value_or(EVENLY_PRESET_DEFAULT);
-}
-
-int32_t chosen_kernels(const Arguments &arguments) {
-    return arguments.choice("--kernels", kernel_sets).value_or(EVENLY_KERNELS_AUTO);
-}
-
-void set_running_options(const Job &job, evenly_fit_options &options) {
-    options.seed = job.arguments.seed();
-    options.kernels = chosen_kernels(job.arguments);
-    options.threads = job.threads();
-}
-
-evenly_fit_options fit_options(const Job &job, bool for_selection) {
+JobOptions options_for(const Job &job, int32_t kind, const Model *model, int32_t topics) {
     const Arguments &arguments = job.arguments;
-    evenly_fit_options options;
-    if (for_selection && chosen_preset(arguments) == EVENLY_PRESET_DEFAULT)
-        call(evenly_select_fit_options_init, sizeof options, &options);
-    else
-        call(evenly_fit_options_init, chosen_preset(arguments), sizeof options, &options);
-    overlay_reducer(arguments, options);
-    overlay(options.units, arguments.choice("--units", unit_kinds));
-    overlay(options.scaling, arguments.choice("--scaling", scalings));
-    overlay(options.layers, arguments.integer("--layers", 1, EVENLY_MAX_LAYERS));
-    overlay(options.hidden, arguments.integer("--hidden", 1, EVENLY_MAX_HIDDEN));
-    overlay(options.batch_size, arguments.integer("--batch-size", 1, INT32_MAX));
-    overlay(options.learning_rate, arguments.number("--learning-rate", above_zero));
-    overlay(options.max_epochs, arguments.integer("--max-epochs", 1, INT32_MAX));
-    overlay(options.patience, arguments.integer("--patience", 1, INT32_MAX));
-    overlay(options.held_out_fraction, arguments.number("--held-out", below_one));
-    overlay(options.sample_rows, arguments.integer("--sample-rows", 1, EVENLY_MAX_ROWS));
-    overlay(options.folds, arguments.integer("--folds", 2, max_folds));
-    set_running_options(job, options);
-    if (options.reducer == EVENLY_REDUCE_NONE)
-        arguments.refuse(Names{"--units"}, "without a reducer");
-    if (options.held_out_fraction == 0) arguments.refuse(Names{"--patience"}, "with --held-out 0");
-    return options;
+    Settings settings;
+    for (const evenly_option_info &option : options_of(kind)) {
+        const Flag flag = flag_of(option);
+        if (!arguments.has(flag.name) || (option.topic & topics & ~EVENLY_TOPIC_HOST) == 0)
+            continue;
+        settings.emplace_back(flag.name,
+                              flag.takes == Takes::nothing ? "1" : arguments.text(flag.name));
+        // The library also takes the negative number that a word stands for.
+        if (starts_with(settings.back().second, "-"))
+            throw UsageError(
+                concat(flag.name, " is ", settings.back().second, "; it must be ", option.range));
+    }
+    try {
+        JobOptions options(kind, settings, model != nullptr ? model->handle() : nullptr);
+        options.fit.threads = job.threads();
+        if (options.fit.reducer == EVENLY_REDUCE_NONE)
+            arguments.refuse(Names{"--units", "--dimensions"}, "without a reducer");
+        if (options.fit.held_out_fraction == 0)
+            arguments.refuse(Names{"--patience"}, "with --held-out 0");
+        if (!has_labels(arguments)) arguments.refuse(Names{"--label-rule"}, "without labels");
+        return options;
+    } catch (const Error &error) {
+        throw UsageError(error.what());
+    }
 }
 
-evenly_weight_options preset_weight_options(int32_t preset) {
-    evenly_weight_options options;
-    call(evenly_weight_options_init, preset, sizeof options, &options);
-    return options;
+bool has_topic(const Arguments &arguments, int32_t topics) {
+    return arguments.has_any(flags_about(topics));
 }
 
-evenly_weight_options weight_options(const Arguments &arguments, bool for_selection) {
-    evenly_weight_options options = preset_weight_options(chosen_preset(arguments));
-    if (for_selection && chosen_preset(arguments) == EVENLY_PRESET_DEFAULT)
-        call(evenly_selection_weight_options_init, sizeof options, &options);
-    return overlay_weighting(arguments, options);
-}
-
-evenly_weight_options overlay_weighting(const Arguments &arguments, evenly_weight_options options) {
-    arguments.allow_one_of({"--tau", "--ess"});
-    if (!has_labels(arguments)) arguments.refuse(Names{"--label-rule"}, "without labels");
-    overlay(options.tau, arguments.number("--tau", {0, 100, "from 0 to 100"}));
-    overlay(options.ess_fraction, arguments.number("--ess", up_to_one));
-    if (arguments.has("--ess")) options.tau = EVENLY_TAU_AUTO;
-    overlay(options.cap_quantile, arguments.number("--cap-quantile", up_to_one));
-    overlay(options.junk_fraction, arguments.number("--junk", up_to_half));
-    overlay(options.label_rule, arguments.choice("--label-rule", label_rules));
-    return options;
+void refuse_topic(const Arguments &arguments, int32_t topics, std::string_view when) {
+    arguments.refuse(flags_about(topics), when);
 }
 
 } // namespace evenly::cli

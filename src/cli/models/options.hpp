@@ -1,31 +1,28 @@
-// From flags to the library's options for fitting and weighting.
+// The flags that the library's table of options gives, and those of a command that may fit.
 #pragma once
 
 #include "job.hpp"
 
 namespace evenly::cli {
 
-extern const Choices reducers, scalings, label_rules, kernel_sets;
-extern const Flag model_flag, save_model_flag, folds_flag, kernels_flag, preset_flag, cap_flag,
-    junk_flag;
+extern const Flag model_flag, save_model_flag;
 
-FlagGroup fitting_flags();   // all but --preset shape the density alone
-FlagGroup weighting_flags(); // --tau, --ess, --cap-quantile, --junk, --label-rule
-// The groups of a command that reads DATA and may fit: its own flags first, then the shared ones.
-std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, bool weighting);
+// A flag for each option of an EVENLY_JOB_* that has one of these EVENLY_TOPIC_*.
+FlagGroup option_flags(const std::string &title, int32_t job, int32_t topics);
+// The word for a value of the option that has this name.
+std::string word_for(const std::string &option, int32_t value);
 
-// Fails on a flag that only shapes a fit.
-void refuse_fitting(const Arguments &arguments, std::string_view when);
+// The groups of a command that reads DATA and may fit: its own flags first, then the shared ones,
+// with the job's options apart from those of the topics `without`.
+std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int32_t without = 0);
 
-int32_t chosen_preset(const Arguments &arguments);
-int32_t chosen_kernels(const Arguments &arguments);
-// The preset's options, with each flag laid over them. Names and classes are left unset.
-evenly_fit_options fit_options(const Job &job, bool for_selection = false);
-evenly_weight_options weight_options(const Arguments &arguments, bool for_selection = false);
-// --seed, --kernels and --threads alone.
-void set_running_options(const Job &job, evenly_fit_options &options);
-evenly_weight_options preset_weight_options(int32_t preset);
-// The weighting flags laid over other defaults.
-evenly_weight_options overlay_weighting(const Arguments &arguments, evenly_weight_options options);
+// The job's options, with the flags of these topics laid over them.
+JobOptions options_for(const Job &job, int32_t kind, const Model *model = nullptr,
+                       int32_t topics = -1);
+
+bool has_topic(const Arguments &arguments, int32_t topics);
+// Fails on a flag of these topics. `when` is as for Arguments::refuse.
+void refuse_topic(const Arguments &arguments, int32_t topics, std::string_view when);
+constexpr int32_t fitting_topics = EVENLY_TOPIC_DENSITY | EVENLY_TOPIC_FOLDS;
 
 } // namespace evenly::cli

@@ -12,7 +12,7 @@ const Flag log_densities_flag = {"--log-densities", "FILE[:COLUMN]",
 Outside read_outside(Job &job, const std::string &flag) {
     const Arguments &arguments = job.arguments;
     const std::string when = concat("with ", flag);
-    refuse_fitting(arguments, when);
+    refuse_topic(arguments, fitting_topics, when);
     arguments.refuse(Names{"--model", "--save-model", "--kernels", "--label-column", "--columns",
                            "--ignore-columns", "--header"},
                      when);

@@ -42,12 +42,17 @@ void summarise_judgement(Summary &summary, const Judgement &judgement) {
 }
 
 // As `select` with no flag about the density: the report's own concern the rest of the page.
-Selected select_rows(Job &job, const Dataset &data) {
-    SelectionSettings settings = {chosen_keep(job.arguments), {}, {}, EVENLY_NEED_RARITY};
-    call(evenly_select_fit_options_init, sizeof settings.fitting, &settings.fitting);
-    call(evenly_selection_weight_options_init, sizeof settings.weighting, &settings.weighting);
-    set_running_options(job, settings.fitting);
-    return {job, data, settings};
+Selector select_rows(Job &job, const Dataset &data) {
+    JobOptions options =
+        options_for(job, EVENLY_JOB_SELECT, nullptr, EVENLY_TOPIC_SELECTING | EVENLY_TOPIC_RUNNING);
+    options.selection.needs = EVENLY_NEED_RARITY;
+    return run_selection(job, data, options);
+}
+
+FlagGroup selection_flags() {
+    FlagGroup group = option_flags("Choosing", EVENLY_JOB_SELECT, EVENLY_TOPIC_SELECTING);
+    for (const Flag &flag : selection_input_flags()) group.flags.push_back(flag);
+    return group;
 }
 
 void run(Job &job) {
@@ -71,16 +76,16 @@ void run(Job &job) {
             if (!is_saved) read_compared(data.schema());
         });
     if (is_saved)
-        read_compared(modelled.model.schema());
+        read_compared(schema_of(modelled.model));
     else
         findings.learning.kept_epoch = modelled.fit->summary().best_epoch;
 
-    const Weights weights = modelled.weights(job);
+    const Weighed weights = modelled.weights(job);
     summarise_weights(job.summary, weights, modelled.data);
     gather(job, modelled, weights, compared ? &*compared : nullptr, findings);
     if (arguments.has("--keep")) {
-        const Selected selected = select_rows(job, modelled.data);
-        selected.summarise(job.summary);
+        const Selector selected = select_rows(job, modelled.data);
+        summarise_selection(job, selected);
         findings.kept = gather_kept(job, modelled, selected, findings.picture);
     }
     findings.data_name = file_name(arguments, "DATA");
@@ -88,7 +93,7 @@ void run(Job &job) {
     findings.model_name = file_name(arguments, "--model");
     findings.warnings = job.summary.warnings();
 
-    if (compared) job.summary.add({"compared_rows", "compared rows"}, compared->rows.rows());
+    if (compared) job.summary.add({"compared_rows", "compared rows"}, compared->rows.rows);
     summarise_judgement(job.summary, findings.judgement);
     job.output().write(report_page(findings));
 }
@@ -104,7 +109,7 @@ Command report_command() {
                            {"--keep", "N", "Also show the N rows that select would keep"},
                            model_flag,
                            save_model_flag},
-                          true);
+                          EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
     groups.insert(groups.begin() + 1, selection_flags());
     return {"report", "Write a page that shows the fit and the weights, with a verdict", groups,
             run};

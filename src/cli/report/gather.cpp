@@ -26,7 +26,7 @@ constexpr int64_t gap_count = 201;
 using RowNumbers = std::vector<int64_t>;
 
 RowNumbers all_rows(const Dataset &data) {
-    RowNumbers rows(data.rows.rows());
+    RowNumbers rows(data.rows.rows);
     std::iota(rows.begin(), rows.end(), 0);
     return rows;
 }
@@ -45,11 +45,10 @@ std::vector<Values> by_dimension(const Values &points, size_t dimensions) {
 }
 
 // Samples of rows, and of the density itself, in a model's coordinates.
-class Sampler {
+class PointSampler {
   public:
-    Sampler(const Model &model, uint64_t seed)
-        : model_(model), dimensions_(model.info().dimensions), scratch_(model.scratch(1)),
-          random_(seed) {}
+    PointSampler(const Model &model, uint64_t seed)
+        : model_(model), dimensions_(model.info().dimensions), random_(seed) {}
 
     RowNumbers pick(const RowNumbers &rows) {
         return pick(rows, std::min(most_sampled_rows,
@@ -64,12 +63,10 @@ class Sampler {
 
     std::vector<Values> coordinates(const Dataset &data, const RowNumbers &rows) const {
         if (dimensions_ == 0) return {};
-        Values points(rows.size() * dimensions_);
-        for (size_t i = 0; i < rows.size(); ++i) {
-            const Matrix row = data.rows.slice(rows[i], 1);
-            call(evenly_model_transform, model_.handle(), &row.view, nullptr, scratch_.data(),
-                 scratch_.size(), &points[i * dimensions_]);
-        }
+        Values points;
+        for (const int64_t row : rows)
+            for (const double value : model_.transform(data.rows.slice(row, 1)))
+                points.push_back(value);
         return by_dimension(points, dimensions_);
     }
 
@@ -81,16 +78,13 @@ class Sampler {
             static_cast<int64_t>(std::min<double>(most_drawn, drawing_budget / cost));
         std::vector<int32_t> labels(data.labels.empty() ? 0 : count);
         for (int32_t &label : labels) label = data.labels[rows[random_() % rows.size()]];
-        Values points(count * dimensions_);
-        call(evenly_model_sample, model_.handle(), data_or_null(labels), count, random_(),
-             scratch_.data(), scratch_.size(), points.data());
-        return by_dimension(points, dimensions_);
+        const Labels classes = labels.empty() ? Labels() : Labels::from_class_numbers(labels);
+        return by_dimension(model_.sample(count, classes, random_()), dimensions_);
     }
 
   private:
     const Model &model_;
     int64_t dimensions_;
-    Memory scratch_;
     std::mt19937_64 random_;
 };
 
@@ -131,45 +125,40 @@ Picture picture_of(const std::vector<Values> &coordinates, const Names &names, V
 // `given_class` is log p(x|y), and `marginal` log p(x).
 void trace_ess(const Job &job, const Dataset &data, Values given_class, const Values &marginal,
                Findings &findings) {
-    evenly_weight_options options = weight_options(job.arguments);
+    WeightOptions options = options_for(job, EVENLY_JOB_FIT).weights;
     options.label_rule = findings.model.label_rule;
     if (options.label_rule == EVENLY_LABELS_RATIO && !data.labels.empty())
         for (size_t row = 0; row < marginal.size(); ++row) given_class[row] -= marginal[row];
-    const int64_t rows = data.rows.rows();
-    const Memory scratch = Memory::for_call(evenly_weigh_size, rows, data.classes.count);
-    Values weights(rows);
+    const Labels labels = data.labelled();
     for (int step = 0; step <= tau_steps; ++step) {
         const double share = static_cast<double>(step) / tau_steps;
         options.tau = std::max(findings.weighing.tau, 1.0) * share * share; // it falls early
-        auto summary = sized<evenly_weight_summary>();
-        call(evenly_weigh, given_class.data(), data_or_null(data.labels), rows, data.classes.count,
-             &options, scratch.data(), scratch.size(), weights.data(), &summary);
+        const evenly_weight_summary summary =
+            weigh_by_density(given_class, labels, options).summary;
         findings.taus.push_back(options.tau);
         findings.ess_fractions.push_back(summary.ess_fraction);
     }
 }
 
-std::vector<ClassShare> class_shares(const Dataset &data, const Weights &weights) {
+std::vector<ClassShare> class_shares(const Dataset &data, const Weighed &weights) {
     Values counts(data.classes.count);
     for (const int32_t label : data.labels) ++counts[label];
     std::vector<ClassShare> shares;
     for (int32_t label = 0; label < data.classes.count; ++label)
         if (counts[label] > 0)
-            shares.push_back({data.classes.name(label), counts[label] / data.rows.rows(),
+            shares.push_back({data.classes.name(label), counts[label] / data.rows.rows,
                               weights.class_shares[label]});
     return shares;
 }
 
 void list_heaviest(const Dataset &data, const Values &log_density, Findings &findings) {
-    const int64_t shown_columns = std::min(data.rows.columns(), most_shown_columns);
+    const int64_t shown_columns = std::min(data.rows.columns, most_shown_columns);
     // The first few of many unnamed columns, such as pixels, would say nothing.
-    if (!data.column_names.empty() || shown_columns == data.rows.columns())
+    if (!data.column_names.empty() || shown_columns == data.rows.columns)
         for (int64_t j = 0; j < shown_columns; ++j)
             findings.first_columns.push_back(data.column_name(j));
-    RowNumbers rows(std::min(data.rows.rows(), most_heaviest));
-    call(evenly_heaviest, findings.weights.data(), log_density.data(), data.rows.rows(),
-         static_cast<int64_t>(rows.size()), rows.data());
-    for (const int64_t row : rows) {
+    for (const int64_t row :
+         heaviest(findings.weights, std::min(data.rows.rows, most_heaviest), log_density)) {
         Values values;
         for (size_t j = 0; j < findings.first_columns.size(); ++j)
             values.push_back(data.rows.at(row, j));
@@ -182,8 +171,8 @@ void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
                     const Dataset *compared, Findings &findings) {
     const Dataset &data = modelled.data;
     const Model &model = modelled.model;
-    const Names names = model.info().dimensions > 0 ? model.coordinate_names() : Names();
-    Sampler sampler(model, job.arguments.seed());
+    const Names names = model.info().dimensions > 0 ? coordinate_names(model) : Names();
+    PointSampler sampler(model, job.seed());
     Evidence &evidence = findings.evidence;
 
     const RowNumbers shown = sampler.pick(all_rows(data));
@@ -200,41 +189,42 @@ void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
 
     if (compared != nullptr)
         evidence.compared = {
-            Distribution(model.score(job, *compared, false)),
+            Distribution(score(job, model, *compared, false)),
             distributions(sampler.coordinates(*compared, sampler.pick(all_rows(*compared))))};
     findings.judgement = judge(evidence, names);
 }
 
 } // namespace
 
-void gather(Job &job, const Modelled &modelled, const Weights &weights, const Dataset *compared,
+void gather(Job &job, const Modelled &modelled, const Weighed &weights, const Dataset *compared,
             Findings &findings) {
     const Dataset &data = modelled.data;
     findings.model = modelled.model.info();
-    findings.weights = weights.values;
+    findings.weights = weights.weights;
     findings.weighing = weights.summary;
     findings.classes = class_shares(data, weights);
 
     // Sets are compared by log p(x), so that the compared rows need no labels.
     const Values given_class = modelled.log_density(job);
     const Values marginal =
-        data.labels.empty() ? given_class : modelled.model.score(job, data, false);
+        data.labels.empty() ? given_class : score(job, modelled.model, data, false);
     list_heaviest(data, given_class, findings);
     trace_ess(job, data, given_class, marginal, findings);
     weigh_evidence(job, modelled, marginal, compared, findings);
 }
 
-Kept gather_kept(const Job &job, const Modelled &modelled, const Selected &selected,
+Kept gather_kept(const Job &job, const Modelled &modelled, const Selector &selected,
                  const Picture &picture) {
-    Sampler sampler(modelled.model, job.arguments.seed());
+    PointSampler sampler(modelled.model, job.seed());
     const auto pictured = [&](const RowNumbers &rows) {
         const std::vector<Values> all = sampler.coordinates(modelled.data, rows);
         std::vector<Values> some;
         for (const size_t number : picture.numbers) some.push_back(all[number]);
         return some;
     };
-    const RowNumbers shown = sampler.pick(selected.rows(), most_dots);
-    return {selected.summary(), selected.explained(), selected.gaps(gap_count), pictured(shown),
+    const RowNumbers shown = sampler.pick(selected.selection().rows, most_dots);
+    return {selected.summary(), explain_kept(selected, modelled.data), selected.gaps(gap_count),
+            pictured(shown),
             pictured(sampler.pick(all_rows(modelled.data), static_cast<int64_t>(shown.size())))};
 }
 

@@ -1,16 +1,16 @@
 // Asks the library for everything that a report shows.
 #pragma once
 
-#include "models/fit.hpp"
+#include "models/modelled.hpp"
 #include "report/findings.hpp"
 
 namespace evenly::cli {
 
 // Fills in all but the names, the warnings and the learning curve. `compared` may be null.
-void gather(Job &job, const Modelled &modelled, const Weights &weights, const Dataset *compared,
+void gather(Job &job, const Modelled &modelled, const Weighed &weights, const Dataset *compared,
             Findings &findings);
 
-Kept gather_kept(const Job &job, const Modelled &modelled, const Selected &selected,
+Kept gather_kept(const Job &job, const Modelled &modelled, const Selector &selected,
                  const Picture &picture);
 
 } // namespace evenly::cli

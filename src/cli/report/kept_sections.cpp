@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/options.hpp"
 #include "report/figures.hpp"
 #include "report/parts.hpp"
 
@@ -17,8 +18,8 @@ Html facts(const Kept &kept) {
     };
     return element("section", {{"class", "facts"}},
                    fact(grouped(static_cast<long long>(kept.rows.size())), "rows kept") +
-                       fact(choice_name(methods, summary.method), "method") +
-                       fact(choice_name(distances, summary.distance), "distance") +
+                       fact(word_for("method", summary.method), "method") +
+                       fact(word_for("distance", summary.distance), "distance") +
                        fact(beside(summary.mean_gap, summary.random_mean_gap),
                             "mean distance to a kept row / at random") +
                        fact(beside(summary.far_gap, summary.random_far_gap),

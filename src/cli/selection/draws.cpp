@@ -1,5 +1,6 @@
 #include "selection/draws.hpp"
 
+#include "models/modelled.hpp"
 #include "models/options.hpp"
 #include "models/outside.hpp"
 #include "selection/selected.hpp"
@@ -7,71 +8,49 @@
 namespace evenly::cli {
 namespace {
 
-Choice draw_with_replacement(const Job &job, const std::vector<double> &weights, int64_t keep) {
-    const auto count = static_cast<int64_t>(weights.size());
-    const Memory memory = Memory::for_call(evenly_sampler_size, count);
-    const evenly_sampler *sampler = nullptr;
-    call(evenly_sampler_init, weights.data(), count, memory.data(), memory.size(), &sampler);
-    Choice choice = {std::vector<int64_t>(keep), {}};
-    call(evenly_sampler_draw, sampler, 0, keep, job.arguments.seed(), choice.rows.data());
-    return choice;
+Selection by_weight(const Job &job, const std::vector<double> &weights, int64_t keep) {
+    if (!job.arguments.has("--with-replacement"))
+        return select_by_weight(weights, keep, job.seed());
+    return {Sampler(weights).draw(keep, job.seed()), {}, {}};
 }
 
-Choice by_weight(const Job &job, const std::vector<double> &weights, int64_t keep) {
-    if (job.arguments.has("--with-replacement")) return draw_with_replacement(job, weights, keep);
-    const auto count = static_cast<int64_t>(weights.size());
-    Choice choice = {std::vector<int64_t>(keep), std::vector<double>(count)};
-    const Memory scratch = Memory::for_call(evenly_select_weighted_size, count);
-    call(evenly_select_weighted, weights.data(), count, keep, job.arguments.seed(), scratch.data(),
-         scratch.size(), choice.rows.data(), choice.probabilities.data());
-    return choice;
-}
-
-Choice by_density(Job &job, const std::vector<double> &log_density, const Dataset &data,
-                  int64_t keep, const evenly_weight_options &options) {
-    const auto count = static_cast<int64_t>(log_density.size());
-    const int32_t classes = data.classes.count;
-    auto summary = sized<evenly_weight_summary>();
-    Choice choice;
+Selection by_density(Job &job, const std::vector<double> &log_density, const Dataset &data,
+                     int64_t keep, const WeightOptions &options) {
+    Selection choice;
     if (job.arguments.has("--with-replacement")) {
-        std::vector<double> weights(count);
-        const Memory scratch = Memory::for_call(evenly_weigh_size, count, classes);
-        call(evenly_weigh, log_density.data(), data_or_null(data.labels), count, classes, &options,
-             scratch.data(), scratch.size(), weights.data(), &summary);
-        choice = draw_with_replacement(job, weights, keep);
+        const Weighed weighed = weigh_by_density(log_density, data.labelled(), options);
+        choice = by_weight(job, weighed.weights, keep);
+        choice.summary = weighed.summary;
     } else {
-        choice = {std::vector<int64_t>(keep), std::vector<double>(count)};
-        const Memory scratch = Memory::for_call(evenly_select_size, count, classes);
-        call(evenly_select, log_density.data(), data_or_null(data.labels), count, classes, keep,
-             job.arguments.seed(), &options, scratch.data(), scratch.size(), choice.rows.data(),
-             choice.probabilities.data(), &summary);
+        choice = select_by_density(log_density, data.labelled(), keep, job.seed(), options);
     }
+    const evenly_weight_summary summary = choice.summary.value_or(evenly_weight_summary{});
     job.summary.add({"tau", "tau"}, summary.tau);
     job.summary.add({"ess_fraction", ""}, summary.ess_fraction);
     job.summary.warn_flags(summary.warnings);
     return choice;
 }
 
-// Selection is bolder than weighing, so its defaults are its own. But draws with replacement stand
-// in for weights, and can collapse as they do.
-evenly_weight_options options_for(const Arguments &arguments) {
-    if (arguments.has("--with-replacement") || chosen_preset(arguments) == EVENLY_PRESET_PAPER)
-        return weight_options(arguments);
-    evenly_weight_options options;
-    call(evenly_select_options_init, EVENLY_REDUCE_NONE, sizeof options, &options);
-    return overlay_weighting(arguments, options);
+// Selection is bolder than weighing, so its tau is its own. But draws with replacement stand in for
+// weights, and can collapse as they do.
+WeightOptions weighting(const Job &job) {
+    WeightOptions options = options_for(job, EVENLY_JOB_FIT).weights;
+    const Arguments &arguments = job.arguments;
+    if (!arguments.has("--with-replacement") && !arguments.has("--tau") && !arguments.has("--ess"))
+        options.tau = WeightOptions::for_selection().tau;
+    return options;
 }
 
 } // namespace
 
-Choice draw_from_list(Job &job, int64_t keep, Dataset &data) {
+Selection draw_from_list(Job &job, int64_t keep, Dataset &data) {
     const Arguments &arguments = job.arguments;
     const bool weighted = arguments.has("--weights");
     if (weighted) {
-        arguments.refuse(weighting_flags(), "with --weights");
-        arguments.refuse(Names{"--preset", "--labels"}, "with --weights");
+        refuse_topic(arguments, EVENLY_TOPIC_WEIGHTS | EVENLY_TOPIC_PRESET, "with --weights");
+        arguments.refuse(Names{"--labels"}, "with --weights");
     }
-    const evenly_weight_options options = options_for(arguments);
+    const WeightOptions options = weighting(job);
     const Outside outside = read_outside(job, weighted ? "--weights" : "--log-densities");
     data = outside.data;
     if (!arguments.has("--with-replacement"))
@@ -83,8 +62,8 @@ Choice draw_from_list(Job &job, int64_t keep, Dataset &data) {
     });
 }
 
-Choice draw_from_data(Job &job, int64_t keep, Dataset &data) {
-    const evenly_weight_options options = options_for(job.arguments);
+Selection draw_from_data(Job &job, int64_t keep, Dataset &data) {
+    const WeightOptions options = weighting(job);
     const bool by_ratio = options.label_rule == EVENLY_LABELS_RATIO;
     if (by_ratio && job.arguments.has("--folds"))
         throw UsageError(
@@ -94,7 +73,7 @@ Choice draw_from_data(Job &job, int64_t keep, Dataset &data) {
     data = result.data;
     std::vector<double> log_density = result.log_density(job);
     if (by_ratio) {
-        const std::vector<double> marginal = result.model.score(job, data, false);
+        const std::vector<double> marginal = score(job, result.model, data, false);
         for (size_t row = 0; row < marginal.size(); ++row) log_density[row] -= marginal[row];
     }
     return data.blame([&] { return by_density(job, log_density, data, keep, options); });

@@ -5,14 +5,9 @@
 
 namespace evenly::cli {
 
-struct Choice {
-    std::vector<int64_t> rows;
-    std::vector<double> probabilities; // one for each row of the data, if they are known
-};
-
 // By --weights or --log-densities. `data` gets the labels.
-Choice draw_from_list(Job &job, int64_t keep, Dataset &data);
+Selection draw_from_list(Job &job, int64_t keep, Dataset &data);
 // With replacement, by the weights of DATA, which `data` gets.
-Choice draw_from_data(Job &job, int64_t keep, Dataset &data);
+Selection draw_from_data(Job &job, int64_t keep, Dataset &data);
 
 } // namespace evenly::cli

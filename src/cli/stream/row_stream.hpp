@@ -24,7 +24,6 @@ class RowStream {
     Job &job_;
     DataSource source_;
     Dataset batch_;
-    std::optional<ClassMatcher> matcher_;
     std::vector<int32_t> listed_labels_; // from --labels
     int64_t first_row_ = 0;
 };
