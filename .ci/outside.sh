@@ -36,13 +36,13 @@ expect_weights() {
               exit !(NR == 1500 && (sum / NR - 1) ^ 2 < 1e-8 && squares / NR > 1.05) }' "$1"
 }
 
-# Fails unless a binding's sources use every call of the C ABI, other than to declare it. Of the
-# bindings only Python has the job of selection.h, and its own tests check that.
+# Fails unless a binding's sources, other than the generated one, use every call of the C ABI. Options
+# may come by name in place of an `_options_init`, and a binding need not spell a number itself.
 expect_every_call() {
     local call used
-    used=$(grep -hvE '^(@c_call| *fn) ' "$@")
-    for call in $(grep -h --exclude=selection.h '' "$root"/include/evenly/*.h | tr '\n' ' ' |
-        grep -oP 'EVENLY_API [\w *]+?\Kevenly_\w+(?=\()'); do
+    used=$(grep -h --exclude='abi.*' '' "$@")
+    for call in $(cat "$root"/include/evenly/*.h | tr '\n' ' ' |
+        grep -oP 'EVENLY_API [\w *]+?\Kevenly_\w+(?=\()' | grep -vE '_options_init|label_name'); do
         if ! grep -qw "$call" <<<"$used"; then
             echo "the binding does not use $call" >&2
             return 1

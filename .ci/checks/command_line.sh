@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the tour that docs/command-line.md quotes, and checks that the page names every flag.
+# Runs the tour that docs/command-line.md quotes, and checks that it or docs/options.md names every flag.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -12,7 +12,8 @@ test "$(wc -l <"$scratch/kept.csv")" -eq 1001
 commands=$(evenly --help | sed -n '/^Subcommands/,$ s/^  \([a-z]*\) .*/\1/p')
 flags=$(for command in $commands; do evenly "$command" --help; done | grep -o -- '--[a-z-]*' | sort -u)
 for flag in $flags; do
-    if ! grep -q -- "\`${flag}[\` ]" docs/command-line.md; then
+    option=${flag#--}
+    if ! grep -q -- "\`${flag}[\` ]" docs/command-line.md && ! grep -q "\`${option//-/_}\`" docs/options.md; then
         echo "docs/command-line.md does not name $flag" >&2
         exit 1
     fi

@@ -121,8 +121,7 @@ typedef struct evenly_fit_summary {
     int64_t outlier_rows;
     double training_log_likelihood; /* during the best epoch */
     double held_out_log_likelihood;
-    double
-        baseline_log_likelihood; /* held out, before training: a Gaussian on scaled coordinates */
+    double baseline_log_likelihood; /* held out, before training: a Gaussian on scaled axes */
 } evenly_fit_summary;
 
 EVENLY_API evenly_status evenly_fit_describe(const evenly_fit *fit, evenly_fit_summary *summary,

@@ -156,11 +156,11 @@ Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, 
     }
     for (const evenly_setting &setting : settings) EVENLY_TRY(set_one(setting, error));
     if (given("scaling") != nullptr) tune.one_scaling = 1;
-    if (given("ess") == nullptr) return EVENLY_OK;
-    if (given("tau") != nullptr)
+    if (given("tau") != nullptr && given("ess") != nullptr)
         return fail(error, EVENLY_BAD_ARGUMENT, "give %s or %s, not both: the second chooses tau",
                     given("tau")->name, given("ess")->name);
-    weights.tau = EVENLY_TAU_AUTO;
+    if (given("tau") == nullptr && (given("ess") != nullptr || given("ess_fraction") != nullptr))
+        weights.tau = EVENLY_TAU_AUTO;
     return EVENLY_OK;
 }
 

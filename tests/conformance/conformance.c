@@ -1,87 +1,6 @@
 /* The saved model gives the expected results through the C ABI. Run it in this folder. */
-#include <evenly/evenly.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { ROOM = 512 };
-
-static evenly_error error;
-static int comparisons, failures;
-
-static void require(int condition, const char *what) {
-    if (condition) return;
-    fprintf(stderr, "cannot go on: %s\n", what);
-    exit(1);
-}
-
-static void check(evenly_status status) { require(status == EVENLY_OK, error.message); }
-
-/* Exactly `size` bytes at an odd address, never given back. */
-static void *take(size_t size) {
-    static unsigned char memory[8 << 20];
-    static size_t used = 1;
-    require(size <= sizeof memory - used, "out of memory");
-    used += size;
-    return memory + used - size;
-}
-
-static FILE *open_file(const char *path) {
-    FILE *file = fopen(path, "rb");
-    require(file != NULL, path);
-    return file;
-}
-
-/* Reads up to the next name, and closes the file. */
-static int read_numbers(FILE *file, double *values) {
-    int count = 0;
-    while (count < ROOM && fscanf(file, "%lf,", &values[count]) == 1) ++count;
-    fclose(file);
-    return count;
-}
-
-static int expected(const char *name, double *values) {
-    FILE *file = open_file("expected.txt");
-    char word[64] = "";
-    while (strcmp(word, name) != 0) require(fscanf(file, "%63s", word) == 1, name);
-    return read_numbers(file, values);
-}
-
-static double setting(const char *name) {
-    double values[ROOM];
-    require(expected(name, values) == 1, name);
-    return values[0];
-}
-
-static void compare(const char *name, const double *got, int64_t count) {
-    const double tolerance = setting("tolerance");
-    double values[ROOM];
-    int same = expected(name, values) == count;
-    for (int i = 0; same && i < count; ++i)
-        same = fabs(got[i] - values[i]) <= tolerance * fmax(1, fabs(values[i]));
-    if (!same) fprintf(stderr, "FAILED: %s\n", name);
-    failures += !same;
-    ++comparisons;
-}
-
-static void compare_rows(const char *name, const int64_t *rows, int64_t count) {
-    double numbers[ROOM];
-    for (int i = 0; i < count; ++i) numbers[i] = (double)rows[i];
-    compare(name, numbers, count);
-}
-
-static const evenly_model *load_model(void) {
-    static char bytes[1 << 16];
-    FILE *file = open_file("model.evenly");
-    const size_t count = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
-    const evenly_model *model;
-    size_t size;
-    check(evenly_model_load_size(bytes, count, NULL, &size, &error));
-    check(evenly_model_load(bytes, count, NULL, take(size), size, &model, &error));
-    return model;
-}
+#define EXPECTED "expected.txt"
+#include "expected.h"
 
 static evenly_model_info describe(const evenly_model *model) {
     evenly_model_info info = {.struct_size = sizeof info};
@@ -166,7 +85,7 @@ static void collect(const evenly_model *model, const evenly_matrix *rows, const 
 }
 
 int main(void) {
-    const evenly_model *model = load_model();
+    const evenly_model *model = load_model("model.evenly");
     double values[ROOM], log_density[ROOM];
     int32_t labels[ROOM] = {0};
     const int64_t columns = (int64_t)setting("columns");
@@ -177,10 +96,8 @@ int main(void) {
     select_rows(model, log_density, labels, count);
     collect(model, &rows, labels);
 
-    evenly_risk_report report = {.struct_size = sizeof report};
-    check(evenly_dd_risk(setting("risk"), setting("gamma"), &report, &error));
-    compare("dd_risk", &report.dd_risk, 1);
-
-    printf("%d of %d results are as expected\n", comparisons - failures, comparisons);
-    return failures != 0;
+    evenly_risk_report risk = {.struct_size = sizeof risk};
+    check(evenly_dd_risk(setting("risk"), setting("gamma"), &risk, &error));
+    compare("dd_risk", &risk.dd_risk, 1);
+    return report();
 }

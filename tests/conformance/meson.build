@@ -1,6 +1,6 @@
-# The Rust, Julia and Python packages read the same files in their own tests.
-test('conformance_c',
-  executable('conformance_c', 'conformance.c', dependencies: evenly_dep),
-  workdir: meson.current_source_dir(),
-)
-unit_tests += {'cpp': files('conformance.cpp', 'wrapper.cpp')}
+# The program, and the Rust, Julia and Python packages, read the same files in their own tests.
+foreach name : ['conformance', 'jobs']
+  test(name + '_c', executable(name + '_c', name + '.c', dependencies: evenly_dep),
+    workdir: meson.current_source_dir())
+endforeach
+unit_tests += {'cpp': files('conformance.cpp', 'jobs.cpp', 'wrapper.cpp')}

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from samples import QUICK
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -61,3 +62,25 @@ with warnings.catch_warnings():
 @each_check
 def test_it_follows_scikit_learns_conventions(estimator, check):
     check(estimator)
+
+
+def test_it_gives_a_frame_when_asked_also_after_cloning(rows):
+    frame = pd.DataFrame(rows, columns=list("abc"), index=range(7, 7 + len(rows)))
+    pipeline = make_pipeline(StandardScaler(), evenly.Rebalancer(**QUICK))
+    out = clone(pipeline.set_output(transform="pandas")).fit_transform(frame)
+    assert list(out.columns) == ["rebalancer0", "rebalancer1", "rebalancer2"]
+    assert out.index.equals(frame.index)
+
+
+def test_unfitted_it_raises_scikit_learns_error(rows):
+    with pytest.raises(NotFittedError):
+        evenly.Rebalancer().transform(rows)
+
+
+def test_it_takes_one_thread_unless_asked(rows, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    counts, pool = [], evenly._fitting.pool
+    monkeypatch.setattr(evenly._fitting, "pool", lambda count: counts.append(count) or pool(count))
+    for n_jobs in (None, -1):
+        evenly.Rebalancer(n_jobs=n_jobs, **QUICK).fit(rows)
+    assert counts == [1, 3]

@@ -1,4 +1,4 @@
-"""The ctypes declarations against evenly.h, as a C++ compiler reads it."""
+"""The generated ctypes declarations against evenly.h, as a C++ compiler reads it."""
 
 import ctypes
 import os
@@ -14,7 +14,7 @@ from evenly import _constants, _library, _signatures, _structs
 
 HEADERS = "".join(path.read_text() for path in (ROOT / "include/evenly").glob("*.h"))
 DECLARATIONS = re.sub(r"/\*.*?\*/", "", HEADERS, flags=re.DOTALL)
-CALLS = sorted({*_signatures.PLAIN, *_signatures.FALLIBLE})
+CALLS = sorted(_signatures.CALLS)
 STRUCTS = [
     kind
     for kind in vars(_structs).values()
@@ -96,10 +96,9 @@ def test_constants_have_the_headers_values():
     for name, value in vars(_constants).items():
         if isinstance(value, int | float):
             claims.append(f"EVENLY_{name} == {value}")
-        elif isinstance(value, _constants.Choices):
-            for word in value.words:
-                constant = f"EVENLY_{value.prefix}_{word.upper().replace('-', '_')}"
-                claims.append(f"{constant} == {value.number(name, word)}")
+        elif name.isupper() and name != "FIELDS":
+            prefix = "EVENLY" if name == "STATUS" else f"EVENLY_{name}"
+            claims += [f"{prefix}_{w.upper().replace('-', '_')} == {value[w]}" for w in value]
     assert complaints(claims) == ""
 
 
@@ -123,7 +122,9 @@ def test_every_struct_and_call_of_the_header_is_declared():
 def test_every_call_is_used_by_the_package():
     sources = Path(evenly.__file__).parent.rglob("*.py")
     text = "".join(path.read_text() for path in sources if path.name != "_signatures.py")
-    stems = [re.sub("(_options_init|_size|_save_size|_save)$", "", name) for name in CALLS]
+    calls = [name for name in CALLS if not name.endswith("_options_init")]  # set by name instead
+    stems = [re.sub("(_size|_save_size|_save)$", "", name) for name in calls]
+    stems.remove("selection_weights")  # its summary has the figures that Python gives
     assert [
         stem for stem in stems if f'"{stem}"' not in text and f"evenly_{stem}" not in text
     ] == []

@@ -5,7 +5,8 @@ rare ones count for more.
     weights = Evenly.weigh(X; labels = y)
     kept = Evenly.select(X, 1000)
 
-Observations are the columns of `X`, and are numbered from 1. Only `EvenlyError` is exported, since
+Observations are the columns of `X`, and are numbered from 1. `X` may also be a table, such as a
+named tuple of vectors or a data frame, whose columns are the features. Only `EvenlyError` is exported, since
 names such as `fit` and `select` are common.
 """
 module Evenly
@@ -16,15 +17,20 @@ using LinearAlgebra: Adjoint, Transpose
 
 export EvenlyError
 
-include("structs.jl")
+library::String = ""
+
+include("declare.jl")
+include("abi.jl")
 include("library.jl")
-include("calls.jl")
 include("values.jl")
 include("arrays.jl")
+include("options.jl")
 include("labels.jl")
+include("features.jl")
 include("model.jl")
 include("weights.jl")
 include("fit.jl")
+include("select.jl")
 include("tune.jl")
 include("collect.jl")
 include("risk.jl")

@@ -13,7 +13,7 @@ function Observations(array::StridedMatrix{T}, transposed::Bool = false) where {
     along, across = transposed ? (1, 2) : (2, 1)
     shape = (size(array, along), size(array, across))
     steps = sizeof(T) .* (stride(array, along), stride(array, across))
-    type = T === Float32 ? 1 : 2
+    type = T === Float32 ? FLOAT32 : FLOAT64
     return Observations(evenly_matrix(pointer(array), type, shape..., steps...), array)
 end
 
@@ -89,10 +89,19 @@ struct Names
     starts::Vector{Ptr{Cchar}}
 end
 
-function Names(what, names, count)
-    isnothing(names) && return Names([], [])
-    texts = String[string(name) for name in check_length(what, names, count)]
+function Names(texts::Vector{String})
     return Names(texts, [pointer(Base.unsafe_convert(Cstring, text)) for text in texts])
 end
 
+Names(::Nothing) = Names(String[])
+Names(what, ::Nothing, count) = Names(nothing)
+Names(what, names, count) = Names(String[string(name) for name in check_length(what, names, count)])
+
 Base.pointer(names::Names) = isempty(names.starts) ? C_NULL : pointer(names.starts)
+
+"What to put in a struct's pointer field, while the value is kept alive."
+address(::Nothing) = C_NULL
+address(values::Union{Vector,Names}) = pointer(values)
+address(value::CStruct) = pointer_from_objref(value)
+address(data::Observations) = address(data.view)
+address(handle::Handle) = handle.pointer

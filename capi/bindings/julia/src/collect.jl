@@ -5,10 +5,10 @@
     Collector(features; classes = 0, preset = :default, options...)
 
 Decides which observations of a stream to keep; you store them. Give a `rate`, or the `keep` slots
-of a reservoir. The options are the fields of `evenly_collector_options`.
+of a reservoir. `options(:collect)` lists the options.
 
 Without a model it fits its own whenever you call [`finish!`](@ref) or [`step!`](@ref), and also
-takes the fields of `evenly_fit_options`. Labels are then class numbers, from 0 to `classes - 1`.
+takes the options of a fit. Labels are then class numbers, from 0 to `classes - 1`.
 """
 struct Collector
     handle::Handle{evenly_collector}
@@ -23,19 +23,20 @@ function Collector(memory::Vector{UInt8}, model, threads, init, arguments...)
     return Collector(handle, model, features, threads)
 end
 
-collector_options() = defaults(evenly_collector_options, evenly_collector_options_init)
-
 function Collector(model::Model; options...)
-    inputs = (model.handle, configure!(options, collector_options()))
+    for name in filter(!in(fieldnames(evenly_collector_options)), keys(options))
+        throw(ArgumentError("there is no option $name for a collector that has a model"))
+    end
+    inputs = (model.handle, job_options(:collect, options).collector)
     return Collector(bytes_for(evenly_collector_size, inputs...), model, 1, evenly_collector_init,
                      inputs...)
 end
 
-function Collector(features::Integer; preset = :default, options...)
-    fitting = fit_options(preset)
-    inputs = (features, configure!(options, collector_options(), fitting), fitting)
+function Collector(features::Integer; options...)
+    job = job_options(:collect, options)
+    inputs = (features, job.collector, job.fit)
     memory = bytes_for(evenly_collector_cold_size, inputs...)
-    return Collector(memory, nothing, fitting.threads, evenly_collector_cold_init, inputs...)
+    return Collector(memory, nothing, job.fit.threads, evenly_collector_cold_init, inputs...)
 end
 
 """
@@ -106,11 +107,15 @@ end
 
 Decides on the next observations, in order. After a failure none of them was offered.
 """
-function offer!(collector::Collector, X::AbstractMatrix; labels = nothing)
-    data, model = Observations(X, collector.features), collector.model
+function offer!(collector::Collector, X; labels = nothing, feature_names = nothing)
+    model = collector.model
+    data = isnothing(model) ?
+           Observations(first(arranged(X, feature_names, collector.features)), collector.features) :
+           observations(model, X, feature_names)
     count = length(data)
-    numbers = isnothing(model) ? class_numbers(labels, nothing, count) :
-              class_numbers(model, labels, count)
+    numbers = isnothing(labels) ? nothing :
+              !isnothing(model) ? class_numbers(model, labels, count) :
+              class_numbers(Classes(info(collector).classes, nothing, false), labels, count)
     decisions = Vector{evenly_decision}(undef, count)
     lock(() -> evenly_collector_offer(collector.handle, data, numbers, decisions), collector.handle)
     return map(Decision, decisions)

@@ -4,12 +4,13 @@
     Fit(X; labels, feature_names, preset = :default, options...)
 
 Starts a fit, for [`step!`](@ref) or [`finish!`](@ref) to run. `X` is not copied: leave it unchanged
-until the last step. The options are the fields of `evenly_fit_options` and `evenly_weight_options`,
-such as `reducer = :pca, dimensions = 8, tau = 0.5`. `threads` defaults to Julia's own number.
+until the last step. `options(:fit)` lists the options, such as
+`reduce = "pca:8", tau = 0.5`. `threads` defaults to Julia's own number.
 
     Fit(model, X; labels, preset = :default, threads, options...)
 
-Starts a fit that keeps the density of `model`, and only calibrates its weights on `X`.
+Starts a fit that keeps the density of `model`, and only calibrates its weights on `X`. It
+keeps the label rule too, unless `label_rule` or `preset` is given.
 """
 struct Fit
     handle::Handle{evenly_fit}
@@ -18,34 +19,39 @@ struct Fit
     threads::Int
 end
 
-const MAX_THREADS = 256
 default_threads() = min(Threads.nthreads(), MAX_THREADS)
 
-function Fit(X::AbstractMatrix; labels = nothing, feature_names = nothing, preset = :default,
-             fitting = fit_options(preset), threads::Integer = default_threads(), options...)
-    weighing = weight_options(preset)
-    configure!(options, fitting, weighing)
-    data, classes = Observations(X), class_names(labels)
-    numbers = class_numbers(labels, classes, length(data))
-    names = (Names("feature_names", feature_names, size(X, 1)),
-             Names("classes", classes, length(classes)))
-    fitting.threads, fitting.classes = threads, length(classes)
+"Points the fit options to the names, which are valid while the result is kept alive."
+function name!(fitting::evenly_fit_options, feature_names, classes::Classes)
+    names = (Names(feature_names), Names(classes.names))
+    fitting.classes = classes.count
     fitting.column_names, fitting.class_names = map(pointer, names)
-    GC.@preserve names begin
-        memory = bytes_for(evenly_fit_size, data, numbers, fitting)
-        handle = Handle{evenly_fit}(memory, evenly_fit_init, data, numbers, fitting, weighing;
-                                    borrowed = (data, numbers))
-    end
-    return Fit(handle, length(data), length(classes), threads)
+    return names
 end
 
-function Fit(model::Model, X::AbstractMatrix; labels = nothing, preset = :default,
+function Fit(X; labels = nothing, feature_names = nothing, threads::Integer = default_threads(),
+             options...)
+    job = job_options(:fit, (; threads, options...))
+    matrix, features = arranged(X, feature_names, nothing)
+    data = Observations(matrix)
+    classes, numbers = find_classes(labels, length(data))
+    names = name!(job.fit, features, classes)
+    GC.@preserve names begin
+        memory = bytes_for(evenly_fit_size, data, numbers, job.fit)
+        handle = Handle{evenly_fit}(memory, evenly_fit_init, data, numbers, job.fit, job.weights;
+                                    borrowed = data)
+    end
+    return Fit(handle, length(data), classes.count, threads)
+end
+
+function Fit(model::Model, X; labels = nothing, feature_names = nothing,
              threads::Integer = default_threads(), options...)
-    weighing = configure!(options, weight_options(preset))
-    data, numbers = Observations(X, model.features), class_numbers(model, labels, size(X, 2))
+    weighing = job_options(:calibrate, options; model = model.handle).weights
+    data = observations(model, X, feature_names)
+    numbers = class_numbers(model, labels, length(data))
     memory = bytes_for(evenly_calibrate_size, model.handle, length(data), threads)
     handle = Handle{evenly_fit}(memory, evenly_calibrate_init, model.handle, data, numbers,
-                                weighing, threads; borrowed = (model, data, numbers))
+                                weighing, threads; borrowed = (model, data))
     return Fit(handle, length(data), model.classes, threads)
 end
 
@@ -60,7 +66,7 @@ end
 """
     step!(job) -> (; done, stage, epoch, fraction, ...)
 
-Does a bounded piece of the work of a `Fit`, a `Tune` or a `Collector`.
+Does a bounded piece of the work of a `Fit`, a `Selector`, a `Tune` or a `Collector`.
 """
 step!(job) = with_threads(parallel -> stepped!(job, parallel), job.threads)
 
@@ -113,17 +119,17 @@ end
 function roles(fit::Fit)
     codes = zeros(UInt8, fit.count)
     lock(() -> evenly_fit_row_roles(fit.handle, codes), fit.handle)
-    return Symbol[decode(:role, code) for code in codes]
+    return Symbol[decode(ROW, code) for code in codes]
 end
 
 "A sentence for each warning that the fit raised."
-function warnings(fit::Fit)
-    sentence(flag) = ccall((:evenly_fit_warning_text, library), Cstring, (Ptr{evenly_fit}, UInt32),
-                           fit.handle, flag_bit(:warnings, flag))
-    return lock(fit.handle) do
-        texts = sentence.(info(fit).warnings)
-        String[from_one(unsafe_string(text)) for text in texts if text != C_NULL]
-    end
+warnings(fit::Fit) = lock(() -> sentences(fit.handle, info(fit).warnings), fit.handle)
+
+"In the words of `fit`, where it has any."
+function sentences(fit, flags)
+    texts = [evenly_fit_warning_text(fit, WARN.members[flag]) for flag in flags]
+    return String[text == C_NULL ? explain(flag) : from_one(unsafe_string(text))
+                  for (flag, text) in zip(flags, texts)]
 end
 
 function finished(inputs...; progress = identity, options...)
@@ -137,36 +143,23 @@ end
 
 Fits a model, and logs its warnings. The options are those of [`Fit`](@ref).
 """
-fit(X::AbstractMatrix; options...) = Model(finished(X; options...))
+fit(X; options...) = Model(finished(X; options...))
 
 """
     calibrate(model, X; labels, progress, options...) -> Model
 
 A model with the same density, and with its weights calibrated on `X`.
 """
-calibrate(model::Model, X::AbstractMatrix; options...) = Model(finished(model, X; options...))
+calibrate(model::Model, X; options...) = Model(finished(model, X; options...))
 
 """
     weigh(X; labels, progress, options...) -> Weights
 
-Fits a model, and gives each observation a weight. The weights have mean 1.
+Fits a model, and gives each observation a weight. The weights have mean 1. With `folds`, they
+are out of fold.
 """
-weigh(X::AbstractMatrix; options...) = weigh(finished(X; options...))
-
-"""
-    select(X, keep; labels, seed = 0, progress, options...) -> Selection
-
-Fits a model that suits selection, and keeps exactly `keep` observations, favouring the rare.
-"""
-function select(X::AbstractMatrix, keep::Integer; labels = nothing, seed::Integer = 0,
-                preset = :default, options...)
-    count = size(X, 2)
-    0 <= keep <= count || throw(ArgumentError("cannot keep $keep of $count observations"))
-    is_weighing((name, _)) = hasfield(evenly_weight_options, name)
-    fitting = preset === :default ? defaults(evenly_fit_options, evenly_select_fit_options_init) :
-              fit_options(preset)
-    model = fit(X; labels, seed, preset, fitting, Iterators.filter(!is_weighing, options)...)
-    threads = get(options, :threads, default_threads())
-    weighing = Iterators.filter(is_weighing, options)
-    return select(model, X, keep; labels, seed, preset, threads, weighing...)
+function weigh(X; options...)
+    fit = finished(X; options...)
+    values = zeros(fit.count)
+    return Weights(values, summarised(fit.classes, evenly_fit_weigh, fit.handle, nothing, values))
 end

@@ -1,42 +1,69 @@
 # Labels of any type, and the class numbers that the library takes for them.
 
+"The classes of a model or of some labels. Without `names`, a label is its class number."
+struct Classes
+    count::Int
+    names::Union{Vector{String},Nothing}
+    loose::Bool
+end
+
+"Calls `f` with the labels as the library takes them."
+function with_labels(f, labels::AbstractVector)
+    type, values = typed(labels)
+    GC.@preserve values return f(evenly_labels(sizeof(evenly_labels), VALUES.members[type],
+                                               address(values), length(labels), C_NULL, 0))
+end
+
+function typed(labels::AbstractVector)
+    all(label -> label isa Float32, labels) && return :float32, Vector{Float32}(labels)
+    all(label -> label isa Union{Float32,Float64}, labels) && return :float64, doubles(Float64.(labels))
+    fits(label) = label isa Integer && typemin(Int64) <= label <= typemax(Int64)
+    all(fits, labels) && return :int64, Vector{Int64}(labels)
+    names = Dict(label => class_name(label) for label in unique(labels))
+    return :text, Names(String[names[label] for label in labels])
+end
+
 "The name of a label's class. 3 and 3.0 are both \"3\"; false and true are \"0\" and \"1\"."
 class_name(label) = string(label)
 class_name(label::Real) = isinteger(label) ? string(BigInt(label)) : string(label)
+
+function class_name(label::Union{Float32,Float64})
+    name = zeros(Cchar, 32)
+    with_labels(given -> evenly_label_name(given, 0, name, length(name)), [label])
+    return text_of(Tuple(name))
+end
 
 function check_labels(labels::AbstractVector, count)
     absent(label) = ismissing(label) || isnothing(label) || (label isa Real && !isfinite(label))
     place = findfirst(absent, check_length("labels", labels, count))
     isnothing(place) || throw(ArgumentError("label $place is $(labels[place]); give it a class"))
+    return labels
 end
 
-"As the evenly program orders them: numerically if all are numbers, otherwise by their bytes."
-function class_names(labels::AbstractVector)
-    names = sort!(unique!(String[class_name(label) for label in unique(labels)]))
-    numbers = tryparse.(Float64, names)
-    numeric = all(number -> !isnothing(number) && isfinite(number), numbers)
-    return numeric ? names[sortperm(numbers)] : names
+"The classes in `labels`, and each one's number among them."
+function find_classes(labels::AbstractVector, count)
+    found, numbers = blank(evenly_classes), zeros(Int32, count)
+    return with_labels(check_labels(labels, count)) do given
+        memory = bytes_for(evenly_classes_find_size, given)
+        evenly_classes_find(given, memory, length(memory), found, numbers)
+        names = GC.@preserve memory [unsafe_string(unsafe_load(found.names, i)) for i in 1:found.count]
+        Classes(found.count, names, false), numbers
+    end
 end
 
-class_names(::Nothing) = String[]
+find_classes(::Nothing, count) = Classes(0, nothing, false), nothing
 
-"Each label's place among `names`, from 0. If `names` is `nothing`, a label is its class number."
-function class_numbers(labels::AbstractVector, names, count)
-    check_labels(labels, count)
-    places = Dict(name => Int32(i - 1) for (i, name) in enumerate(something(names, String[])))
-    find(name) = isnothing(names) ? tryparse(Int32, name) : get(places, name, nothing)
-    number_of = Dict(label => find(class_name(label)) for label in unique(labels))
-    numbers = Vector{Int32}(undef, count)
-    for (i, label) in enumerate(labels)
-        numbers[i] = @something number_of[label] throw(unknown_label(i, label))
+"Each label's number among `classes`, from 0. With `open`, one of no class has -1."
+function class_numbers(classes::Classes, labels::AbstractVector, count; open::Bool = false)
+    classes.count == 0 && throw(ArgumentError("there are no classes to match; leave labels out"))
+    names, numbers = Names(classes.names), zeros(Int32, count)
+    GC.@preserve names with_labels(check_labels(labels, count)) do given
+        known = evenly_classes(sizeof(evenly_classes), classes.count, address(names), classes.loose,
+                               open)
+        memory = bytes_for(evenly_classes_match_size, known, given)
+        evenly_classes_match(known, given, memory, length(memory), numbers)
     end
     return numbers
 end
 
-class_numbers(::Nothing, names, count) = nothing
-
-function unknown_label(observation, label)
-    message = "observation $observation has the label $(repr(label)), which is not among the " *
-              "fitted classes; drop it or fit again"
-    return EvenlyError(:unknown_label, message, observation, nothing)
-end
+class_numbers(::Classes, ::Nothing, count; open = false) = nothing

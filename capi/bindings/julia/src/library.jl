@@ -1,13 +1,10 @@
 # Finding libevenly, and reporting its failures.
 
-const ABI_VERSION = 2
 const FILE_NAME = Sys.isapple() ? "libevenly.1.dylib" : "libevenly.so.1"
 const HOW_TO_INSTALL = """
     To install it, run this in a checkout of evenly:
         meson setup build --prefix ~/.local --libdir lib && meson install -C build
     To use one that is elsewhere, set the environment variable EVENLY_LIBRARY to its path."""
-
-library::String = ""
 
 "Where the library may be. The loader's own search comes first, under the bare file name."
 function candidates()
@@ -32,13 +29,13 @@ function __init__()
     found = findfirst(path -> !isnothing(Libdl.dlopen(path; throw_error = isfile(path))), paths)
     isnothing(found) && error("libevenly was not found as $(join(paths, ", ")).\n$HOW_TO_INSTALL")
     global library = paths[found]
-    if ccall((:evenly_abi_version, library), Int32, ()) < ABI_VERSION
+    if evenly_abi_version() < ABI_VERSION
         error("$library is release $(version()), which is too old.\n$HOW_TO_INSTALL")
     end
 end
 
 "The loaded library's release."
-version() = VersionNumber(unsafe_string(ccall((:evenly_version, library), Cstring, ())))
+version() = VersionNumber(unsafe_string(evenly_version()))
 
 """
 A failed call. `status` is a symbol such as `:bad_data`, `:unknown_label` or `:bad_file`.
@@ -52,10 +49,11 @@ struct EvenlyError <: Exception
 end
 
 function EvenlyError(failure::evenly_error)
-    message = String([byte % UInt8 for byte in Iterators.takewhile(!iszero, failure.message)])
-    status = decode(:status, failure.status)
+    message, status = text_of(failure.message), decode(STATUS, failure.status)
     return EvenlyError(status, from_one(message), from_one(failure.row), from_one(failure.column))
 end
+
+text_of(bytes::Tuple) = String([byte % UInt8 for byte in Iterators.takewhile(!iszero, bytes)])
 
 Base.showerror(io::IO, error::EvenlyError) = print(io, "EvenlyError: ", error.message)
 
@@ -80,6 +78,6 @@ function with_threads(f, threads::Integer)
     GC.@preserve memory try
         return f(parallel)
     finally
-        ccall((:evenly_pool_destroy, library), Cvoid, (Ptr{evenly_pool},), pool[])
+        evenly_pool_destroy(pool[])
     end
 end

@@ -10,14 +10,20 @@ struct Model
     dimensions::Int
     classes::Int
     class_names::Union{Vector{String},Nothing}
+    feature_names::Union{Vector{String},Nothing}
+    loose_labels::Bool
 end
 
 function Model(handle::Handle{evenly_model})
     about = output(evenly_model_info, evenly_model_describe, handle)
-    classes = describe_each(evenly_class_info, evenly_model_describe_class, handle, about.classes)
-    names = [class.name for class in classes]
+    function names_of(described...)
+        names = [item.name for item in describe_each(described...)]
+        return any(isnothing, names) ? nothing : names
+    end
     return Model(handle, about.columns, about.dimensions, about.classes,
-                 any(isnothing, names) ? nothing : names)
+                 names_of(evenly_class_info, evenly_model_describe_class, handle, about.classes),
+                 names_of(evenly_column_info, evenly_model_describe_column, handle, about.columns),
+                 about.loose_labels)
 end
 
 function Base.show(io::IO, model::Model)
@@ -45,11 +51,19 @@ function classes(model::Model)
                          model.classes)
 end
 
+Classes(model::Model) = Classes(model.classes, model.class_names, model.loose_labels)
+
 function class_numbers(model::Model, labels, count)
     if model.classes == 0 && !isnothing(labels)
         throw(ArgumentError("the model was fitted without labels; leave them out"))
     end
-    return class_numbers(labels, model.class_names, count)
+    return class_numbers(Classes(model), labels, count)
+end
+
+"`X` with the model's features: by name where both have names, and otherwise by position."
+function observations(model::Model, X, feature_names)
+    wanted = something(model.feature_names, model.features)
+    return Observations(first(arranged(X, feature_names, wanted)), model.features)
 end
 
 const Source = Union{AbstractString,IO,AbstractVector{UInt8}}
@@ -63,7 +77,8 @@ Opens a saved model from a path, a stream or bytes.
 """
 function load(source::Source; options...)
     bytes = bytes_of(source)
-    chosen = configure!(options, defaults(evenly_load_options, evenly_load_options_init))
+    chosen = job_options(:load, options).load
+    chosen.in_place = 0
     memory = bytes_for(evenly_model_load_size, bytes, length(bytes), chosen)
     return Model(Handle{evenly_model}(memory, evenly_model_load, bytes, length(bytes), chosen))
 end
@@ -112,15 +127,18 @@ function working(f, model::Model; threads::Integer = 1,
 end
 
 """
-    score(model, X; labels, threads = 1, scratch)
+    score(model, X; labels, feature_names, threads = 1, scratch)
     score!(out, model, X; ...)
 
-Each observation's `log p(x|y)` with labels, and its `log p(x)` without.
+Each observation's `log p(x|y)` with labels, and its `log p(x)` without. A table's columns, and
+features with `feature_names`, are matched to the model's by name.
 """
-score(model::Model, X::AbstractMatrix; options...) = score!(zeros(size(X, 2)), model, X; options...)
+score(model::Model, X; options...) = score!(zeros(observation_count(X)), model, X; options...)
 
-function score!(out::AbstractVector, model::Model, X::AbstractMatrix; labels = nothing, options...)
-    data, numbers = Observations(X, model.features), class_numbers(model, labels, size(X, 2))
+function score!(out::AbstractVector, model::Model, X; labels = nothing, feature_names = nothing,
+                options...)
+    data = observations(model, X, feature_names)
+    numbers = class_numbers(model, labels, length(data))
     return filled!(Float64, out, length(data)) do values
         working((work...) -> evenly_model_score(model.handle, data, numbers, work..., values),
                 model; options...)
@@ -130,17 +148,17 @@ end
 points(model::Model, count) = zeros(model.dimensions, count)
 
 """
-    transform(model, X; threads = 1, scratch)
+    transform(model, X; feature_names, threads = 1, scratch)
     transform!(out, model, X; ...)
 
 Each observation's coordinates, which are what the density is of.
 """
-function transform(model::Model, X::AbstractMatrix; options...)
-    return transform!(points(model, size(X, 2)), model, X; options...)
+function transform(model::Model, X; options...)
+    return transform!(points(model, observation_count(X)), model, X; options...)
 end
 
-function transform!(out::AbstractMatrix, model::Model, X::AbstractMatrix; options...)
-    data = Observations(X, model.features)
+function transform!(out::AbstractMatrix, model::Model, X; feature_names = nothing, options...)
+    data = observations(model, X, feature_names)
     return filled!(Float64, out, model.dimensions, length(data)) do values
         working((work...) -> evenly_model_transform(model.handle, data, work..., values), model;
                 options...)

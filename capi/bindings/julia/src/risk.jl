@@ -13,7 +13,7 @@ The worst expected loss within KL divergence `gamma`, from held-out losses. `wor
 observation's probability under the worst test distribution.
 """
 function assess(losses::Numbers, gamma::Real; weights = nothing, options...)
-    chosen = configure!(options, defaults(evenly_risk_options, evenly_risk_options_init))
+    chosen = job_options(:assess, options).risk
     count = length(losses)
     memory, worst_case = bytes_for(evenly_assess_size, count), zeros(count)
     report = output(evenly_risk_report, evenly_assess, doubles(losses),

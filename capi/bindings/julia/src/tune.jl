@@ -5,7 +5,7 @@
 
 Starts a search for the weights that most help a linear probe, trained on `X` and judged on `V`.
 `y` holds labels or, with `regression`, numbers. With `groups`, one for each column of `V`, the
-worst group counts. The options are the fields of `evenly_tune_options` and `evenly_fit_options`.
+worst group counts. `options(:tune)` lists the options.
 """
 struct Tune
     handle::Handle{evenly_tune}
@@ -13,29 +13,24 @@ struct Tune
     threads::Int
 end
 
-function Tune(X::AbstractMatrix, y::AbstractVector, V::AbstractMatrix, validation_y::AbstractVector;
-              groups = nothing, regression::Bool = false, preset = :default,
-              threads::Integer = default_threads(), options...)
-    tuning, fitting = defaults(evenly_tune_options, evenly_tune_options_init), fit_options(preset)
-    configure!(pairs((; threads, options...)), tuning, fitting)
-    names = regression ? nothing : class_names(y)
-    function fields(data, outcomes)
-        regression && return data, nothing, copy(doubles("targets", outcomes, length(data)))
-        return data, class_numbers(outcomes, names, length(data)), nothing
-    end
-    borrowed = (fields(Observations(X), y)..., fields(Observations(V, size(X, 1)), validation_y)...,
-                class_numbers(groups, class_names(groups), size(V, 2)))
+function Tune(X, y::AbstractVector, V, validation_y::AbstractVector; groups = nothing,
+              regression::Bool = false, threads::Integer = default_threads(), options...)
+    job = job_options(:tune, (; threads, options...))
+    matrix, features = arranged(X, nothing, nothing)
+    rows = Observations(matrix)
+    held = Observations(first(arranged(V, nothing, something(features, size(matrix, 1)))), size(matrix, 1))
+    classes, numbers = find_classes(regression ? nothing : y, length(rows))
+    targets(data, values) = regression ? copy(doubles("targets", values, length(data))) : nothing
+    held_numbers = class_numbers(classes, regression ? nothing : validation_y, length(held))
+    borrowed = (rows, numbers, targets(rows, y), held, held_numbers, targets(held, validation_y),
+                last(find_classes(groups, length(held))))
     GC.@preserve borrowed begin
         data = evenly_tune_data(sizeof(evenly_tune_data), 0, map(address, borrowed)...)
-        memory = bytes_for(evenly_tune_size, data, fitting, tuning)
-        handle = Handle{evenly_tune}(memory, evenly_tune_init, data, fitting, tuning; borrowed)
+        memory = bytes_for(evenly_tune_size, data, job.fit, job.tune)
+        handle = Handle{evenly_tune}(memory, evenly_tune_init, data, job.fit, job.tune; borrowed)
     end
-    return Tune(handle, size(X, 2), threads)
+    return Tune(handle, length(rows), threads)
 end
-
-address(::Nothing) = C_NULL
-address(values::Vector) = pointer(values)
-address(data::Observations) = Base.unsafe_convert(Ptr{evenly_matrix}, data)
 
 Base.show(io::IO, search::Tune) = print(io, "Evenly.Tune($(search.count) observations)")
 
@@ -63,6 +58,6 @@ end
 
 Runs a [`Tune`](@ref), and gives the winner's weights.
 """
-function tune(data::AbstractArray...; progress = identity, options...)
+function tune(data...; progress = identity, options...)
     return weigh(finish!(Tune(data...; options...); progress))
 end

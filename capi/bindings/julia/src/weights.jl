@@ -7,8 +7,9 @@ struct Weights <: AbstractVector{Float64}
 end
 
 """
-A vector of the observations to keep, ascending. Its `probabilities` give every observation's chance
-of being kept, and its `summary` describes the weights, where those were made from densities.
+A vector of the observations to keep. Its `probabilities` give every observation's chance of being
+kept, and are empty under the method `:cover`. Its `summary` describes the weights, unless those were
+given; from `select` it also has the method and the coverage.
 """
 struct Selection <: AbstractVector{Int}
     values::Vector{Int}
@@ -28,33 +29,34 @@ function summarised(classes, call, arguments...)
     return (; described(summary)..., class_shares)
 end
 
-function weighed!(values::Vector{Float64}, model::Model, X::AbstractMatrix; labels = nothing,
-                  options...)
-    data, numbers = Observations(X, model.features), class_numbers(model, labels, length(values))
+function weighed!(values::Vector{Float64}, model::Model, X; labels = nothing,
+                  feature_names = nothing, options...)
+    data = observations(model, X, feature_names)
+    numbers = class_numbers(model, labels, length(values))
     return working(model; options...) do work...
         summarised(model.classes, evenly_model_weigh, model.handle, data, numbers, work..., values)
     end
 end
 
 """
-    weigh(model, X; labels, threads = 1, scratch) -> Weights
+    weigh(model, X; labels, feature_names, threads = 1, scratch) -> Weights
     weigh!(out, model, X; ...)
 
 Weights by the model's stored calibration; they are not rescaled to this batch.
 """
-function weigh(model::Model, X::AbstractMatrix; options...)
-    values = zeros(size(X, 2))
+function weigh(model::Model, X; options...)
+    values = zeros(observation_count(X))
     return Weights(values, weighed!(values, model, X; options...))
 end
 
-function weigh!(out::AbstractVector, model::Model, X::AbstractMatrix; options...)
-    return filled!(values -> weighed!(values, model, X; options...), Float64, out, size(X, 2))
+function weigh!(out::AbstractVector, model::Model, X; options...)
+    return filled!(values -> weighed!(values, model, X; options...), Float64, out, observation_count(X))
 end
 
 "The first four arguments of `evenly_weigh` and `evenly_select`."
 function densities(log_density, labels)
-    names, count = class_names(labels), length(log_density)
-    return doubles(log_density), class_numbers(labels, names, count), count, length(names)
+    classes, numbers = find_classes(labels, length(log_density))
+    return doubles(log_density), numbers, length(log_density), classes.count
 end
 
 """
@@ -63,8 +65,8 @@ end
 Weights of mean 1. With labels pass `log p(x|y)`; under the ratio rule, `log p(x|y) - log p(x)`.
 The options are `tau`, `ess_fraction`, `cap_quantile`, `junk_fraction` and `label_rule`.
 """
-function weigh_by_density(log_density::Numbers; labels = nothing, preset = :default, options...)
-    chosen = configure!(options, weight_options(preset))
+function weigh_by_density(log_density::Numbers; labels = nothing, options...)
+    chosen = job_options(:calibrate, options).weights
     inputs = (_, _, count, classes) = densities(log_density, labels)
     memory, values = bytes_for(evenly_weigh_size, count, classes), zeros(count)
     return Weights(values, summarised(classes, evenly_weigh, inputs..., chosen, memory,
@@ -94,10 +96,11 @@ Exactly `keep` observations. `reducer` is the one under the densities, and sets 
 options, which are those of [`weigh_by_density`](@ref).
 """
 function select_by_density(log_density::Numbers, keep::Integer; labels = nothing, seed::Integer = 0,
-                           reducer = :none, preset = :default, options...)
-    bold = defaults(evenly_weight_options, evenly_select_options_init, encode(:reducer, reducer))
-    chosen = preset === :default ? bold : weight_options(preset)
-    configure!(options, chosen)
+                           reducer = :none, options...)
+    chosen, bold = job_options(:calibrate, options).weights, blank(evenly_weight_options)
+    evenly_select_options_init(encode(REDUCE, "reducer", reducer), sizeof(bold), bold)
+    settled = any(in(keys(options)), (:tau, :ess, :ess_fraction))
+    settled || get(options, :preset, :default) !== :default || (chosen.tau = bold.tau)
     inputs = (_, _, count, classes) = densities(log_density, labels)
     memory = bytes_for(evenly_select_size, count, classes)
     rows, probabilities = room_for(keep, count), zeros(count)
@@ -118,20 +121,6 @@ function select_by_weight(weights::Numbers, keep::Integer; seed::Integer = 0)
     evenly_select_weighted(doubles(weights), count, keep, seed, memory, length(memory), rows,
                            probabilities)
     return Selection(rows .+ 1, probabilities, nothing)
-end
-
-"""
-    select(model, X, keep; labels, seed = 0, threads = 1, options...) -> Selection
-
-Exactly `keep` observations, favouring those that are rare under `model`.
-"""
-function select(model::Model, X::AbstractMatrix, keep::Integer; labels = nothing,
-                threads::Integer = 1, options...)
-    log_density = score(model, X; labels, threads)
-    if get(options, :label_rule, nothing) === :ratio && !isnothing(labels)
-        log_density .-= score(model, X; threads)
-    end
-    return select_by_density(log_density, keep; labels, info(model).reducer, options...)
 end
 
 "`Sampler(weights)` draws observations with replacement, in constant time. See [`draw`](@ref)."

@@ -30,7 +30,7 @@
     restarted = Evenly.load_collector(Evenly.save(reservoir), model)
     @test Evenly.held(restarted).observations == expected["reservoir_rows"] .+ 1
 
-    @test Evenly.class_names(labels) == model.class_names == ["2", "10", "33"]
+    @test first(Evenly.find_classes(labels, 64)).names == model.class_names == ["2", "10", "33"]
     @test Evenly.class_numbers(model, Any["33", 10, 2.0], 3) == [2, 1, 0]
-    @test_throws "observation 2 has the label 0" Evenly.score(model, X[:, 1:2]; labels = [2, 0])
+    @test_throws "observation 2: unknown label '0'" Evenly.score(model, X[:, 1:2]; labels = [2, 0])
 end

@@ -9,7 +9,7 @@ const ROOT = joinpath(@__DIR__, "..", "..", "..", "..")
     include("manual.jl")
     # These read the repository, of which an installed package holds only its own folder.
     if isdir(joinpath(ROOT, "tests", "conformance"))
-        include("header.jl")
         include("conformance.jl")
+        include("jobs.jl")
     end
 end

@@ -24,9 +24,10 @@ from ._errors import (
 from ._estimator import Rebalancer
 from ._fit import Calibration, Fit, fit, weigh
 from ._imports import from_zuko
+from ._keywords import WeightOptions
 from ._library import function as _function
 from ._model import Model, load
-from ._options import FitOptions, WeightOptions
+from ._options import FitOptions
 from ._progress import Progress
 from ._sampler import Sampler
 from ._select import Selection, select_log_density, select_weighted

@@ -1,7 +1,7 @@
 """Arrays, tensors, data frames and lists, as the matrices and vectors that the library reads."""
 
+import ctypes
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs as c
 from ._constants import FLOAT32, FLOAT64
 from ._errors import Error
+from ._library import buffer, c_strings, encode, pointer, result
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -135,7 +136,7 @@ def as_rows(
         return data
     keys = column_keys(data)
     if keys is not None:
-        return _frame_rows(data, [key for key in keys if key not in skip], what, wanted)
+        return _frame_rows(data, keys, skip, what, wanted)
     array = as_numbers(data, what)
     if array.ndim != 2:
         raise ValueError(
@@ -145,21 +146,31 @@ def as_rows(
     return Rows(array)
 
 
-def _frame_rows(frame: Any, keys: list[Any], what: str, wanted: Sequence[str] | None) -> Rows:
-    named = any(isinstance(key, str) for key in keys)
-    if named and wanted is not None:
-        by_name = {str(key): key for key in keys}
-        missing = [name for name in wanted if name not in by_name]
-        if missing:
-            raise ValueError(f"{what} lacks columns that are needed: {missing}")
-        used = [by_name[name] for name in wanted]
-    else:
-        used = keys
-    if not used:
-        raise ValueError(f"{what} has no columns")
-    counts = Counter(map(str, keys))
-    repeated = sorted({str(key) for key in used if counts[str(key)] > 1})
-    if repeated:
-        raise ValueError(f"{what} has several columns with one name: {repeated}; rename them")
-    columns = [as_numbers(frame[key], f"column {key!r} of {what}") for key in used]
-    return Rows(np.stack(columns).T, tuple(map(str, used)) if named else None)
+def _column_name(key: Any) -> str:
+    """The levels of a MultiIndex are joined by dots."""
+    parts = key if isinstance(key, tuple) else [key]
+    return ".".join(str(part) for part in parts if part != "")
+
+
+def _columns(names: Sequence[str] | None, count: int, owner: str) -> c.Columns:
+    return c.Columns(ctypes.sizeof(c.Columns), count, c_strings(names), None, encode(owner))
+
+
+def _frame_rows(
+    frame: Any, keys: list[Any], skip: Sequence[str], what: str, wanted: Sequence[str] | None
+) -> Rows:
+    left_out = np.array([key in skip for key in keys], np.uint8)
+    named = any(isinstance(key, str | tuple) and key not in skip for key in keys)
+    # Beside text, a tuple keeps the spelling that saved models have for it.
+    name_of = _column_name if all(isinstance(key, tuple) for key in keys) else str
+    names = [name_of(key) for key in keys] if named else None
+    offered = _columns(names, len(keys), what)
+    offered.left_out = pointer(left_out)
+    needed = _columns(wanted, len(wanted or ()), "the fitted data")
+    chosen = np.empty(len(keys), np.int32)
+    scratch = buffer("columns_match", offered, needed)
+    used = chosen[: result(c.I32, "columns_match", offered, needed, *scratch, chosen)]
+    by_place = hasattr(frame, "iloc")  # a key may mean several columns there
+    taken = [(keys[j], frame.iloc[:, j] if by_place else frame[keys[j]]) for j in used]
+    columns = [as_numbers(column, f"column {key!r} of {what}") for key, column in taken]
+    return Rows(np.stack(columns).T, tuple(names[j] for j in used) if names else None)

@@ -4,7 +4,7 @@ import ctypes
 import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,26 +15,16 @@ from ._constants import COLLECT_ROUND
 from ._decisions import CollectorInfo, Decision, Decisions, unpack
 from ._errors import DataError, warn
 from ._files import FilePath, write_whole
+from ._keywords import DensityOptions, KeepingOptions
 from ._labels import Classes, ClassNumbers, Labels, listed_names, split
 from ._library import allocate, call, integer, place, result, saved_bytes
 from ._model import Model, handle_of
-from ._options import DensityOptions, fit_options
+from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
-from ._records import check_names, defaults, fetch, fill
+from ._records import fetch
 from ._threads import pool
 
 _DECISION = np.dtype(c.Decision)
-
-
-class KeepingOptions(TypedDict, total=False):
-    """How a collector weighs rows and raises alarms. collect.h gives each default."""
-
-    tau: float | None
-    cap_quantile: float | None
-    uniform_share: float | None
-    novel_share: float | None
-    repeat_distance: float | None
-    false_alarm_rows: float | None
 
 
 class CollectorOptions(KeepingOptions, DensityOptions, total=False):
@@ -67,12 +57,11 @@ class Collector:
             raise ValueError("give one budget: keep, a number of rows above 0, or rate, a share")
         if (model is None) == (columns is None):
             raise ValueError("give a model or, to learn from the stream, its columns")
-        settings = defaults(c.CollectorOptions, "collector")
-        fill(settings, {**options, "keep": keep, "rate": rate})
+        job = JobOptions("collect", {"threads": 1, **options, "keep": keep, "rate": rate})
+        settings, flows = job.collector, job.fit
         names = tuple(map(str, columns)) if isinstance(columns, Iterable) else None
         if model is None:
             check_names(options, CollectorOptions.__annotations__)
-            flows = fit_options({"threads": 1, **options})
             flows.classes = len(classes)
             count = integer("columns", columns if names is None else len(names), c.I32)
             inputs: tuple[Any, ...] = count, settings, flows

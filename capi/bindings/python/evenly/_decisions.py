@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Floats, Integers
-from ._constants import DECISION_FLAGS
+from ._constants import DECISION
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ class Decisions:
 def unpack(records: NDArray[Any]) -> Decisions:
     """From an array of `evenly_decision`."""
     fields = {name: records[name] for name in ("slot", "probability", "weight", "log_density")}
-    for word in DECISION_FLAGS.words:
-        fields[word] = records["flags"] & DECISION_FLAGS.number("flag", word) != 0
+    for word, flag in DECISION.items():
+        fields[word] = records["flags"] & flag != 0
     return Decisions(keep=records["keep"] != 0, **fields)
 
 

@@ -16,7 +16,7 @@ class ModelInfo:
     reducer: str
     scaling: str
     layers: int
-    """0 where a Gaussian or a mixture stands in for the flow."""
+    """Of the flow; 0 for another density."""
     hidden: int
     kernels: str
     label_rule: str
@@ -30,6 +30,10 @@ class ModelInfo:
     lowest_log_density: float
     held_out_log_likelihood: float
     warnings: tuple[str, ...]
+    density: str = "flow"
+    """One of flow, gaussian, mixture and none."""
+    loose_labels: bool = False
+    """Whether any spelling of a number matches a class, as in a model of format 1."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable
 from types import FrameType
 
-from . import _constants
+from ._constants import STATUS
 
 
 class Error(Exception):
@@ -49,14 +49,14 @@ class DataWarning(UserWarning):
 
 
 BY_STATUS: dict[int, type[Error]] = {
-    _constants.BAD_ARGUMENT: ArgumentError,
-    _constants.BAD_DATA: DataError,
-    _constants.UNKNOWN_LABEL: UnknownLabelError,
-    _constants.BAD_FILE: FileError,
-    _constants.NEWER_VERSION: FileError,
-    _constants.UNSUPPORTED: UnsupportedError,
-    _constants.TOO_LARGE: ArgumentError,
-    _constants.NOT_READY: NotReadyError,
+    STATUS["bad-argument"]: ArgumentError,
+    STATUS["bad-data"]: DataError,
+    STATUS["unknown-label"]: UnknownLabelError,
+    STATUS["bad-file"]: FileError,
+    STATUS["newer-version"]: FileError,
+    STATUS["unsupported"]: UnsupportedError,
+    STATUS["too-large"]: ArgumentError,
+    STATUS["not-ready"]: NotReadyError,
 }
 
 

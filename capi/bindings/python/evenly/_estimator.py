@@ -1,7 +1,10 @@
 """An estimator in the manner of scikit-learn, which it does not need."""
 
+import importlib
 import inspect
-from typing import Any, Self, cast
+import sys
+from dataclasses import dataclass
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,71 +12,28 @@ from numpy.typing import NDArray
 from ._arrays import Data, Floats, Integers
 from ._errors import NotReadyError
 from ._fit import Fit
+from ._keywords import EstimatorOptions, WeightOptions
 from ._labels import Labels
 from ._model import Model
-from ._options import LabelRule, Preset, Scaling, Units, WeightOptions
 from ._progress import Reporter
 from ._select_rows import select
 from ._threads import thread_count
 
 
-class Rebalancer:
+@dataclass(kw_only=True, repr=False, eq=False)
+class Rebalancer(EstimatorOptions):
     """Fits a density, then weighs, selects, scores and reduces rows.
 
     The parameters are those of `FitOptions`, with `random_state` for the seed and `n_jobs` for the
-    threads; None keeps the preset's default. Labels passed to `fit` condition the density on the
+    threads: None is one, and -1 all. Any other None keeps the preset's default.
+    Labels passed to `fit` condition the density on the
     class. After it, `weights_` has each row's weight, ready to be a `sample_weight`; `model_`,
     `summary_` and `weight_summary_` have the rest.
     """
 
-    def __init__(
-        self,
-        *,
-        preset: Preset = "default",
-        tau: float | None = None,
-        ess: float | None = None,
-        cap_quantile: float | None = None,
-        junk_fraction: float | None = None,
-        label_rule: LabelRule | None = None,
-        reduce: str | None = None,
-        units: Units | None = None,
-        scaling: Scaling | None = None,
-        layers: int | None = None,
-        hidden: int | None = None,
-        batch_size: int | None = None,
-        max_epochs: int | None = None,
-        patience: int | None = None,
-        folds: int | None = None,
-        sample_rows: int | None = None,
-        learning_rate: float | None = None,
-        learning_rate_decay: float | None = None,
-        held_out_fraction: float | None = None,
-        random_state: int | np.random.RandomState | None = 0,
-        n_jobs: int | None = None,
-        progress: Reporter = False,
-    ) -> None:
-        self.preset = preset
-        self.tau = tau
-        self.ess = ess
-        self.cap_quantile = cap_quantile
-        self.junk_fraction = junk_fraction
-        self.label_rule = label_rule
-        self.reduce = reduce
-        self.units = units
-        self.scaling = scaling
-        self.layers = layers
-        self.hidden = hidden
-        self.batch_size = batch_size
-        self.max_epochs = max_epochs
-        self.patience = patience
-        self.folds = folds
-        self.sample_rows = sample_rows
-        self.learning_rate = learning_rate
-        self.learning_rate_decay = learning_rate_decay
-        self.held_out_fraction = held_out_fraction
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.progress = progress
+    random_state: int | np.random.RandomState | None = 0
+    n_jobs: int | None = None
+    progress: Reporter = False
 
     @classmethod
     def _defaults(cls) -> dict[str, Any]:
@@ -113,8 +73,7 @@ class Rebalancer:
         finished.run(self.progress)
         self.model_ = finished.model
         self.summary_ = finished.summary
-        self.weights_ = finished.weights(out_of_fold=bool(self.folds))
-        self.weight_summary_ = finished.weight_summary(out_of_fold=bool(self.folds))
+        self.weights_, self.weight_summary_ = finished.weighed()
         self.n_features_in_ = self.model_.info.columns
         vars(self).pop("feature_names_in_", None)
         if self.model_.column_names is not None:
@@ -125,7 +84,7 @@ class Rebalancer:
         """Fits, and gives `weights_`."""
         return self.fit(X, y).weights_
 
-    def fit_transform(self, X: Data, y: Labels | None = None) -> Floats:
+    def fit_transform(self, X: Data, y: Labels | None = None) -> Any:
         """Fits, and gives the coordinates of the same rows."""
         return self.fit(X, y).transform(X)
 
@@ -136,13 +95,34 @@ class Rebalancer:
     def select(self, X: Data, keep: int, y: Labels | None = None) -> Integers:
         """The numbers of `keep` rows that favour the rare ones."""
         names = WeightOptions.__annotations__
-        rule = cast(WeightOptions, {name: getattr(self, name) for name in names})
+        rule = cast(WeightOptions, {name: getattr(self, name, None) for name in names})
         model = self._fitted()
         return select(X, keep, y, model=model, seed=self._seed(), threads=self._threads(), **rule)
 
-    def transform(self, X: Data) -> Floats:
+    def set_output(
+        self, *, transform: Literal["default", "pandas", "polars"] | None = None
+    ) -> Self:
+        """Has `transform` give a data frame. scikit-learn's own setting applies until then."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise ValueError(f"transform is {transform!r}; choose from default, pandas, polars")
+        if transform is not None:
+            self._sklearn_output_config = {"transform": transform}  # which `clone` copies
+        return self
+
+    def transform(self, X: Data) -> Any:
         """Each row's coordinates, in which the density was fitted."""
-        return self._fitted().transform(X, threads=self._threads())
+        values = self._fitted().transform(X, threads=self._threads())
+        sklearn = sys.modules.get("sklearn")
+        usual = sklearn.get_config()["transform_output"] if sklearn else "default"
+        kind = getattr(self, "_sklearn_output_config", {}).get("transform", usual)
+        if kind == "default":
+            return values
+        frame, names = importlib.import_module(kind).DataFrame, list(self.get_feature_names_out())
+        if kind == "polars":
+            return frame(values, schema=names, orient="row")
+        return frame(
+            values, index=getattr(X, "index", None) if hasattr(X, "iloc") else None, columns=names
+        )
 
     def score_samples(self, X: Data, y: Labels | None = None) -> Floats:
         """Each row's log-density: log p(x|y) if there are labels here and in `fit`."""
@@ -163,9 +143,14 @@ class Rebalancer:
         return np.array([f"{type(self).__name__.lower()}{i}" for i in range(count)], object)
 
     def _fitted(self) -> Model:
-        if not hasattr(self, "model_"):
-            raise NotReadyError(f"this {type(self).__name__} is not fitted yet; call fit first")
-        return self.model_
+        if hasattr(self, "model_"):
+            return self.model_
+        message = f"this {type(self).__name__} is not fitted yet; call fit first"
+        if "sklearn" not in sys.modules:  # then nobody can be catching its error
+            raise NotReadyError(message)
+        from ._not_fitted import NotFittedError
+
+        raise NotFittedError(message)
 
     def _seed(self) -> int:
         if self.random_state is None:
@@ -174,8 +159,8 @@ class Rebalancer:
             return int(self.random_state.randint(2**31))
         return self.random_state
 
-    def _threads(self) -> int | None:
-        """As in joblib, -1 is every core and -2 all but one."""
-        if self.n_jobs is not None and self.n_jobs < 0:
-            return max(thread_count(None) + 1 + self.n_jobs, 1)
-        return self.n_jobs
+    def _threads(self) -> int:
+        """As in joblib, None is one, -1 every core and -2 all but one."""
+        if self.n_jobs is None:
+            return 1
+        return max(thread_count(None) + 1 + self.n_jobs, 1) if self.n_jobs < 0 else self.n_jobs

@@ -1,46 +1,26 @@
 """Fitting a model, in one line or step by step."""
 
-import ctypes
 import functools
-import threading
-from typing import Any, Literal, Self, Unpack, overload
+from typing import Literal, Unpack, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
-from . import _structs as c
-from ._arrays import Data, Floats, Rows
-from ._constants import ROW_ROLES
-from ._descriptions import FitSummary
-from ._errors import warn
-from ._labels import Classes, ClassNumbers, Labels, split
-from ._library import (
-    allocate,
-    c_strings,
-    call,
-    function,
-    place,
-    result,
-    saved_bytes,
-    warning_sentences,
-)
+from ._arrays import Data, Floats
+from ._fitting import Fitting, start_calibration
+from ._keywords import WeightOptions
+from ._labels import Classes, Labels, split
+from ._library import allocate, c_strings, place
 from ._model import Model, handle_of
-from ._options import FitOptions, WeightOptions, fit_options, weight_options
-from ._progress import Progress, Reporter, run_steps
-from ._records import blank, check_names, read
-from ._threads import pool, thread_count
-from ._weights import WeightSummary, summarised
+from ._options import FitOptions, JobOptions, check_names
+from ._progress import Reporter
+from ._threads import thread_count
+from ._weights import WeightSummary
 
 
-class Fit:
+class Fit(Fitting):
     """A fit that runs in steps, and then has more to tell than its model does.
 
     It borrows `X`, which must stay unchanged until the last step. After Ctrl-C, `run` carries on
     from where it stopped. Results raise `NotReadyError` before the last step.
     """
-
-    curve: list[Progress]
-    """The learning curve: the progress at the end of each epoch."""
 
     def __init__(
         self, X: Data, labels: Labels | None = None, **options: Unpack[FitOptions]
@@ -48,106 +28,28 @@ class Fit:
         check_names(options, FitOptions.__annotations__)
         rows, labels = split(X, labels)
         classes, numbers = Classes.find(labels, len(rows))
-        settings = fit_options(options)
+        job = JobOptions("fit", options)
+        settings = job.fit
         settings.column_names = c_strings(rows.names)
         settings.class_names = c_strings(classes.names or None)
         settings.classes = len(classes.names)
         inputs = rows.matrix, numbers, settings
         with rows.locating_errors():
-            handle = place("fit_init", allocate("fit", *inputs), *inputs, weight_options(options))
-        self._begin(handle, rows, classes, numbers, settings.threads)
+            handle = place("fit_init", allocate("fit", *inputs), *inputs, job.weights)
+        super().__init__(handle, rows, classes, job.threads)
         self._kernels = options.get("kernels")
-
-    def _begin(
-        self,
-        handle: ctypes.c_void_p,
-        rows: Rows,
-        classes: Classes,
-        numbers: ClassNumbers | None,
-        threads: int,
-    ) -> None:
-        self.curve = []
-        self._handle = handle
-        self._rows = rows
-        self._classes = classes
-        self._numbers = numbers
-        self._threads = threads
-        self._lock = threading.Lock()
-
-    def __reduce__(self) -> Any:
-        raise TypeError("a Fit cannot be pickled or copied; its .model can")
-
-    def step(self) -> Progress:
-        """Does a bounded piece of the work."""
-        with pool(self._threads) as parallel:
-            return self._step(parallel)
-
-    def run(self, progress: Reporter = False) -> Self:
-        """Does all the work that is left, then raises the fit's warnings."""
-        with pool(self._threads) as parallel:
-            run_steps(functools.partial(self._step, parallel), progress)
-        warn(self.summary.warnings)
-        return self
-
-    def _step(self, parallel: c.Parallel | None) -> Progress:
-        state = blank(c.Progress)
-        with self._lock, self._rows.locating_errors():
-            call("fit_step", self._handle, parallel, state)
-            progress = read(Progress, state)
-            if progress.epoch > (self.curve[-1].epoch if self.curve else 0):
-                self.curve.append(progress)
-        return progress
 
     @functools.cached_property
     def model(self) -> Model:
         """The fitted model. It holds neither the rows nor the fit's memory."""
-        with self._lock:
-            handle = result(c.ADDRESS, "fit_model", self._handle)
-            return Model(saved_bytes("model", handle), kernels=self._kernels)
-
-    @property
-    def summary(self) -> FitSummary:
-        """How training went."""
-        summary = blank(c.FitSummary)
-        with self._lock:
-            call("fit_describe", self._handle, summary)
-            text_of = functools.partial(function("fit_warning_text"), self._handle)
-            return read(FitSummary, summary, warnings=warning_sentences(summary.warnings, text_of))
-
-    def log_density(self, *, out_of_fold: bool = False) -> Floats:
-        """The log-density of each fitted row; `out_of_fold` is as for `weights`."""
-        values = np.empty(len(self._rows))
-        with self._lock:
-            call("fit_weights", self._handle, bool(out_of_fold), values, None, None)
-        return values
-
-    def weights(self, *, out_of_fold: bool = False) -> Floats:
-        """The weight of each fitted row.
-
-        With `out_of_fold`, which needs the option `folds`, each row is scored by a flow that
-        never trained on it. No saved model reproduces those weights.
-        """
-        values = np.empty(len(self._rows))
-        with self._lock:
-            call("fit_weights", self._handle, bool(out_of_fold), None, values, None)
-        return values
-
-    def weight_summary(self, *, out_of_fold: bool = False) -> WeightSummary:
-        """The summary of `weights`."""
-        arguments = self._handle, bool(out_of_fold), None, np.empty(len(self._rows))
-        with self._lock:
-            return summarised(self._classes, "fit_weights", *arguments)
-
-    def row_roles(self) -> NDArray[np.str_]:
-        """What the fit did with each row: "training", "held-out", "outlier" or "unused"."""
-        roles = np.empty(len(self._rows), np.uint8)
-        with self._lock:
-            call("fit_row_roles", self._handle, roles)
-        return np.array(ROW_ROLES.words)[roles]
+        return Model(self.model_bytes(), kernels=self._kernels)
 
 
 class Calibration(Fit):
-    """A fit that keeps the density of `model`, and only sets its weights on these rows."""
+    """A fit that keeps the density of `model`, and only sets its weights on these rows.
+
+    It keeps the model's label rule too, unless `label_rule` or `preset` is given.
+    """
 
     def __init__(
         self,
@@ -158,17 +60,11 @@ class Calibration(Fit):
         threads: int | None = None,
         **options: Unpack[WeightOptions],
     ) -> None:
-        check_names(options, WeightOptions.__annotations__)
-        source = handle_of(model)
+        source, count = handle_of(model), thread_count(threads)
         rows, numbers = model._read(X, labels)
-        count = thread_count(threads)
-        memory = allocate("calibrate", source, len(rows), count)
-        inputs = source, rows.matrix, numbers, weight_options(options), count
-        with rows.locating_errors():
-            handle = place("calibrate_init", memory, *inputs)
-        self._begin(handle, rows, model._classes, numbers, count)
+        handle = start_calibration(source, rows, numbers, count, options)
+        Fitting.__init__(self, handle, rows, model._classes, count)
         self._kernels = None
-        self._borrowed = source
 
 
 def fit(
@@ -217,9 +113,5 @@ def weigh(
 
     The arguments are those of `fit`. With the option `folds`, the weights are out of fold.
     """
-    finished = Fit(X, labels, **options).run(progress)
-    out_of_fold = bool(options.get("folds"))
-    weights = finished.weights(out_of_fold=out_of_fold)
-    if return_summary:
-        return weights, finished.weight_summary(out_of_fold=out_of_fold)
-    return weights
+    weighed = Fit(X, labels, **options).run(progress).weighed()
+    return weighed if return_summary else weighed[0]

@@ -1,38 +1,69 @@
-"""Labels of any type as class numbers, under the names that the evenly program gives them."""
+"""Labels of any type, in the forms that the library finds and matches classes in."""
 
-import math
+import ctypes
+import functools
 import numbers
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _structs as c
 from ._arrays import Data, Rows, as_array, as_rows, check_vector, column_keys
-from ._errors import DataError, UnknownLabelError
-from ._library import decode, encode
+from ._constants import VALUES
+from ._errors import DataError
+from ._library import buffer, c_strings, call, decode, pointer
+from ._records import blank
 
 # One label a row, or the name of the data frame's column that holds them.
 Labels = ArrayLike | Sequence[str] | str
 ClassNumbers = NDArray[np.int32]
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?", re.ASCII)
+
+def _of_numbers(array: NDArray[Any]) -> c.Labels:
+    if array.dtype == np.float16:
+        array = array.astype(str).astype(np.float64)
+    kind = (
+        "float32"
+        if array.dtype == np.float32
+        else "float64"
+        if array.dtype.kind == "f"
+        else "int64"
+    )
+    values = np.require(array, kind, ["C", "A"])
+    labels = c.Labels(ctypes.sizeof(c.Labels), VALUES[kind], values.ctypes.data, len(values))
+    vars(labels).update(held=values)
+    return labels
+
+
+def _of_texts(texts: Sequence[str | None], places: ArrayLike) -> c.Labels:
+    values, codes = c_strings(texts), np.require(places, np.int32, ["C", "A"])
+    address = ctypes.addressof(values)
+    labels = c.Labels(ctypes.sizeof(c.Labels), VALUES["text"], address, len(texts))
+    labels.codes, labels.rows = pointer(codes), len(codes)
+    vars(labels).update(held=(values, codes))
+    return labels
 
 
 def name_of(label: Any) -> str | None:
     """A label's name, or None if it is missing. 3 and 3.0 are both "3"."""
-    if isinstance(label, str):
-        return str(label)
-    if isinstance(label, bytes):
-        return decode(label)
+    if isinstance(label, str | bytes):
+        return decode(label) if isinstance(label, bytes) else str(label)
     if isinstance(label, numbers.Integral | np.bool_):
         return str(int(label))
-    if isinstance(label, float | np.floating) and math.isfinite(label):
-        return str(int(label)) if label == int(label) else str(label)
-    return None
+    if not isinstance(label, float | np.floating) or not np.isfinite(label):
+        return None
+    return _number_name(label)
+
+
+@functools.lru_cache(4096, typed=True)
+def _number_name(label: Any) -> str:
+    name = ctypes.create_string_buffer(32)
+    call("label_name", _of_numbers(np.array([label])), 0, name, len(name))
+    return name.value.decode()
 
 
 def listed_names(given: Sequence[Any] | None, count: int, what: str) -> tuple[str, ...] | None:
@@ -45,32 +76,29 @@ def listed_names(given: Sequence[Any] | None, count: int, what: str) -> tuple[st
     return names
 
 
-def _distinct(labels: Labels, count: int | None, what: str) -> tuple[list[str], NDArray[np.intp]]:
-    """The names that occur, and for each row the place of its name among them."""
+def _converted(labels: Labels, count: int | None, what: str) -> tuple[c.Labels, ClassNumbers]:
+    """The labels as the library takes them, and room for their class numbers."""
     array = as_array(labels, what)
     if array.dtype.kind in "US" and isinstance(labels, list | tuple):
         array = np.array(labels, dtype=object)  # or NumPy would turn a NaN into the text "nan"
     array = check_vector(array, what, count)
-    if array.dtype.kind in "biufUS":
-        values, places = np.unique(array, return_inverse=True)
-        names = [name_of(value) for value in values]
-    elif array.dtype.kind in "OT":
-        seen: dict[str | None, int] = {}
-        places = np.array([seen.setdefault(name_of(item), len(seen)) for item in array], np.intp)
-        names = list(seen)
-    else:
+    room = np.empty(len(array), np.int32)
+    if array.dtype.kind in "bif" or (array.dtype.kind == "u" and array.max(initial=0) < 2**63):
+        return _of_numbers(array), room
+    if array.dtype.kind not in "uUSOT":
         raise TypeError(f"{what} must be numbers or text, not {array.dtype}")
-    if None in names:
-        row = int(np.argmax(places == names.index(None)))
-        raise DataError(f"row {row} of {what} is {array[row]}; give it a number or text", row)
-    return [name for name in names if name is not None], places
+    seen: dict[str | None, int] = {}
+    places = [seen.setdefault(name_of(item), len(seen)) for item in array.tolist()]
+    return _of_texts(list(seen), places), room
 
 
-def _sorted(names: Sequence[str]) -> tuple[str, ...]:
-    ordered = sorted(names, key=encode)
-    if all(_NUMBER.fullmatch(name) for name in names):
-        ordered.sort(key=Decimal)
-    return tuple(ordered)
+@contextmanager
+def _naming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        error.args = (str(error).replace(f"row {error.row}:", f"row {error.row} of {what}:", 1),)
+        raise
 
 
 @dataclass(frozen=True)
@@ -78,39 +106,36 @@ class Classes:
     """The classes that a model knows: by name or, if it has no names, by number."""
 
     names: tuple[str, ...]
+    loose: bool = False
 
     @classmethod
     def find(
         cls, labels: Labels | None, count: int, what: str = "labels"
     ) -> tuple["Classes", ClassNumbers | None]:
-        """The classes in `labels`, in numerical order if all are numbers and else bytewise."""
+        """The classes in `labels`, and each row's number among them."""
         if labels is None:
             return cls(()), None
-        names, places = _distinct(labels, count, what)
-        classes = cls(_sorted(names))
-        return classes, classes._numbers(names, places, what)
+        given, found = _converted(labels, count, what)
+        classes, memory = blank(c.Classes), buffer("classes_find", given)
+        with _naming(what):
+            call("classes_find", given, *memory, classes, found)
+        return cls(tuple(map(decode, classes.names[: classes.count]))), found
 
     @classmethod
-    def listed(cls, names: Sequence[Any], count: int) -> "Classes":
-        return cls(listed_names(names, count, "classes") or tuple(map(str, range(count))))
+    def listed(cls, names: Sequence[Any], count: int, *, loose: bool = False) -> "Classes":
+        return cls(listed_names(names, count, "classes") or tuple(map(str, range(count))), loose)
 
-    def match(self, labels: Labels, count: int | None, what: str = "labels") -> ClassNumbers:
-        """The class number of each row."""
+    def match(
+        self, labels: Labels, count: int | None, what: str = "labels", *, others: bool = False
+    ) -> ClassNumbers:
+        """The class number of each row. With `others`, a label of no class has -1."""
         if not self.names:
             raise ValueError(f"the model has no classes; leave {what} out")
-        return self._numbers(*_distinct(labels, count, what), what)
-
-    def _numbers(self, names: list[str], places: NDArray[np.intp], what: str) -> ClassNumbers:
-        number_of = {name: number for number, name in enumerate(self.names)}
-        found = np.array([number_of.get(name, -1) for name in names], np.int32)[places]
-        if (found < 0).any():
-            row = int(np.argmax(found < 0))
-            known = ", ".join(map(repr, self.names[:8])) + (", ..." if len(self.names) > 8 else "")
-            raise UnknownLabelError(
-                f"row {row} of {what} is {names[places[row]]!r}, which is not among the classes "
-                f"({known}); drop such rows, or fit on data that has them",
-                row,
-            )
+        given, found = _converted(labels, count, what)
+        size = ctypes.sizeof(c.Classes)
+        known = c.Classes(size, len(self.names), c_strings(self.names), self.loose, others)
+        with _naming(what):
+            call("classes_match", known, given, *buffer("classes_match", known, given), found)
         return found
 
 

@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 from . import _structs as c
 from ._constants import ABI_VERSION
 from ._errors import BY_STATUS, Error
-from ._signatures import FALLIBLE, PLAIN
+from ._signatures import CALLS
 
 Memory = NDArray[np.uint8]
-INTEGERS = (c.I32, c.U32, c.I64, c.U64, c.SIZE)
 
 
 def _load() -> ctypes.CDLL:
@@ -44,10 +43,7 @@ _LIBRARY = _load()
 def function(name: str) -> Any:
     """`evenly_<name>`, with its types declared."""
     found = _LIBRARY[f"evenly_{name}"]
-    if name in PLAIN:
-        found.restype, found.argtypes = PLAIN[name]
-    else:
-        found.restype, found.argtypes = c.I32, [*FALLIBLE[name], ctypes.POINTER(c.Error)]
+    found.restype, found.argtypes = CALLS[name]
     return found
 
 
@@ -136,14 +132,14 @@ def saved_bytes(name: str, handle: Any) -> bytes:
     return content.tobytes()
 
 
-def c_strings(texts: Sequence[str] | None) -> Any:
+def c_strings(texts: Sequence[str | None] | None) -> Any:
     """An array of C strings, or NULL."""
     if texts is None:
         return None
     for text in texts:
-        if "\0" in text:
+        if text is not None and "\0" in text:
             raise ValueError(f"the name {text!r} holds a NUL character; rename it")
-    return (c.TEXT * len(texts))(*map(encode, texts))
+    return (c.TEXT * len(texts))(*(None if text is None else encode(text) for text in texts))
 
 
 def encode(text: str) -> bytes:

@@ -13,11 +13,13 @@ from ._arrays import Data, Floats, Rows, as_rows, matrix_of
 from ._descriptions import ClassInfo, ColumnInfo, ModelInfo
 from ._errors import FileError, warn
 from ._files import FilePath, write_whole
+from ._fitting import Fitting, start_calibration
+from ._keywords import WeightOptions
 from ._labels import Classes, ClassNumbers, Labels, split
 from ._library import allocate, buffer, call, integer, natural, place, saved_bytes
-from ._options import Kernels, WeightOptions
+from ._options import JobOptions, Kernels
 from ._progress import Reporter
-from ._records import defaults, fetch, fill
+from ._records import fetch
 from ._threads import pool, thread_count
 from ._weights import WeightSummary, summarised
 
@@ -38,7 +40,7 @@ class Model:
     def __init__(self, content: bytes, *, kernels: Kernels | None = None) -> None:
         """Opens the bytes of a model file, as `to_bytes` gives them."""
         source = np.frombuffer(content, np.uint8)
-        arguments = source, source.size, fill(defaults(c.LoadOptions, "load"), {"kernels": kernels})
+        arguments = source, source.size, JobOptions("load", {"kernels": kernels}).load
         self._handle = place("model_load", allocate("model_load", *arguments), *arguments)
         self._info = fetch(ModelInfo, c.ModelInfo, "model_describe", self._handle)
 
@@ -87,7 +89,7 @@ class Model:
     @functools.cached_property
     def _classes(self) -> Classes:
         names = tuple(known.name for known in self.classes if known.name is not None)
-        return Classes.listed(names, self.info.classes)
+        return Classes.listed(names, self.info.classes, loose=self.info.loose_labels)
 
     def log_density(
         self, X: Data, labels: Labels | None = None, *, threads: int | None = None
@@ -153,10 +155,10 @@ class Model:
         progress: Reporter = False,
         **options: Unpack[WeightOptions],
     ) -> "Model":
-        """A new model with this density, whose weights have mean 1 on these rows."""
-        from ._fit import Calibration  # a fit makes models, so it imports this file
-
-        return Calibration(self, X, labels, threads=threads, **options).run(progress).model
+        """A new model with this density and label rule, whose weights have mean 1 on these rows."""
+        (rows, numbers), count = self._read(X, labels), thread_count(threads)
+        handle = start_calibration(self._handle, rows, numbers, count, options)
+        return Model(Fitting(handle, rows, self._classes, count).run(progress).model_bytes())
 
     def forward(self, coordinates: ArrayLike, labels: Labels | None = None) -> Floats:
         """The standard normal point that the flow maps each row of coordinates to."""

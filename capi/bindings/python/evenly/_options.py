@@ -1,97 +1,72 @@
-"""The keyword options of fitting and weighing. One that is left out, or None, keeps its default."""
+"""Keyword options into the structs of a job, by the library's table."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, TypedDict
+import ctypes
+import functools
+from collections.abc import Collection, Mapping
+from typing import Any, Literal
 
 from . import _structs as c
-from ._constants import PRESETS, REDUCERS, TAU_AUTO
-from ._library import real
-from ._records import defaults, fill
+from ._constants import JOB, OPTION
+from ._keywords import DensityOptions, WeightOptions
+from ._library import call, encode, function, integer, real
+from ._records import blank
 from ._threads import thread_count
 
-Preset = Literal["default", "paper"]
-LabelRule = Literal["balanced", "paper", "ratio"]
-Scaling = Literal["robust", "zscore", "max-norm"]
-Units = Literal["auto", "shared", "mixed"]
 Kernels = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
-
-
-class WeightOptions(TypedDict, total=False):
-    """How log-densities become weights: log w = min(-tau log p, cap), scaled to mean 1."""
-
-    preset: Preset | None
-    """The defaults to start from. "paper" is the recipe as printed; its weights often collapse."""
-    tau: float | None
-    """The temperature. By default, the largest up to 1 that keeps `ess`."""
-    ess: float | None
-    """The effective sample size to keep, as a fraction: 0.7. Give this or `tau`."""
-    cap_quantile: float | None
-    """Weights are capped at this quantile: 0.99."""
-    junk_fraction: float | None
-    """This share of the most extreme rows gets less weight, not more: 0."""
-    label_rule: LabelRule | None
-    """What labels do to the weights: "balanced" gives each class the same total."""
-
-
-class DensityOptions(TypedDict, total=False):
-    """How the density is fitted. fit.h gives each default."""
-
-    reduce: str | None
-    """One of "auto", "none", "pca:K" or "umap:K", for K dimensions."""
-    units: Units | None
-    scaling: Scaling | None
-    layers: int | None
-    hidden: int | None
-    batch_size: int | None
-    max_epochs: int | None
-    patience: int | None
-    folds: int | None
-    sample_rows: int | None
-    step_rows: int | None
-    learning_rate: float | None
-    learning_rate_decay: float | None
-    held_out_fraction: float | None
-    seed: int | None
-    kernels: Kernels | None
-    threads: int | None
-    """Results do not depend on it. By default OMP_NUM_THREADS, or else every core."""
 
 
 class FitOptions(DensityOptions, WeightOptions, total=False):
     """Every option of a fit."""
 
 
-def _preset(options: Mapping[str, Any]) -> int:
-    return PRESETS.number("preset", options.get("preset") or "default")
+def check_names(values: Mapping[str, Any], known: Collection[str]) -> None:
+    for name in values:
+        if name not in known:
+            raise TypeError(f"unknown option {name!r}; choose from {', '.join(sorted(known))}")
 
 
-def weight_options(
-    options: Mapping[str, Any], start: c.WeightOptions | None = None
-) -> c.WeightOptions:
-    """The struct for `options`, on top of `start` or else of their preset."""
-    struct = start or defaults(c.WeightOptions, "weight", _preset(options))
-    if options.get("tau") is not None:
-        if options.get("ess") is not None:
-            raise ValueError("give tau or ess, not both: ess chooses tau")
-        if real("tau", options["tau"]) < 0:
-            raise ValueError(f"tau is {options['tau']}; give 0 or more, or None to have it chosen")
-    if options.get("ess") is not None:
-        fill(struct, {"tau": TAU_AUTO, "ess_fraction": options["ess"]})
-    return fill(struct, options)
+@functools.cache
+def _described(job: str) -> dict[str, c.OptionInfo]:
+    found: dict[str, c.OptionInfo] = {}
+    for number in range(function("option_count")(JOB[job])):
+        info = blank(c.OptionInfo)
+        call("option_describe", JOB[job], number, info)
+        found |= {info.name.decode(): info, info.short_name.decode(): info}
+    return found
 
 
-def _reduction(reduce: object) -> dict[str, int | str]:
-    if reduce is None:
-        return {}
-    name, colon, dimensions = str(reduce).partition(":")
-    sized = name in ("pca", "umap") and dimensions.isdecimal() and int(dimensions) > 0
-    if name not in REDUCERS.words or (colon and not sized):
-        raise ValueError(f"reduce is {reduce!r}; give 'auto', 'none', 'pca:K' or 'umap:K'")
-    return {"reducer": name, "dimensions": int(dimensions or 0)}
+def _text(name: str, value: Any, info: c.OptionInfo) -> str:
+    is_word = isinstance(value, str) and encode(value) == info.words
+    if is_word or info.type == OPTION["choice"]:
+        return str(value)
+    if info.type == OPTION["switch"]:
+        return str(int(bool(value)))
+    if info.type == OPTION["real"]:
+        return repr(real(name, value))
+    return str(integer(name, value, c.U64 if name == "seed" else c.I64))
 
 
-def fit_options(options: Mapping[str, Any], start: c.FitOptions | None = None) -> c.FitOptions:
-    """The struct for `options`, on top of `start` or else of their preset."""
-    struct = start or defaults(c.FitOptions, "fit", _preset(options))
-    threads = thread_count(options.get("threads"))
-    return fill(struct, {**options, **_reduction(options.get("reduce")), "threads": threads})
+class JobOptions:
+    """The structs of a job, such as "fit". Keywords that are no options of it are passed over."""
+
+    def __init__(self, job: str, values: Mapping[str, Any], model: Any = None) -> None:
+        known = _described(job)
+        given = {
+            name: values[name] for name in values if name in known and values[name] is not None
+        }
+        given["threads"] = thread_count(values.get("threads"))
+        texts = {name: _text(name, given[name], known[name]) for name in given if name in known}
+        if job != "collect" and texts.get("tau", "").startswith("-"):
+            raise ValueError(f"tau is {given['tau']}; give 0 or more, or None to have it chosen")
+        self.threads: int = given["threads"]
+        self.fit, self.weights = blank(c.FitOptions), blank(c.WeightOptions)
+        self.selection, self.collector = blank(c.SelectionOptions), blank(c.CollectorOptions)
+        self.tune, self.risk = blank(c.TuneOptions), blank(c.RiskOptions)
+        self.load = blank(c.LoadOptions)
+        out = blank(c.JobOptions)
+        out.job, out.model = JOB[job], model
+        for name, struct in vars(self).items():
+            if isinstance(struct, ctypes.Structure):
+                setattr(out, name, ctypes.pointer(struct))
+        settings = [c.Setting(encode(name), encode(text)) for name, text in texts.items()]
+        call("options_set", (c.Setting * len(settings))(*settings), len(settings), out)

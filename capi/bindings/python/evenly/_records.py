@@ -1,13 +1,12 @@
-"""Keyword options into C structs, and C structs into dataclasses, matched by field name."""
+"""C structs into dataclasses, matched by field name."""
 
 import ctypes
 import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from . import _structs as c
-from ._constants import FIELD_CHOICES
-from ._library import INTEGERS, call, decode, function, integer, real, warning_sentences
+from ._constants import FIELDS
+from ._library import call, decode, function, warning_sentences
 
 Struct = TypeVar("Struct", bound=ctypes.Structure)
 Record = TypeVar("Record")
@@ -18,33 +17,9 @@ def blank(kind: type[Struct]) -> Struct:
     return kind(struct_size=ctypes.sizeof(kind))
 
 
-def defaults(kind: type[Struct], name: str, *preset: int) -> Struct:
-    """The options that `evenly_<name>_options_init` gives."""
-    options = kind()
-    call(f"{name}_options_init", *preset, ctypes.sizeof(kind), options)
-    return options
-
-
-def fill(struct: Struct, values: Mapping[str, Any]) -> Struct:
-    """Sets the fields of `struct` that `values` has, except to None, which keeps the default."""
-    for name, kind, *_ in struct._fields_:
-        value = values.get(name)
-        if value is None:
-            continue
-        if name in FIELD_CHOICES:
-            value = FIELD_CHOICES[name].number(name, value)
-        elif kind in INTEGERS:
-            value = integer(name, value, kind)
-        elif kind is c.F64:
-            value = real(name, value)
-        setattr(struct, name, value)
-    return struct
-
-
-def check_names(values: Mapping[str, Any], known: Collection[str]) -> None:
-    for name in values:
-        if name not in known:
-            raise TypeError(f"unknown option {name!r}; choose from {', '.join(sorted(known))}")
+def word(choices: Mapping[str, int], number: int) -> str:
+    """The word for a value of an enumeration."""
+    return next(word for word, value in choices.items() if value == number).removeprefix("covers-")
 
 
 def read(kind: type[Record], struct: ctypes.Structure, **given: Any) -> Record:
@@ -53,12 +28,12 @@ def read(kind: type[Record], struct: ctypes.Structure, **given: Any) -> Record:
         if field.name in given:
             continue
         value = getattr(struct, field.name)
-        if field.name in FIELD_CHOICES:
-            value = FIELD_CHOICES[field.name].word(value)
-        elif field.name == "warnings":
+        if field.name == "warnings":
             value = warning_sentences(value)
         elif field.name == "cautions":
             value = warning_sentences(value, function("risk_text"))
+        elif choices := FIELDS.get((type(struct).__name__, field.name)):
+            value = word(choices, value)
         elif field.type is bool:
             value = bool(value)
         elif isinstance(value, bytes):

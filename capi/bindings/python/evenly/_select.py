@@ -1,5 +1,6 @@
 """Drawing distinct rows by weights or densities got anywhere, each with a known probability."""
 
+import ctypes
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -8,12 +9,13 @@ from numpy.typing import ArrayLike
 
 from . import _structs as c
 from ._arrays import Floats, Integers, as_vector
-from ._constants import REDUCERS
+from ._constants import REDUCE
 from ._errors import ArgumentError, warn
+from ._keywords import WeightOptions
 from ._labels import Classes, Labels
 from ._library import buffer, call, integer
-from ._options import WeightOptions, weight_options
-from ._records import check_names, defaults
+from ._options import JobOptions, check_names
+from ._records import blank
 from ._weights import WeightSummary, summarised
 
 
@@ -36,11 +38,15 @@ def checked_keep(keep: int, count: int) -> int:
 
 
 def _selection_rule(reducer: str, options: WeightOptions) -> c.WeightOptions:
-    """Selection has defaults of its own, except under the paper's preset."""
-    if options.get("preset") not in (None, "default"):
-        return weight_options(options)
-    start = defaults(c.WeightOptions, "select", REDUCERS.number("reducer", reducer))
-    return weight_options(options, start)
+    """Selection has a tau of its own, unless the options settle one."""
+    if reducer not in REDUCE:
+        raise ValueError(f"reducer is {reducer!r}; choose from {', '.join(REDUCE)}")
+    rule, bolder = JobOptions("fit", options).weights, blank(c.WeightOptions)
+    call("select_options_init", REDUCE[reducer], ctypes.sizeof(bolder), bolder)
+    settled = any(options.get(name) is not None for name in ("tau", "ess", "ess_fraction"))
+    if not settled and options.get("preset") != "paper":
+        rule.tau = bolder.tau
+    return rule
 
 
 def select_weighted(weights: ArrayLike, keep: int, *, seed: int = 0) -> Selection:

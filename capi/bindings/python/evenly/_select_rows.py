@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as c
 from ._arrays import Data, Floats, Integers, Rows, column_keys, optional_vector
-from ._constants import NEEDS
+from ._constants import NEED
 from ._errors import warn
+from ._keywords import ChoosingOptions, DensityOptions
 from ._labels import Classes, Labels, split
 from ._library import (
     allocate,
@@ -25,9 +26,9 @@ from ._library import (
     warning_sentences,
 )
 from ._model import Model, handle_of
-from ._options import DensityOptions, FitOptions, fit_options, weight_options
+from ._options import FitOptions, JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
-from ._records import blank, check_names, defaults, fetch, fill, read
+from ._records import blank, fetch, read
 from ._select import checked_keep
 from ._threads import pool
 
@@ -35,21 +36,15 @@ _LISTED_COLUMNS = 3
 _GAP_COUNT = 101
 
 
-class SelectOptions(FitOptions, total=False):
+class SelectOptions(FitOptions, ChoosingOptions, total=False):
     """The options of `select`. Those of a fit concern the density, where one is used."""
 
-    method: Literal["auto", "cover", "sample", "rare"] | None
-    """By default "cover", or "sample" if probabilities are returned."""
-    distance: Literal["auto", "table", "cosine", "euclidean"] | None
-    """By default "cosine" for rows that look like embeddings, and otherwise "table"."""
     have: Data | None
     """Rows already in hand, which the new ones add to."""
     have_labels: Labels | None
     """Their labels, if `X` has labels. By default the column that `labels` names, if any."""
     priority: ArrayLike | None
     """For each row of `X`, a value from 0 that multiplies its weight."""
-    in_order: bool | None
-    """Give the rows in the order of choice, not ascending."""
     model: Model | None
     """A density to use in place of fitting one."""
     progress: Reporter
@@ -114,32 +109,20 @@ def _in_hand(
     if have is None:
         return None, None
     held, values = split(have, labels_in_hand(have, given, labels), "have", rows.names)
-    own, numbers = Classes.find(values, len(held), "have_labels")
-    if numbers is None:
+    if values is None:
         return held, None
-    number_of = {name: number for number, name in enumerate(classes.names)}
-    return held, np.array([number_of.get(name, -1) for name in own.names], np.int32)[numbers]
+    return held, classes.match(values, len(held), "have_labels", others=True)
 
 
-def _density_options(options: Mapping[str, Any]) -> tuple[c.FitOptions, c.WeightOptions]:
-    """Selection has defaults of its own, except under the paper's preset."""
-    if options.get("model") is not None:
-        fitting = set(DensityOptions.__annotations__) - {"seed", "threads"}
-        unused = [name for name, value in options.items() if name in fitting and value is not None]
-        if unused:
-            raise TypeError(
-                f"{', '.join(unused)} would shape a new fit; leave that or the model out"
-            )
-    if options.get("preset") not in (None, "default"):
-        return fit_options(options), weight_options(options)
-    return (
-        fit_options(options, defaults(c.FitOptions, "select_fit")),
-        weight_options(options, defaults(c.WeightOptions, "selection_weight")),
-    )
+def _refuse_fitting(options: Mapping[str, Any]) -> None:
+    fitting = set(DensityOptions.__annotations__) - {"seed", "threads"}
+    unused = [name for name, value in options.items() if name in fitting and value is not None]
+    if unused and options.get("model") is not None:
+        raise TypeError(f"{', '.join(unused)} would shape a new fit; leave that or the model out")
 
 
 class Selected:
-    """A finished selection. `needs` are the words of NEEDS for the results that will be read."""
+    """A finished selection. `needs` are the words of NEED for the results that will be read."""
 
     def __init__(
         self,
@@ -172,14 +155,15 @@ class Selected:
         ):
             setattr(data, name, None if array is None else pointer(array))
 
-        settings = fill(defaults(c.SelectionOptions, "selection"), options)
-        settings.needs = sum(NEEDS.number("needs", need) for need in needs)
+        _refuse_fitting(options)
+        job = JobOptions("select", options)
+        settings, fitting = job.selection, job.fit
+        settings.needs = sum(NEED[need] for need in needs)
         settings.reducers = function("all_reducers")()
-        fitting, weighting = _density_options(options)
         fitting.column_names = c_strings(rows.names)
         fitting.class_names = c_strings(classes.names or None)
         fitting.classes = len(classes.names)
-        inputs = data, self._keep, settings, fitting, weighting
+        inputs = data, self._keep, settings, fitting, job.weights
         with rows.locating_errors(), pool(fitting.threads) as parallel:
             self._handle = place("selection_init", allocate("selection", *inputs), *inputs)
             step = functools.partial(

@@ -9,21 +9,17 @@ import numpy as np
 from . import _structs as c
 from ._arrays import Data, Floats, Rows, as_vector
 from ._errors import warn
+from ._keywords import DensityOptions, ProbeOptions
 from ._labels import Classes, Labels, resolve, split
 from ._library import allocate, call, place, pointer
-from ._options import DensityOptions, fit_options
+from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
-from ._records import blank, check_names, defaults, fetch, fill, read
+from ._records import blank, fetch, read
 from ._threads import pool
 
 
-class TuneOptions(DensityOptions, total=False):
-    """The options of every flow that is tried, and of the probe. tune.h gives each default."""
-
-    probe_dimensions: int | None
-    probe_rows: int | None
-    cap_quantile: float | None
-    junk_fraction: float | None
+class TuneOptions(DensityOptions, ProbeOptions, total=False):
+    """The options of every flow that is tried, and of the probe."""
 
 
 @dataclass(frozen=True)
@@ -134,10 +130,10 @@ def tune(
     rows, values = split(X, labels, groups=groups)
     held = split(validation, validation_labels, "validation", rows.names, groups)
     data = _tune_data((rows, values), held, resolve(validation, groups, "validation"), regression)
-    flows = fit_options(options)
-    inputs = data, flows, fill(defaults(c.TuneOptions, "tune"), options)
+    job = JobOptions("tune", options)
+    inputs = data, job.fit, job.tune
     handle = place("tune_init", allocate("tune", *inputs), *inputs)
-    with pool(flows.threads) as parallel:
+    with pool(job.threads) as parallel:
         run_steps(lambda: fetch(Progress, c.Progress, "tune_step", handle, parallel), progress)
     tuning = _results(handle, len(rows))
     warn(tuning.warnings)

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from . import _structs as c
 from ._arrays import Floats, Integers, as_vector, optional_vector
 from ._errors import warn
+from ._keywords import WeightOptions
 from ._labels import Classes, Labels
 from ._library import buffer, call, natural, pointer
-from ._options import WeightOptions, weight_options
-from ._records import blank, check_names, read
+from ._options import JobOptions, check_names
+from ._records import blank, read
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def weigh_log_density(
     classes, numbers = Classes.find(labels, len(values))
     shape = len(values), len(classes.names)
     weights = np.empty(len(values))
-    rule, scratch = weight_options(options), buffer("weigh", *shape)
+    rule, scratch = JobOptions("fit", options).weights, buffer("weigh", *shape)
     summary = summarised(classes, "weigh", values, numbers, *shape, rule, *scratch, weights)
     warn(summary.warnings)
     return (weights, summary) if return_summary else weights

@@ -1,86 +1,21 @@
 //! Fitting a model, in bounded steps.
 
-use core::ffi::c_void;
 use core::marker::PhantomData;
 use core::ptr::{null, null_mut};
 
+use crate::abi::*;
 use crate::labels::Names;
-use crate::matrix::RawMatrix;
-use crate::memory::{int, long, optional, output, text, zeros, Char, Memory};
-use crate::model::RawModel;
-use crate::parallel::RawParallel;
-use crate::{
-    FitOptions, Labels, Matrix, Model, Parallel, Pool, Progress, Result, Warnings, Weighed,
-    WeightOptions, WeightSummary,
-};
-
-c_handle!(RawFit = evenly_fit);
-
-c_choice! {
-    /// What a fit did with a row.
-    pub struct RowRole(u8) = EVENLY_ROW {
-        /// Outside the sample, or a spare copy of a much repeated row.
-        UNUSED = 0,
-        /// Trained on.
-        TRAINING = 1,
-        /// Held out, to decide when to stop.
-        HELD_OUT = 2,
-        /// Too extreme to train on.
-        OUTLIER = 3,
-    }
-}
-
-c_sized! {
-    /// How a fit went. Likelihoods are means a row, and NaN where there were no such rows.
-    pub struct FitSummary = evenly_fit_summary {
-        /// See [`Fit::warnings`] for their sentences.
-        pub warnings: Warnings,
-        /// Epochs run.
-        pub epochs: i32,
-        /// Whose weights were kept; 0 if training never beat the start.
-        pub best_epoch: i32,
-        /// All rows.
-        pub rows: i64,
-        /// Rows trained on.
-        pub training_rows: i64,
-        /// Rows held out.
-        pub held_out_rows: i64,
-        /// Rows too extreme to train on.
-        pub outlier_rows: i64,
-        /// During the best epoch.
-        pub training_log_likelihood: f64,
-        /// After the best epoch.
-        pub held_out_log_likelihood: f64,
-        /// Held out, before training: a Gaussian on scaled coordinates.
-        pub baseline_log_likelihood: f64,
-    }
-}
-
-c_calls! {
-    fn evenly_fit_size(rows: &RawMatrix, labels: *const i32, options: &FitOptions,
-        size: &mut usize);
-    fn evenly_fit_init(rows: &RawMatrix, labels: *const i32, options: &FitOptions,
-        weighing: &WeightOptions, memory: *mut c_void, memory_size: usize, fit: &mut *mut RawFit);
-    fn evenly_calibrate_size(model: *const RawModel, count: i64, threads: i32, size: &mut usize);
-    fn evenly_calibrate_init(model: *const RawModel, rows: &RawMatrix, labels: *const i32,
-        weighing: &WeightOptions, threads: i32, memory: *mut c_void, memory_size: usize,
-        fit: &mut *mut RawFit);
-    fn evenly_fit_step(fit: *mut RawFit, parallel: Option<&RawParallel>, progress: &mut Progress);
-    fn evenly_fit_model(fit: *const RawFit, model: &mut *const RawModel);
-    fn evenly_fit_weights(fit: *const RawFit, out_of_fold: i32, log_density: *mut f64,
-        weights: *mut f64, summary: *mut WeightSummary);
-    fn evenly_fit_row_roles(fit: *const RawFit, roles: *mut RowRole);
-    fn evenly_fit_describe(fit: *const RawFit, summary: &mut FitSummary);
-}
-
-c_plain_calls! {
-    fn evenly_fit_warning_text(fit: *const RawFit, flag: Warnings) -> *const Char;
-}
+use crate::memory::{int, long, optional, output, text, zeros, Memory};
+use crate::{JobOptions, Labels, Matrix, Model, Parallel, Pool, Result, Weighed};
 
 /// Fits a model with the default options, and weighs the rows.
 pub fn weigh(rows: Matrix, labels: Option<&Labels>) -> Result<Weighed> {
-    let fit = Fit::new(rows, labels, &FitOptions::default(), &WeightOptions::default())?;
-    fit.finish()?.weights()
+    weigh_with(rows, labels, &JobOptions::new(Job::FIT, &[])?)
+}
+
+/// The same with options of [`Job::FIT`]. With `folds`, the weights are out of fold.
+pub fn weigh_with(rows: Matrix, labels: Option<&Labels>, options: &JobOptions) -> Result<Weighed> {
+    Fit::new(rows, labels, &options.fit, &options.weights)?.finish()?.weigh()
 }
 
 /// A fit, under way or done. It borrows its rows and labels. To give up, drop it.
@@ -88,7 +23,6 @@ pub struct Fit<'a> {
     handle: *mut RawFit,
     rows: usize,
     threads: usize,
-    _classes: Option<Vec<i32>>,
     _memory: Memory<'static>,
     inputs: PhantomData<Matrix<'a>>,
 }
@@ -124,7 +58,7 @@ impl<'a> Fit<'a> {
             options.classes = classes.count();
             options.class_names = classes.address("class_names", options.classes as usize)?;
         }
-        let labels = optional("labels", labels.map(Labels::class_numbers), rows.rows())?;
+        let labels = Labels::start(labels, "labels", rows.rows())?;
         let mut handle = null_mut();
         // SAFETY: options and names are copied; rows and labels live for `'a`.
         let memory = unsafe {
@@ -135,21 +69,24 @@ impl<'a> Fit<'a> {
             memory
         };
         let (rows, threads) = (rows.rows(), options.threads as usize);
-        Ok(Self { handle, rows, threads, _classes: None, _memory: memory, inputs: PhantomData })
+        Ok(Self { handle, rows, threads, _memory: memory, inputs: PhantomData })
     }
 
     /// Starts a fit that keeps the density of `model`, and only calibrates its weights on `rows`.
-    pub fn calibrate(
+    /// With `None` for `weighing` it keeps the model's label rule too.
+    pub fn calibrate<'w>(
         model: &'a Model,
         rows: Matrix<'a>,
         labels: Option<&Labels>,
-        weighing: &WeightOptions,
+        weighing: impl Into<Option<&'w WeightOptions>>,
         threads: usize,
     ) -> Result<Self> {
+        let usual = JobOptions::for_calibrating(model, &[])?.weights;
+        let weighing = weighing.into().unwrap_or(&usual);
         let classes = model.classes_of(labels)?;
         let labels = optional("labels", classes.as_deref(), rows.rows())?;
         let (model, count, mut handle) = (model.handle, long(rows.rows()), null_mut());
-        // SAFETY: the model and rows live for `'a`, and the fit keeps the class numbers.
+        // SAFETY: the model and rows live for `'a`, and the class numbers are copied.
         let memory = unsafe {
             let memory =
                 Memory::sized_by(|size| evenly_calibrate_size(model, count, int(threads), size))?;
@@ -167,7 +104,7 @@ impl<'a> Fit<'a> {
             memory
         };
         let rows = rows.rows();
-        Ok(Self { handle, rows, threads, _classes: classes, _memory: memory, inputs: PhantomData })
+        Ok(Self { handle, rows, threads, _memory: memory, inputs: PhantomData })
     }
 
     /// Does a bounded piece of the work. Call it until [`Progress::is_done`].
@@ -178,8 +115,7 @@ impl<'a> Fit<'a> {
 
     /// Runs the steps that are left, on as many threads as the options name.
     pub fn finish(mut self) -> Result<Self> {
-        let pool = Pool::new(self.threads)?;
-        while !self.step(pool.parallel())?.is_done() {}
+        Pool::run(self.threads, |parallel| self.step(parallel))?;
         Ok(self)
     }
 
@@ -216,6 +152,15 @@ impl<'a> Fit<'a> {
         Ok(values)
     }
 
+    /// What [`weigh_with`] gives: out of fold if the options have `folds`.
+    pub fn weigh(&self) -> Result<Weighed> {
+        let classes = self.borrowed_model()?.info().classes;
+        // SAFETY: there is one weight for each fitted row.
+        Weighed::filled_by(self.rows, classes, |weights, summary| unsafe {
+            evenly_fit_weigh(self.handle, null_mut(), weights.as_mut_ptr(), summary)
+        })
+    }
+
     /// The fitted rows' weights, with mean 1.
     pub fn weights(&self) -> Result<Weighed> {
         self.weighed(false)
@@ -238,9 +183,9 @@ impl<'a> Fit<'a> {
 
     /// What the fit did with each row.
     pub fn row_roles(&self) -> Result<Vec<RowRole>> {
-        let mut roles = zeros(self.rows)?;
+        let mut roles: Vec<RowRole> = zeros(self.rows)?;
         // SAFETY: there is one role for each fitted row.
-        unsafe { evenly_fit_row_roles(self.handle, roles.as_mut_ptr())? };
+        unsafe { evenly_fit_row_roles(self.handle, roles.as_mut_ptr().cast())? };
         Ok(roles)
     }
 
@@ -253,7 +198,8 @@ impl<'a> Fit<'a> {
     /// A sentence for each raised warning, naming its rows or columns.
     pub fn warnings(&self) -> Result<Vec<&str>> {
         // SAFETY: the text lies in the fit's memory.
-        let sentence = |flag| unsafe { text(evenly_fit_warning_text(self.handle, flag)) };
+        let sentence =
+            |flag: Warnings| unsafe { text(evenly_fit_warning_text(self.handle, flag.0)) };
         Ok(self.summary()?.warnings.iter().filter_map(sentence).collect())
     }
 }

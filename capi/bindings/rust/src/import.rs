@@ -1,32 +1,9 @@
 //! Flows that were trained elsewhere.
 
-use core::ffi::c_void;
-
+use crate::abi::*;
 use crate::labels::Names;
-use crate::memory::{int, long, readable, Address, Blank, Char, Memory};
-use crate::model::RawModel;
+use crate::memory::{int, long, readable, Address, Blank, Memory};
 use crate::{Model, Result};
-
-c_sized! {
-    struct RawArrays = evenly_flow_arrays {
-        columns: i32,
-        classes: i32,
-        layers: i32,
-        depth: i64,
-        widths: Address<i32>,
-        order: Address<i32>,
-        parameters: Address<f32>,
-        parameter_count: i64,
-        column_names: Address<*const Char>,
-        class_names: Address<*const Char>,
-    }
-}
-
-c_calls! {
-    fn evenly_model_import_size(arrays: &RawArrays, size: &mut usize);
-    fn evenly_model_import(arrays: &RawArrays, memory: *mut c_void, memory_size: usize,
-        model: &mut *const RawModel);
-}
 
 /// A masked autoregressive flow in zuko's convention, which `evenly/model.h` sets out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,7 +33,7 @@ impl Model<'static> {
         let column_names = Names::new(Some(flow.column_names))?;
         let class_names = Names::new(Some(flow.class_names))?;
         let order = readable("order", flow.order, flow.layers.saturating_mul(flow.columns))?;
-        let arrays = RawArrays {
+        let arrays = RawFlowArrays {
             columns: int(flow.columns),
             classes: int(flow.classes),
             layers: int(flow.layers),
@@ -67,7 +44,7 @@ impl Model<'static> {
             parameter_count: long(flow.parameters.len()),
             column_names: column_names.address("column_names", flow.columns)?,
             class_names: class_names.address("class_names", flow.classes)?,
-            ..RawArrays::blank()
+            ..RawFlowArrays::blank()
         };
         let mut handle = core::ptr::null();
         // SAFETY: every length was checked, and the arrays are copied.

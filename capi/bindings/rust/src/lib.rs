@@ -22,12 +22,14 @@
 #[macro_use]
 mod declare;
 
+#[rustfmt::skip]
+mod abi;
 mod collect;
+#[cfg(feature = "std")]
+mod columns;
 mod error;
 #[cfg(feature = "std")]
 mod fit;
-#[cfg(test)]
-mod header;
 #[cfg(feature = "std")]
 mod import;
 mod info;
@@ -44,42 +46,43 @@ pub mod risk;
 #[cfg(feature = "std")]
 mod select;
 #[cfg(feature = "std")]
+mod selector;
+#[cfg(feature = "std")]
+mod settings;
+#[cfg(feature = "std")]
 mod tune;
 #[cfg(feature = "std")]
 mod weights;
 
-pub use collect::{Collector, CollectorInfo, CollectorOptions, Decision, DecisionFlags};
-pub use error::{Error, Result, Status, Warnings};
-pub use info::{ClassInfo, ColumnInfo, ColumnUse, ModelInfo, Progress, Stage, WeightSummary};
+pub use abi::for_crate::*;
+pub use collect::Collector;
+pub use error::{Error, Result};
+pub use info::{ClassInfo, ColumnInfo};
 pub use matrix::{Float, Matrix};
 pub use model::Model;
-pub use options::{FitOptions, Kernels, LabelRule, Preset, Reducer, Scaling, Units, WeightOptions};
 pub use parallel::Parallel;
 #[cfg(feature = "std")]
 pub use {
-    fit::{weigh, Fit, FitSummary, RowRole},
+    fit::{weigh, weigh_with, Fit},
     import::FlowArrays,
     labels::Labels,
     owned::Forward,
     parallel::Pool,
-    select::{select, select_by_density, select_by_weight, Sampler, Selection},
-    tune::{Candidate, Criterion, Outcomes, Tune, TuneData, TuneOptions, TuneSummary, Weighting},
+    select::{select_by_density, select_by_weight, Sampler, Selection},
+    selector::{select, select_with, Explanation, SelectionInputs, Selector},
+    settings::{options_of, JobOptions, OptionInfo},
+    tune::{Outcomes, Tune, TuneData},
     weights::{heaviest, weigh_by_density, Weighed},
 };
-
-c_plain_calls! {
-    fn evenly_version() -> *const memory::Char;
-    fn evenly_abi_version() -> i32;
-}
 
 /// The linked library's release, such as `"1.0.0"`.
 pub fn version() -> &'static str {
     // SAFETY: the text is static.
-    unsafe { memory::text(evenly_version()) }.unwrap_or_default()
+    unsafe { memory::text(abi::evenly_version()) }.unwrap_or_default()
 }
 
 /// The linked library's ABI version, which rises when calls or fields are added.
 pub fn abi_version() -> i32 {
     // SAFETY: it takes nothing.
-    unsafe { evenly_abi_version() }
+    unsafe { abi::evenly_abi_version() }
 }

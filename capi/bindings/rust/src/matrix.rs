@@ -1,32 +1,21 @@
 //! Borrowed tables of numbers.
 
-use core::ffi::c_void;
 use core::marker::PhantomData;
 use core::mem::size_of;
 
+use crate::abi::*;
 use crate::memory::long;
-use crate::{Error, Result, Status};
-
-c_struct! {
-    pub(crate) struct RawMatrix = evenly_matrix {
-        data: *const c_void,
-        r#type: i64,
-        rows: i64,
-        columns: i64,
-        row_stride: i64,
-        column_stride: i64,
-    }
-}
+use crate::{Error, Result};
 
 mod sealed {
     pub trait Sealed {
         const TYPE: i64;
     }
     impl Sealed for f32 {
-        const TYPE: i64 = 1;
+        const TYPE: i64 = crate::abi::FLOAT32;
     }
     impl Sealed for f64 {
-        const TYPE: i64 = 2;
+        const TYPE: i64 = crate::abi::FLOAT64;
     }
 }
 
@@ -103,7 +92,21 @@ impl<'a> Matrix<'a> {
         self.raw.rows as usize
     }
 
-    /// The number of values in each.
+    /// The value in a row and a column, if there is one.
+    pub fn get(&self, row: usize, column: usize) -> Option<f64> {
+        let RawMatrix { data, r#type, row_stride, column_stride, .. } = self.raw;
+        // SAFETY: every entry is readable.
+        (row < self.rows() && column < self.columns()).then(|| unsafe {
+            let place =
+                data.byte_offset((long(row) * row_stride + long(column) * column_stride) as isize);
+            match r#type {
+                FLOAT32 => place.cast::<f32>().read_unaligned().into(),
+                _ => place.cast::<f64>().read_unaligned(),
+            }
+        })
+    }
+
+    /// The number of values in each row.
     pub fn columns(&self) -> usize {
         self.raw.columns as usize
     }

@@ -1,49 +1,14 @@
 //! A fitted model, in the caller's buffers.
 
-use core::ffi::c_void;
+use crate::abi::*;
+use crate::memory::{int, optional, output, text, writable, Blank, Memory};
+use crate::{ClassInfo, ColumnInfo, Matrix, Parallel, Result};
 
-use crate::info::{RawClassInfo, RawColumnInfo};
-use crate::matrix::RawMatrix;
-use crate::memory::{defaults, int, optional, output, text, writable, Blank, Memory};
-use crate::parallel::RawParallel;
-use crate::{ClassInfo, ColumnInfo, Kernels, Matrix, ModelInfo, Parallel, Result, WeightSummary};
-
-c_handle!(RawModel = evenly_model);
-
-c_sized! {
-    struct LoadOptions = evenly_load_options {
-        kernels: Kernels,
-        in_place: i64,
-    }
-}
-
-c_calls! {
-    fn evenly_load_options_init(size: usize, options: &mut LoadOptions);
-    fn evenly_model_load_size(bytes: *const c_void, count: usize, options: &LoadOptions,
-        size: &mut usize);
-    fn evenly_model_load(bytes: *const c_void, count: usize, options: &LoadOptions,
-        memory: *mut c_void, memory_size: usize, model: &mut *const RawModel);
-    fn evenly_model_save_size(model: *const RawModel, size: &mut usize);
-    fn evenly_model_save(model: *const RawModel, bytes: *mut c_void, count: usize);
-    fn evenly_model_describe(model: *const RawModel, info: &mut ModelInfo);
-    fn evenly_model_describe_column(model: *const RawModel, column: i32, info: &mut RawColumnInfo);
-    fn evenly_model_describe_class(model: *const RawModel, label: i32, info: &mut RawClassInfo);
-    fn evenly_model_scratch_size(model: *const RawModel, threads: i32, size: &mut usize);
-    fn evenly_model_score(model: *const RawModel, rows: &RawMatrix, labels: *const i32,
-        parallel: Option<&RawParallel>, scratch: *mut c_void, scratch_size: usize, out: *mut f64);
-    fn evenly_model_weigh(model: *const RawModel, rows: &RawMatrix, labels: *const i32,
-        parallel: Option<&RawParallel>, scratch: *mut c_void, scratch_size: usize, out: *mut f64,
-        summary: &mut WeightSummary);
-    fn evenly_model_transform(model: *const RawModel, rows: &RawMatrix,
-        parallel: Option<&RawParallel>, scratch: *mut c_void, scratch_size: usize, out: *mut f64);
-}
-
-impl LoadOptions {
+impl RawLoadOptions {
     fn new(kernels: Kernels, in_place: bool) -> Self {
-        // SAFETY: `size` is that of `options`.
-        let usual = defaults(|size, options| unsafe { evenly_load_options_init(size, options) });
-        let in_place = in_place.into();
-        Self { kernels, in_place, ..usual }
+        let mut options = Self::default();
+        (options.kernels, options.in_place) = (kernels, in_place.into());
+        options
     }
 
     fn size(&self, bytes: &[u8]) -> Result<usize> {
@@ -93,7 +58,7 @@ impl<'a> Model<'a> {
 
     /// # Safety
     /// In place, `bytes` live for `'a`.
-    unsafe fn open(bytes: &[u8], options: &LoadOptions, memory: Memory<'a>) -> Result<Self> {
+    unsafe fn open(bytes: &[u8], options: &RawLoadOptions, memory: Memory<'a>) -> Result<Self> {
         let (start, mut handle) = (bytes.as_ptr().cast(), core::ptr::null());
         evenly_model_load(start, bytes.len(), options, memory.start, memory.size, &mut handle)?;
         Self::from_handle(handle, memory)
@@ -101,25 +66,25 @@ impl<'a> Model<'a> {
 
     /// The memory that [`Model::load_in`] needs.
     pub fn load_size(bytes: &[u8], kernels: Kernels) -> Result<usize> {
-        LoadOptions::new(kernels, false).size(bytes)
+        RawLoadOptions::new(kernels, false).size(bytes)
     }
 
     /// Opens a saved model in `memory`, which may have any alignment. `bytes` are copied.
     pub fn load_in(bytes: &[u8], kernels: Kernels, memory: &'a mut [u8]) -> Result<Self> {
         // SAFETY: the bytes are copied.
-        unsafe { Self::open(bytes, &LoadOptions::new(kernels, false), Memory::borrowed(memory)) }
+        unsafe { Self::open(bytes, &RawLoadOptions::new(kernels, false), Memory::borrowed(memory)) }
     }
 
     /// The memory that [`Model::view_in`] needs.
     pub fn view_size(bytes: &[u8], kernels: Kernels) -> Result<usize> {
-        LoadOptions::new(kernels, true).size(bytes)
+        RawLoadOptions::new(kernels, true).size(bytes)
     }
 
     /// Opens a saved model without copying `bytes`, which must be aligned to 8. With
     /// [`Kernels::SCALAR`] even the weights are read where they lie, such as in flash.
     pub fn view_in(bytes: &'a [u8], kernels: Kernels, memory: &'a mut [u8]) -> Result<Self> {
         // SAFETY: the bytes live for `'a`.
-        unsafe { Self::open(bytes, &LoadOptions::new(kernels, true), Memory::borrowed(memory)) }
+        unsafe { Self::open(bytes, &RawLoadOptions::new(kernels, true), Memory::borrowed(memory)) }
     }
 
     /// The number of bytes that [`Model::save_into`] writes.
@@ -278,7 +243,7 @@ impl Model<'static> {
 
     /// The same, for one instruction set.
     pub fn load_with(bytes: &[u8], kernels: Kernels) -> Result<Self> {
-        let options = LoadOptions::new(kernels, false);
+        let options = RawLoadOptions::new(kernels, false);
         // SAFETY: the bytes are copied.
         unsafe { Self::open(bytes, &options, Memory::allocate(options.size(bytes)?)?) }
     }

@@ -1,21 +1,8 @@
 //! A model's methods that take labels by name and allocate their results.
 
-use core::ffi::c_void;
-
-use crate::matrix::RawMatrix;
+use crate::abi::*;
 use crate::memory::{long, optional, zeros, Memory};
-use crate::model::RawModel;
 use crate::{Labels, Matrix, Model, Parallel, Pool, Result, Weighed};
-
-c_calls! {
-    fn evenly_model_forward(model: *const RawModel, coordinates: &RawMatrix, labels: *const i32,
-        scratch: *mut c_void, scratch_size: usize, latent: *mut f64, log_density: *mut f64,
-        gradient: *mut f64);
-    fn evenly_model_inverse(model: *const RawModel, latent: &RawMatrix, labels: *const i32,
-        scratch: *mut c_void, scratch_size: usize, coordinates: *mut f64);
-    fn evenly_model_sample(model: *const RawModel, labels: *const i32, count: i64, seed: u64,
-        scratch: *mut c_void, scratch_size: usize, coordinates: *mut f64);
-}
 
 /// The flow at some coordinates. Points have `dimensions` values each, row after row.
 #[derive(Clone, Debug)]
@@ -48,7 +35,7 @@ impl Model<'_> {
         Ok(self)
     }
 
-    fn parallel(&self) -> Parallel<'_> {
+    pub(crate) fn parallel(&self) -> Parallel<'_> {
         self.pool.as_ref().map_or(Parallel::NONE, Pool::parallel)
     }
 

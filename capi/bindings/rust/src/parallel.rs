@@ -3,21 +3,12 @@
 use core::ffi::c_void;
 use core::marker::PhantomData;
 
+use crate::abi::*;
 use crate::memory::long;
 
-type Task = unsafe extern "C" fn(argument: *mut c_void, index: i32);
-type Run =
+pub(crate) type Task = unsafe extern "C" fn(argument: *mut c_void, index: i32);
+pub(crate) type Run =
     unsafe extern "C" fn(context: *mut c_void, count: i32, task: Task, argument: *mut c_void);
-c_type!(Option<Run> = "void (*)(void *, int32_t, evenly_task, void *)");
-
-c_struct! {
-    pub(crate) struct RawParallel = evenly_parallel {
-        run: Option<Run>,
-        context: *mut c_void,
-        threads: i64,
-    }
-}
-
 /// A parallel-for on which a call may spread its work. Results do not depend on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Parallel<'a> {
@@ -72,8 +63,8 @@ impl<'a> Parallel<'a> {
         self.raw.threads as usize
     }
 
-    pub(crate) fn raw(&self) -> Option<&RawParallel> {
-        self.raw.run.map(|_| &self.raw)
+    pub(crate) fn raw(&self) -> *const RawParallel {
+        self.raw.run.map_or(core::ptr::null(), |_| &self.raw)
     }
 }
 
@@ -85,18 +76,6 @@ mod pool {
     use super::*;
     use crate::memory::{int, Memory};
     use crate::Result;
-
-    c_handle!(RawPool = evenly_pool);
-
-    c_calls! {
-        fn evenly_pool_size(threads: i32, size: &mut usize);
-        fn evenly_pool_init(threads: i32, memory: *mut c_void, memory_size: usize,
-            pool: &mut *mut RawPool, parallel: &mut RawParallel);
-    }
-
-    c_plain_calls! {
-        fn evenly_pool_destroy(pool: *mut RawPool) -> ();
-    }
 
     /// The library's own threads, which end when it is dropped.
     pub struct Pool {
@@ -122,6 +101,16 @@ mod pool {
                 evenly_pool_init(threads, memory.start, memory.size, &mut handle, raw)?;
                 Ok(Self { handle, parallel, _memory: memory })
             }
+        }
+
+        /// Steps a job until it is done, on a pool of its own.
+        pub(crate) fn run(
+            threads: usize,
+            mut step: impl FnMut(Parallel) -> Result<Progress>,
+        ) -> Result<()> {
+            let pool = Self::new(threads)?;
+            while !step(pool.parallel())?.is_done() {}
+            Ok(())
         }
 
         /// What to hand to a call that takes threads.

@@ -1,43 +1,25 @@
 //! Choosing rows by weight: a subset to keep, or draws for a training loop.
 
-use core::ffi::c_void;
-
+use crate::abi::*;
 use crate::memory::{long, zeros, Memory};
 use crate::weights::{label_array, row_numbers, summarise};
-use crate::{Fit, FitOptions, Labels, Matrix, Model, Result, WeightOptions, WeightSummary};
-
-c_handle!(RawSampler = evenly_sampler);
-
-c_calls! {
-    fn evenly_select_size(count: i64, classes: i32, size: &mut usize);
-    fn evenly_select(log_density: *const f64, labels: *const i32, count: i64, classes: i32,
-        keep: i64, seed: u64, options: &WeightOptions, scratch: *mut c_void, scratch_size: usize,
-        rows: *mut i64, probabilities: *mut f64, summary: &mut WeightSummary);
-    fn evenly_select_weighted_size(count: i64, size: &mut usize);
-    fn evenly_select_weighted(weights: *const f64, count: i64, keep: i64, seed: u64,
-        scratch: *mut c_void, scratch_size: usize, rows: *mut i64, probabilities: *mut f64);
-    fn evenly_sampler_size(count: i64, size: &mut usize);
-    fn evenly_sampler_init(weights: *const f64, count: i64, memory: *mut c_void,
-        memory_size: usize, sampler: &mut *const RawSampler);
-    fn evenly_sampler_draw(sampler: *const RawSampler, first: i64, count: i64, seed: u64,
-        rows: *mut i64);
-}
+use crate::{Labels, Result};
 
 /// The rows to keep.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Their numbers from 0, ascending.
+    /// Their numbers from 0.
     pub rows: Vec<usize>,
     /// For every row, kept or not, its chance of being kept.
     pub probabilities: Vec<f64>,
-    /// Of the weights, where those were made from densities.
+    /// Of the weights, unless those were given.
     pub summary: Option<WeightSummary>,
 }
 
 impl Selection {
     /// The library refuses a `keep` above `count` before it writes.
-    fn filled_by(
+    pub(crate) fn filled_by(
         count: usize,
         keep: usize,
         call: impl FnOnce(*mut i64, *mut f64) -> Result<Option<WeightSummary>>,
@@ -46,31 +28,6 @@ impl Selection {
         let summary = call(rows.as_mut_ptr(), probabilities.as_mut_ptr())?;
         let rows = row_numbers(rows);
         Ok(Self { rows, probabilities, summary })
-    }
-}
-
-/// Fits a model that suits selection, and keeps exactly `keep` rows, favouring the rare.
-pub fn select(rows: Matrix, labels: Option<&Labels>, keep: usize, seed: u64) -> Result<Selection> {
-    let options = FitOptions::for_selection().seed(seed);
-    let fit = Fit::new(rows, labels, &options, &WeightOptions::default())?.finish()?;
-    let options = WeightOptions::for_selection(fit.model()?.info().reducer)?;
-    select_by_density(&fit.log_density()?, labels, keep, seed, &options)
-}
-
-impl Model<'_> {
-    /// Keeps exactly `keep` rows. For other options, pass [`Model::score`] to
-    /// [`select_by_density`].
-    pub fn select(
-        &self,
-        rows: Matrix,
-        labels: Option<&Labels>,
-        keep: usize,
-        seed: u64,
-    ) -> Result<Selection> {
-        let options = WeightOptions::for_selection(self.info().reducer)?;
-        let classes = self.classes_of(labels)?.map(Labels::from_class_numbers);
-        let log_density = self.score(rows, classes.as_ref())?;
-        select_by_density(&log_density, classes.as_ref(), keep, seed, &options)
     }
 }
 

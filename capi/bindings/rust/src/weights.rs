@@ -1,18 +1,8 @@
 //! Weights from log-densities that were got anywhere.
 
-use core::ffi::c_void;
-
+use crate::abi::*;
 use crate::memory::{long, optional, zeros, Address, Blank, Memory};
-use crate::{Labels, Result, WeightOptions, WeightSummary};
-
-c_calls! {
-    fn evenly_weigh_size(count: i64, classes: i32, size: &mut usize);
-    fn evenly_weigh(log_density: *const f64, labels: *const i32, count: i64, classes: i32,
-        options: &WeightOptions, scratch: *mut c_void, scratch_size: usize, weights: *mut f64,
-        summary: &mut WeightSummary);
-    fn evenly_heaviest(weights: *const f64, log_density: *const f64, count: i64, listed: i64,
-        rows: *mut i64);
-}
+use crate::{Labels, Result};
 
 /// Weights, and how even they are.
 #[derive(Clone, Debug)]
@@ -53,7 +43,7 @@ pub(crate) fn summarise(
 
 /// The start of `count` labels and their number of classes; NULL and 0 without labels.
 pub(crate) fn label_array(labels: Option<&Labels>, count: usize) -> Result<(*const i32, i32)> {
-    let start = optional("labels", labels.map(Labels::class_numbers), count)?;
+    let start = Labels::start(labels, "labels", count)?;
     Ok((start, labels.map_or(0, Labels::classes)))
 }
 

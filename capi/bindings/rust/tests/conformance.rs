@@ -1,35 +1,24 @@
 //! The saved model gives the results that every language expects.
 #![cfg(feature = "std")]
 
+mod expected;
+
 use evenly::{
     risk, Collector, CollectorOptions, Kernels, Labels, Matrix, Model, Parallel, Pool, Status,
 };
+use expected::Expected;
 
 const MODEL: &[u8] = include_bytes!("../../../../tests/conformance/model.evenly");
 const ROWS: &str = include_str!("../../../../tests/conformance/rows.csv");
-const EXPECTED: &str = include_str!("../../../../tests/conformance/expected.txt");
-
-fn expected(name: &str) -> Vec<f64> {
-    let line = EXPECTED.lines().find(|line| line.split(' ').next() == Some(name)).unwrap();
-    line.split(' ').skip(1).map(|value| value.parse().unwrap()).collect()
-}
+const EXPECTED: Expected = Expected(include_str!("../../../../tests/conformance/expected.txt"));
 
 fn setting(name: &str) -> f64 {
-    expected(name)[0]
-}
-
-#[track_caller]
-fn assert_matches(got: impl IntoIterator<Item = f64>, name: &str) {
-    let (got, expected) = (Vec::from_iter(got), expected(name));
-    assert_eq!(got.len(), expected.len(), "{name}");
-    for (got, value) in got.into_iter().zip(expected) {
-        assert!((got - value).abs() <= setting("tolerance") * value.abs().max(1.0), "{name}");
-    }
+    EXPECTED.values(name)[0]
 }
 
 fn saved() -> (Model<'static>, Vec<f32>, Labels) {
     let values = ROWS.trim().split([',', '\n']).map(|value| value.parse().unwrap());
-    (Model::load(MODEL).unwrap(), values.collect(), Labels::new(expected("labels")))
+    (Model::load(MODEL).unwrap(), values.collect(), Labels::new(EXPECTED.values("labels")))
 }
 
 fn matrix(values: &[f32]) -> Matrix<'_> {
@@ -40,12 +29,12 @@ fn matrix(values: &[f32]) -> Matrix<'_> {
 fn scores_weighs_and_selects_as_expected() {
     let (model, values, labels) = saved();
     let (model, rows, labels) = (model.with_threads(2).unwrap(), matrix(&values), Some(&labels));
-    assert_matches(model.transform(rows).unwrap(), "coordinates");
-    assert_matches(model.score(rows, labels).unwrap(), "log_density");
-    assert_matches(model.score(rows, None).unwrap(), "log_density_without_labels");
-    assert_matches(model.weigh(rows, labels).unwrap().weights, "weights");
+    EXPECTED.check(model.transform(rows).unwrap(), "coordinates");
+    EXPECTED.check(model.score(rows, labels).unwrap(), "log_density");
+    EXPECTED.check(model.score(rows, None).unwrap(), "log_density_without_labels");
+    EXPECTED.check(model.weigh(rows, labels).unwrap().weights, "weights");
     let kept = model.select(rows, labels, setting("keep") as usize, setting("seed") as u64);
-    assert_matches(kept.unwrap().rows.iter().map(|&row| row as f64), "selected");
+    EXPECTED.check(kept.unwrap().rows.iter().map(|&row| row as f64), "selected");
     assert_eq!(model.save().unwrap(), MODEL);
 }
 
@@ -58,19 +47,19 @@ fn collects_as_expected_row_by_row_and_over_a_restart() {
     let mut gate = Collector::new(&model, &options.rate(setting("rate"))).unwrap();
     let rows = values.chunks(setting("columns") as usize).zip(&classes);
     let decisions = Vec::from_iter(rows.map(|(row, &class)| gate.offer(row, Some(class)).unwrap()));
-    assert_matches(decisions.iter().map(|d| u8::from(d.keep()).into()), "rate_keeps");
-    assert_matches(decisions.iter().map(|d| d.probability), "rate_probabilities");
+    EXPECTED.check(decisions.iter().map(|d| u8::from(d.keep()).into()), "rate_keeps");
+    EXPECTED.check(decisions.iter().map(|d| d.probability), "rate_probabilities");
 
     let mut reservoir = Collector::new(&model, &options.keep(setting("keep") as i64)).unwrap();
     let decisions = reservoir.offer_rows(matrix(&values), Some(&classes)).unwrap();
     assert_eq!(decisions[0].slot(), Some(0));
     let held = Collector::load(&model, &reservoir.save().unwrap()).unwrap().read().unwrap();
-    assert_matches(held.iter().map(|&(row, _)| row as f64), "reservoir_rows");
+    EXPECTED.check(held.iter().map(|&(row, _)| row as f64), "reservoir_rows");
 }
 
 #[test]
 fn bounds_the_risk_as_expected() {
-    assert_matches([risk::dd_risk(setting("risk"), setting("gamma")).unwrap().dd_risk], "dd_risk");
+    EXPECTED.check([risk::dd_risk(setting("risk"), setting("gamma")).unwrap().dd_risk], "dd_risk");
 }
 
 #[test]
@@ -91,7 +80,7 @@ fn a_table_stored_by_columns_scores_the_same() {
     let entry = |i| f64::from(values[i % rows * columns + i / rows]);
     let by_columns = Vec::from_iter((0..values.len()).map(entry));
     let view = Matrix::strided(&by_columns, [rows, columns], [1, rows]).unwrap();
-    assert_matches(model.score(view, None).unwrap(), "log_density_without_labels");
+    EXPECTED.check(model.score(view, None).unwrap(), "log_density_without_labels");
 }
 
 #[test]
@@ -110,6 +99,6 @@ fn callers_buffers_and_threads_serve_and_a_short_buffer_says_how_much() {
     for parallel in [Parallel::NONE, pool.parallel(), own] {
         let mut out = vec![0.0; matrix(&values).rows()];
         model.score_into(matrix(&values), None, parallel, &mut scratch, &mut out).unwrap();
-        assert_matches(out, "log_density_without_labels");
+        EXPECTED.check(out, "log_density_without_labels");
     }
 }

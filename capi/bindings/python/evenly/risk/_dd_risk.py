@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from .. import _structs as c
 from .._arrays import Floats, as_vector, optional_vector
 from .._library import buffer, call, reals, result
-from .._records import blank, defaults, fill, read
+from .._options import JobOptions
+from .._records import blank, read
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def assess(
     values = as_vector(losses, "losses")
     inputs = values, optional_vector(weights, "weights", len(values)), len(values)
     wanted = {"confidence": confidence, "max_weight": max_weight, "width": width}
-    options = fill(defaults(c.RiskOptions, "risk"), wanted)
+    options = JobOptions("assess", wanted).risk
     worst_case, report = np.empty(len(values)), blank(c.RiskReport)
     scratch = buffer("assess", len(values))
     call("assess", *inputs, *reals(gamma=gamma), options, *scratch, worst_case, report)

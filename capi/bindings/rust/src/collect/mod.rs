@@ -6,47 +6,14 @@ mod records;
 
 use core::ffi::c_void;
 
-pub use records::{CollectorInfo, CollectorOptions, Decision, DecisionFlags};
-
-use crate::matrix::RawMatrix;
+use crate::abi::*;
 use crate::memory::{int, long, optional, output, writable, Memory};
-use crate::model::RawModel;
-use crate::parallel::RawParallel;
-use crate::{FitOptions, Float, Matrix, Model, Parallel, Progress, Result};
-
-c_handle!(Raw = evenly_collector);
-
-c_calls! {
-    fn evenly_collector_size(model: *const RawModel, options: &CollectorOptions, size: &mut usize);
-    fn evenly_collector_init(model: *const RawModel, options: &CollectorOptions,
-        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
-    fn evenly_collector_cold_size(columns: i32, options: &CollectorOptions, fitting: &FitOptions,
-        size: &mut usize);
-    fn evenly_collector_cold_init(columns: i32, options: &CollectorOptions, fitting: &FitOptions,
-        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
-    fn evenly_collector_offer(collector: *mut Raw, rows: &RawMatrix, labels: *const i32,
-        decisions: *mut Decision);
-    fn evenly_collector_step(collector: *mut Raw, parallel: Option<&RawParallel>,
-        progress: &mut Progress);
-    fn evenly_collector_describe(collector: *const Raw, info: &mut CollectorInfo);
-    fn evenly_collector_read(collector: *const Raw, capacity: i64, rows: *mut i64,
-        probabilities: *mut f64);
-    fn evenly_collector_model(collector: *const Raw, model: &mut *const RawModel);
-    fn evenly_collector_save_size(collector: *const Raw, size: &mut usize);
-    fn evenly_collector_save(collector: *const Raw, bytes: *mut c_void, count: usize);
-    fn evenly_collector_load_size(model: *const RawModel, bytes: *const c_void, count: usize,
-        size: &mut usize);
-    fn evenly_collector_load(model: *const RawModel, bytes: *const c_void, count: usize,
-        memory: *mut c_void, memory_size: usize, collector: &mut *mut Raw);
-    fn evenly_collector_cold_load_size(bytes: *const c_void, count: usize, size: &mut usize);
-    fn evenly_collector_cold_load(bytes: *const c_void, count: usize, memory: *mut c_void,
-        memory_size: usize, collector: &mut *mut Raw);
-}
+use crate::{Float, Matrix, Model, Parallel, Result};
 
 /// Decides which rows of a stream to keep, at a rate or in a reservoir; the host stores them. It
 /// scores with a model that it borrows or, from a cold start, with models that it fits itself.
 pub struct Collector<'a> {
-    handle: *mut Raw,
+    handle: *mut RawCollector,
     _memory: Memory<'a>,
 }
 
@@ -58,7 +25,7 @@ unsafe impl Sync for Collector<'_> {}
 impl<'a> Collector<'a> {
     fn placed(
         memory: Memory<'a>,
-        init: impl FnOnce(*mut c_void, usize, &mut *mut Raw) -> Result<()>,
+        init: impl FnOnce(*mut c_void, usize, &mut *mut RawCollector) -> Result<()>,
     ) -> Result<Self> {
         let mut handle = core::ptr::null_mut();
         init(memory.start, memory.size, &mut handle)?;

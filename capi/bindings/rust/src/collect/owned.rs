@@ -1,6 +1,7 @@
 //! A collector's methods that allocate.
 
-use super::{Collector, CollectorOptions, Decision};
+use super::Collector;
+use crate::abi::{CollectorOptions, Decision};
 use crate::memory::{zeros, Memory};
 use crate::{FitOptions, Matrix, Model, Result};
 

@@ -1,46 +1,9 @@
 //! The theorems, term by term, for losses in [0, 1]. Every call here takes only numbers, which is
 //! all that its `unsafe` needs.
 
-use super::Notes;
+use crate::abi::*;
 use crate::memory::{long, output};
 use crate::Result;
-
-c_sized! {
-    /// A bound and its terms.
-    pub struct Bound = evenly_bound {
-        /// `BOUND`, or `ESTIMATE` if an input was one.
-        pub kind: Notes,
-        /// The reference distribution.
-        pub covers: Notes,
-        /// `VACUOUS` if the value is 1 or more, or the confidence 0.
-        pub cautions: Notes,
-        /// The sum of the four terms; not clipped.
-        pub value: f64,
-        /// The probability with which it holds.
-        pub confidence: f64,
-        /// The risk that was given.
-        pub risk_term: f64,
-        /// From the Wasserstein distance.
-        pub transport_term: f64,
-        /// From the number of rows.
-        pub sampling_term: f64,
-        /// From the distance between two distributions.
-        pub distance_term: f64,
-    }
-}
-
-c_calls! {
-    fn evenly_tangent_bound(uniform_risk: f64, gamma: f64, alpha: f64, bound: &mut f64);
-    fn evenly_risk_budget(target: f64, gamma: f64, uniform_risk: &mut f64);
-    fn evenly_gamma_budget(target: f64, uniform_risk: f64, gamma: &mut f64);
-    fn evenly_shift_bound(training_risk: f64, distance: f64, estimated: i32, bound: &mut Bound);
-    fn evenly_rebalancing_bound(weighted_risk: f64, rows: i64, max_weight: f64,
-        loss_lipschitz: f64, weight_lipschitz: f64, wasserstein: f64, reweighted_distance: f64,
-        confidence: f64, estimated: i32, bound: &mut Bound);
-    fn evenly_validation_bound(uniform_risk: f64, rows: i64, kl: f64, tail_probability: f64,
-        estimated: i32, bound: &mut Bound);
-    fn evenly_finetuning_bound(empirical_risk: f64, kl: f64, estimated: i32, bound: &mut Bound);
-}
 
 /// Whether a bound's inputs are known. One estimate among them makes the result an estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

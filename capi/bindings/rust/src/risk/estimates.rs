@@ -1,83 +1,9 @@
 //! Estimates of the terms that the theorems need.
 
-use core::ffi::c_void;
-
-use super::{assess_size, Notes};
-use crate::matrix::RawMatrix;
+use super::assess_size;
+use crate::abi::*;
 use crate::memory::{long, optional, output, readable, zeros, Memory};
-use crate::model::RawModel;
 use crate::{Labels, Matrix, Model, Result};
-
-c_sized! {
-    /// A figure from a sample.
-    pub struct Estimate = evenly_estimate {
-        /// Which way it errs.
-        pub kind: Notes,
-        /// Reasons not to trust it.
-        pub cautions: Notes,
-        reserved: u32,
-        /// That the value rests on.
-        pub rows: i64,
-        /// The figure.
-        pub value: f64,
-    }
-}
-
-c_sized! {
-    /// Distances from the uniform density `u` on a box to a model's `p`. They cannot see the error
-    /// of the model itself.
-    pub struct BoxReport = evenly_box_report {
-        /// `ESTIMATE`.
-        pub kind: Notes,
-        /// L1, from `u` to `p`.
-        pub distance: f64,
-        /// L1, from `u` to `p w`.
-        pub reweighted_distance: f64,
-        /// `KL(u || p)`.
-        pub kl: f64,
-        /// The zeta of Appendix H.
-        pub tail_probability: f64,
-        /// Of `p`.
-        pub outside_mass: f64,
-    }
-}
-
-c_sized! {
-    /// The binned entropy of some points.
-    pub struct EntropyReport = evenly_entropy_report {
-        /// `ESTIMATE`.
-        pub kind: Notes,
-        /// `FEW_ROWS` with fewer points than cells.
-        pub cautions: Notes,
-        reserved: u32,
-        /// The plug-in estimate, which is biased low.
-        pub entropy: f64,
-        /// What it averages on as many uniform points.
-        pub uniform_entropy: f64,
-        /// Their difference, at least 0.
-        pub gap: f64,
-    }
-}
-
-c_calls! {
-    fn evenly_pareto_k(log_weights: *const f64, count: i64, scratch: *mut c_void,
-        scratch_size: usize, estimate: &mut Estimate);
-    fn evenly_wasserstein_size(max_rows: i64, size: &mut usize);
-    fn evenly_wasserstein(first: &RawMatrix, second: &RawMatrix, max_rows: i64,
-        seed: u64, scratch: *mut c_void, scratch_size: usize, estimate: &mut Estimate);
-    fn evenly_estimator_size(model: *const RawModel, size: &mut usize);
-    fn evenly_weight_lipschitz(model: *const RawModel, coordinates: &RawMatrix, labels: *const i32,
-        scratch: *mut c_void, scratch_size: usize, estimate: &mut Estimate);
-    fn evenly_box_distances(model: *const RawModel, lower: *const f64, upper: *const f64,
-        samples: i64, validation_rows: i64, seed: u64, scratch: *mut c_void, scratch_size: usize,
-        report: &mut BoxReport);
-    fn evenly_entropy_size(count: i64, size: &mut usize);
-    fn evenly_entropy(points: &RawMatrix, lower: *const f64, upper: *const f64, bins: i64,
-        scratch: *mut c_void, scratch_size: usize, report: &mut EntropyReport);
-    fn evenly_adversary(points: &RawMatrix, losses: *const f64, lower: *const f64,
-        upper: *const f64, bins: i64, gamma: f64, scratch: *mut c_void, scratch_size: usize,
-        chosen: *mut u8, estimate: &mut Estimate);
-}
 
 /// A box, by its corners.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,34 @@
+"""The manual's page of options."""
+
+from collections.abc import Iterator
+
+from table import Table
+
+_INTRODUCTION = """# Options
+
+An option has the same name and meaning everywhere. `max_epochs` is `--max-epochs` in the program,
+a keyword in Python and Julia, and a field in C, C++ and Rust, which can also set it by name. The
+program has only the first of two names."""
+# Each section's title, job and topics.
+_SECTIONS = (
+    ("Fitting a density", "FIT", "PRESET", "DENSITY", "FOLDS"),
+    ("Weighing", "FIT", "WEIGHTS"),
+    ("Running", "FIT", "RUNNING"),
+    ("Selecting", "SELECT", "SELECTING"),
+    ("Collecting", "COLLECT", "COLLECTING"),
+    ("Tuning", "TUNE", "TUNING"),
+    ("Risk", "ASSESS", "RISK"),
+)
+
+
+def page(table: Table) -> Iterator[str]:
+    yield _INTRODUCTION
+    usual = {option.name: option for option in table["FIT"]}
+    for title, job, *topics in _SECTIONS:
+        yield f"\n## {title}\n\n| Option | Default | Takes | Meaning |\n|---|---|---|---|"
+        for option in table[job]:
+            differs = option.topic != "HOST" and usual.get(option.name, option) != option
+            if option.topic in topics or differs:
+                names = ", ".join(f"`{name}`" for name in option.names)
+                values = option.range.replace("|", ", ").replace("up to the limit of", "to")
+                yield f"| {names} | {option.initial} | {values} | {option.help} |"
