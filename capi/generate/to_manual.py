@@ -30,5 +30,5 @@ def page(table: Table) -> Iterator[str]:
             differs = option.topic != "HOST" and usual.get(option.name, option) != option
             if option.topic in topics or differs:
                 names = ", ".join(f"`{name}`" for name in option.names)
-                values = option.range.replace("|", ", ").replace("up to the limit of", "to")
+                values = option.range.replace("up to the limit of", "to")
                 yield f"| {names} | {option.initial} | {values} | {option.help} |"

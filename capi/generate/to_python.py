@@ -39,7 +39,7 @@ def _type(header: Header, kind: Type, module: str = "") -> str:
         return f"ctypes.c_char * {kind.length}"
     if kind.base == "void" and depth == 0:
         return "None"
-    if kind.base in ("void", "function", *header.handles) or kind == Type("char", (False,)):
+    if kind.base in ("void", "function", *header.handles):
         name, depth = "ADDRESS", depth - 1
     elif kind.base == "char":
         name, depth = "TEXT", depth - 1

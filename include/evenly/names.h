@@ -19,9 +19,9 @@ enum {
     EVENLY_VALUES_FLOAT32 = 1,
     EVENLY_VALUES_FLOAT64 = 2,
     EVENLY_VALUES_INT64 = 3,
-    /* Text from a file that has no types. If all of it is whole numbers, without a sign "+" or
-     * leading zeros, or all is "true" and "false" in any case, it counts as those numbers. Missing
-     * are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like. */
+    /* Text from a file that has no types. If all of it is numbers as programs write them, unlike
+     * "+1", "007" or "1.10", or all is "true" and "false" in any case, it counts as those numbers.
+     * Missing are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like. */
     EVENLY_VALUES_CELLS = 4
 };
 

@@ -72,9 +72,7 @@ void LabelValues::read_cells_as_numbers() {
     int64_t booleans = 0;
     for (int64_t i = 0; are_cells() && i < count(); ++i) {
         const auto number = number_named(text_of(text(i)));
-        if (!number || !number->ordinary || number->value != std::floor(number->value) ||
-            std::fabs(number->value) >= 0x1p53)
-            return;
+        if (!number || !number->ordinary || std::fabs(number->value) >= 0x1p53) return;
         ++(parse_decimal(text_of(text(i))) ? numbers : booleans);
     }
     cells_are_numbers_ = are_cells() && (numbers == 0 || booleans == 0);

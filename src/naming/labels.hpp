@@ -33,7 +33,7 @@ class LabelValues {
     }
     [[nodiscard]] Status check_value(int64_t i, bool among_numbers, Error *error) const;
 
-    // From here on, cells that are all whole numbers or all booleans are named as those numbers.
+    // From here on, cells that are all ordinary numbers or all booleans are named as those numbers.
     void read_cells_as_numbers();
 
     // It lies in the caller's text, or in `spelled`.

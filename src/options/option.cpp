@@ -33,17 +33,20 @@ void Option::set(void *options, double value) const {
 }
 
 void Option::describe(Span<char> text) const {
-    const bool has_word = values.words != nullptr;
+    const bool has_word = values.words != nullptr && values.type != EVENLY_OPTION_CHOICE;
     const char *before = has_word ? ", or " : "";
     const char *word = has_word ? values.words : "";
-    if (values.type == EVENLY_OPTION_CHOICE)
-        std::snprintf(text.data, text.size, "one of %s", values.words);
-    else if (values.rule != nullptr)
+    if (values.type == EVENLY_OPTION_CHOICE && values.rule == nullptr) {
+        int64_t used = std::snprintf(text.data, text.size, "one of ");
+        for (const char *c = values.words; *c != '\0' && used + 2 < text.size; ++c)
+            used += std::snprintf(&text[used], 3, *c == '|' ? ", " : "%c", *c);
+    } else if (values.rule != nullptr) {
         std::snprintf(text.data, text.size, "%s%s%s", values.rule, before, word);
-    else
+    } else {
         std::snprintf(text.data, text.size, "a whole number from %lld up to the limit of %lld%s%s",
                       lld(static_cast<int64_t>(values.least)),
                       lld(static_cast<int64_t>(values.most)), before, word);
+    }
 }
 
 Status Option::check(double value, const char *name, Error *error) const {

@@ -20,7 +20,7 @@ struct Field {
 struct OptionValues {
     int32_t type; // EVENLY_OPTION_*
     double least, most;
-    const char *rule = nullptr; // a real's range in words, since not every printf has %g
+    const char *rule = nullptr; // the range in words; a real needs it, as not every printf has %g
     const char *words = nullptr;
     double word_value = 0; // what a number's one word stands for
 

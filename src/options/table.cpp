@@ -20,10 +20,10 @@ constexpr OptionValues whole(int64_t least, int64_t most) {
 }
 
 // The words stand in the order of the header's constants.
-constexpr OptionValues choice(const char *words) {
+constexpr OptionValues choice(const char *words, const char *rule = nullptr) {
     double last = 0;
     for (const char *c = words; *c != '\0'; ++c) last += *c == '|' ? 1 : 0;
-    return {EVENLY_OPTION_CHOICE, 0, last, nullptr, words};
+    return {EVENLY_OPTION_CHOICE, 0, last, rule, words};
 }
 
 // clang-format off
@@ -62,7 +62,8 @@ constexpr Option lines[] = {
 namespace fit {
 using Options = evenly_fit_options;
 constexpr Option lines[] = {
-    {FIELD(reducer), density, {EVENLY_REDUCE_AUTO, EVENLY_REDUCE_NONE}, choice("auto|none|pca|umap"),
+    {FIELD(reducer), density, {EVENLY_REDUCE_AUTO, EVENLY_REDUCE_NONE},
+        choice("auto|none|pca|umap", "one of auto, none, pca, pca:K, umap, umap:K"),
         "pca:K or umap:K gives K dimensions; auto is none up to 16 columns, then pca:4", "reduce"},
     {FIELD(dimensions), density, {0}, whole(1, EVENLY_MAX_COLUMNS).or_word("auto", 0),
         "What the reducer leaves; auto is 4 for PCA and 8 for UMAP"},

@@ -82,7 +82,7 @@ TEST_CASE("a number is named by its shortest spelling in its own type") {
               .numbers == Classes{1, 0});
 }
 
-TEST_CASE("cells that are all whole numbers, or all booleans, count as numbers") {
+TEST_CASE("cells that are all ordinary numbers, or all booleans, count as numbers") {
     CHECK(Found(labels(EVENLY_VALUES_CELLS, Texts{"2.0", "1", "1.000e+00"})).names ==
           Strings{"1", "2"});
     CHECK(Found(labels(EVENLY_VALUES_CELLS, Texts{"True", "FALSE", "true"})).numbers ==

@@ -71,7 +71,7 @@ TEST_CASE("a bad setting is refused under the name that it was given") {
     CHECK(says({{"seed", "-1"}}, "2^64"));
     CHECK(says({{"seed", "18446744073709551616"}}, "2^64"));
     CHECK(says({{"reduce", "pca:0"}}, "K in reduce pca:K"));
-    CHECK(says({{"reduce", "none:2"}}, "auto|none|pca|umap"));
+    CHECK(says({{"reduce", "none:2"}}, "auto, none, pca, pca:K"));
     CHECK(says({{"tau", "1"}, {"ess", "0.5"}}, "not both"));
     CHECK(says({{"max_epoch", "1"}}, "did you mean max_epochs?"));
     CHECK(says({{"rate", "1"}}, "unknown option rate"));

@@ -28,8 +28,7 @@ Columns match(const Names &header, const Names &known_names) {
 } // namespace
 
 TEST_CASE("classes are in order of value if all are numbers, and otherwise of bytes") {
-    CHECK(classes_of({"10", "9", "1.0", "1", "-3", "0.5"}) ==
-          Names{"-3", "0.5", "1", "1.0", "9", "10"});
+    CHECK(classes_of({"10", "9", "1.0", "1", "-3", "0.5"}) == Names{"-3", "0.5", "1", "9", "10"});
     CHECK(classes_of({"b", "10", "9", "B", "NA"}) == Names{"10", "9", "B", "NA", "b"});
     CHECK(classes_of({"True", "False"}) == Names{"0", "1"});
     CHECK(classes_of({"9007199254740993", "9007199254740992"}).size() == 2);

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from pathlib import Path
 
 from program import QUICK, ProgramTest, csv_text, npy_bytes
 
@@ -114,3 +115,18 @@ class Weighing(ProgramTest):
         self.execute(f"fit x.csv -o m {QUICK}")
         self.write("long.npy", npy_bytes([0.5] * 80001 + [math.nan], (40001, 2)))
         self.refused("score long.npy --model m -o s.npy", 1, "long.npy", "row 40000", "column 1")
+
+    def test_a_released_model_matches_the_labels_that_it_matched(self):
+        released = Path(__file__).parents[1] / "abi/models/v1-labels.evenly"  # of 007, 1.10 and 2
+        self.write("old", released.read_bytes())
+        self.write("codes.csv", 'a,b,label\n0,1,007\n1,0,1.10\n1,1," 2"\n')
+        self.write("plain.csv", "a,b,label\n0,1,7\n1,0,1.1\n1,1,2\n")
+        self.assertEqual(self.summary("info old")["format_version"], 1)
+        self.execute("fit codes.csv --label-column label --model old -o again")
+        self.assertEqual(self.summary("info again")["format_version"], 2)
+        for model in ("old", "again"):
+            scores = [
+                self.execute(f"score {name} --label-column label --model {model} -o -")[0]
+                for name in ("codes.csv", "plain.csv")
+            ]
+            self.assertEqual(*scores)

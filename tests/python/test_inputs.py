@@ -158,7 +158,7 @@ def test_labels_may_name_a_column(frame, rows, labels, labelled_model):
 
 
 def test_a_frames_faults_are_named(named_model, frame):
-    with pytest.raises(ValueError, match=r"lacks columns.*'b'"):
+    with pytest.raises(ValueError, match=r"is missing 1 column.*'b'"):
         named_model.weigh(frame.drop(columns="b"))
     with pytest.raises(ValueError, match=r"several columns.*'a'"):
         named_model.weigh(frame[["a", "a", "b", "é"]])
@@ -207,7 +207,7 @@ def test_a_batch_with_one_class_keeps_that_classs_meaning(labelled_model, rows, 
         (["rare"], ValueError, "1 values, but 2"),
         ([["rare", "rare"]] * 2, ValueError, "one dimension"),
         (["rare", None], evenly.DataError, "row 1 "),
-        (["rare", np.nan], evenly.DataError, "row 1 of labels is nan"),
+        (["rare", np.nan], evenly.DataError, "row 1 of labels: the label is missing"),
         (["rare", "new"], evenly.UnknownLabelError, "row 1 .*'new'"),
         ([0, 1], evenly.UnknownLabelError, "'common', 'rare'"),
         ([1j, 2j], TypeError, "complex"),

@@ -19,7 +19,7 @@ def test_select_keeps_distinct_rows_and_favours_the_rare(rows, labels):
 
 
 def test_the_default_covers_and_explains_a_frame(rows):
-    frame = pd.DataFrame(rows, columns=list("xyz"))
+    frame = pd.DataFrame(rows.copy(), columns=list("xyz"))
     frame.loc[0, "y"] = -30
     kept, why = evenly.select(frame, 40, explain=True)
     assert_array_equal(kept, evenly.select(frame, 40))

@@ -68,7 +68,7 @@ CALLS: dict[str, tuple[Any, list[Any]]] = {
     "classes_find": (c.I32, [POINTER(c.Labels), c.ADDRESS, c.SIZE, POINTER(c.Classes), POINTER(c.I32), POINTER(c.Error)]),
     "classes_match_size": (c.I32, [POINTER(c.Classes), POINTER(c.Labels), POINTER(c.SIZE), POINTER(c.Error)]),
     "classes_match": (c.I32, [POINTER(c.Classes), POINTER(c.Labels), c.ADDRESS, c.SIZE, POINTER(c.I32), POINTER(c.Error)]),
-    "label_name": (c.I32, [POINTER(c.Labels), c.I64, c.ADDRESS, c.SIZE, POINTER(c.Error)]),
+    "label_name": (c.I32, [POINTER(c.Labels), c.I64, c.TEXT, c.SIZE, POINTER(c.Error)]),
     "columns_match_size": (c.I32, [POINTER(c.Columns), POINTER(c.Columns), POINTER(c.SIZE), POINTER(c.Error)]),
     "columns_match": (c.I32, [POINTER(c.Columns), POINTER(c.Columns), c.ADDRESS, c.SIZE, POINTER(c.I32), POINTER(c.I32), POINTER(c.Error)]),
     "risk_text": (c.TEXT, [c.U32]),

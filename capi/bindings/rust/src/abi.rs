@@ -274,7 +274,7 @@ c_choice! {
         FLOAT64 = 2,
         /// int64.
         INT64 = 3,
-        /// Text from a file that has no types. If all of it is whole numbers, without a sign "+" or leading zeros, or all is "true" and "false" in any case, it counts as those numbers. Missing are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like.
+        /// Text from a file that has no types. If all of it is numbers as programs write them, unlike "+1", "007" or "1.10", or all is "true" and "false" in any case, it counts as those numbers. Missing are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like.
         CELLS = 4,
     }
 }
