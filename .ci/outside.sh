@@ -36,11 +36,11 @@ expect_weights() {
               exit !(NR == 1500 && (sum / NR - 1) ^ 2 < 1e-8 && squares / NR > 1.05) }' "$1"
 }
 
-# Fails unless a binding's sources, other than the generated one, use every call of the C ABI. Options
+# Fails unless a binding's sources use every call of the C ABI, other than to declare it. Options
 # may come by name in place of an `_options_init`, and a binding need not spell a number itself.
 expect_every_call() {
     local call used
-    used=$(grep -h --exclude='abi.*' '' "$@")
+    used=$(grep -hvE '^(@c_call|@c_plain| *(pub\(crate\) )?fn) ' "$@")
     for call in $(cat "$root"/include/evenly/*.h | tr '\n' ' ' |
         grep -oP 'EVENLY_API [\w *]+?\Kevenly_\w+(?=\()' | grep -vE '_options_init|label_name'); do
         if ! grep -qw "$call" <<<"$used"; then

@@ -53,9 +53,8 @@ Status LabelValues::check_value(int64_t i, bool among_numbers, Error *error) con
                        "row %lld: the label is missing (%s); give the row a label, or drop it",
                        lld(row), as);
     };
-    if (!are_text())
-        return std::isfinite(number(i)) ? EVENLY_OK
-                                        : missing(std::isnan(number(i)) ? "NaN" : "infinite");
+    if (!are_text() && std::isfinite(number(i))) return EVENLY_OK;
+    if (!are_text()) return missing(std::isnan(number(i)) ? "NaN" : "infinite");
     if (text(i) == nullptr) return missing("no value");
     const Text label = text_of(text(i));
     if (are_cells() && marks_missing(label, among_numbers))

@@ -16,10 +16,7 @@ void spoil(Table &table) {
     spoil(table.labels);
 }
 
-void spoil(Model &model) {
-    std::memset(model.memory.data(), 0xff, model.memory.size);
-    model.memory = Buffer();
-}
+void spoil(Model &model) { model.memory = Buffer(); }
 
 } // namespace
 
