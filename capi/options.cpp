@@ -13,7 +13,8 @@ Status check_job(int32_t job, Error *error) {
 }
 
 template <class T> Status give(const T &options, T *out, Error *error) {
-    return out != nullptr ? write_result(options, out, "a struct of options", error) : EVENLY_OK;
+    return out != nullptr ? write_result(options, out, "a struct of options", error)
+                          : Status{EVENLY_OK};
 }
 
 } // namespace

@@ -119,7 +119,7 @@ Status ColumnSurvey::scan(int64_t budget, Error *error) {
         }
         unit_rows_ += std::fabs(dot(values_, values_) - 1) < 0.02 ? 1 : 0;
     }
-    return row_ == rows_.rows ? check_sample(error) : EVENLY_OK;
+    return row_ == rows_.rows ? check_sample(error) : Status{EVENLY_OK};
 }
 
 Status ColumnSurvey::check_sample(Error *error) {

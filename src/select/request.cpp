@@ -35,7 +35,8 @@ Status check_shapes(const SelectionRequest &request, Error *error) {
         return fail(
             error, EVENLY_BAD_ARGUMENT,
             "the rows in hand have labels, but those to choose from have none; leave them out");
-    return request.model != nullptr ? request.model->check_width(rows, false, error) : EVENLY_OK;
+    return request.model != nullptr ? request.model->check_width(rows, false, error)
+                                    : Status{EVENLY_OK};
 }
 
 } // namespace
@@ -90,7 +91,7 @@ WeightOptions SelectionRequest::weighting(int32_t reducer) const {
         if (covers())
             chosen.ess_fraction = cover_ess;
         else
-            chosen.tau = keeping_tau(by_model_alone ? reducer : EVENLY_REDUCE_NONE);
+            chosen.tau = keeping_tau(by_model_alone ? reducer : int32_t{EVENLY_REDUCE_NONE});
     }
     if (weight_options.cap_quantile == EVENLY_BY_METHOD && !covers() && !by_model_alone)
         chosen.cap_quantile =

@@ -92,7 +92,7 @@ Status Tune::advance(const Parallel &parallel, Error *error) {
         if (probe_.step()) phase_ = Phase::validate;
         break;
     case Phase::validate:
-        return validate() ? next_candidate(error) : EVENLY_OK;
+        return validate() ? next_candidate(error) : Status{EVENLY_OK};
     case Phase::done:
         break;
     }

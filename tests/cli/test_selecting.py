@@ -76,6 +76,7 @@ class Selecting(ProgramTest):
             "select data.csv --label-column label --keep 10 --have have.csv -o k.npy"
         )
         self.assertEqual([line["kept"] for line in told["classes"]], [2, 8])
+        self.assertIn("have.csv: the labels of 1 row are not among", told["warnings"][0])
 
     def test_priority_steers_the_choice(self):
         self.write("p.csv", csv_text("doubt", [(int(x > 1),) for x, _, _ in self.rows]))

@@ -160,7 +160,7 @@ def test_labels_may_name_a_column(frame, rows, labels, labelled_model):
 def test_a_frames_faults_are_named(named_model, frame):
     with pytest.raises(ValueError, match=r"is missing 1 column.*'b'"):
         named_model.weigh(frame.drop(columns="b"))
-    with pytest.raises(ValueError, match=r"several columns.*'a'"):
+    with pytest.raises(ValueError, match="duplicate name, 'a'"):
         named_model.weigh(frame[["a", "a", "b", "é"]])
     with pytest.raises(TypeError, match=r"column 'id'.*text"):
         evenly.fit(frame.assign(id="007"))

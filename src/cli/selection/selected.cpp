@@ -2,6 +2,8 @@
 
 #include "models/options.hpp"
 
+#include <algorithm>
+
 namespace evenly::cli {
 namespace {
 
@@ -16,7 +18,13 @@ std::optional<Dataset> read_in_hand(Job &job, const Dataset &data) {
     }
     Schema schema = data.schema();
     schema.classes.open = true;
-    return load_data(job, &schema, {"--have", "--have-labels"});
+    Dataset in_hand = load_data(job, &schema, {"--have", "--have-labels"});
+    const auto strange = std::count(in_hand.labels.begin(), in_hand.labels.end(), -1);
+    if (strange > 0)
+        job.summary.warn(concat(in_hand.file, ": the labels of ", counted(strange, "row"),
+                                " are not among those of ", data.file,
+                                ", so these count for no class; check their spelling"));
+    return in_hand;
 }
 
 // The library's message about one of the other inputs should name that input's file.
