@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include "data/lists.hpp"
+#include "files/mapping.hpp"
 #include "files/writers.hpp"
 
 #include <algorithm>
@@ -64,7 +65,7 @@ void check_apart(const Path &first, const Path &second) {
 
 bool is_text_input(const Path &path) {
     return (path.flag.takes == Takes::table || path.flag.takes == Takes::column) &&
-           !ends_with(lowercase(path.path), ".npy");
+           !has_extension(path.path, ".npy");
 }
 
 } // namespace
@@ -83,7 +84,7 @@ Job::Job(const Command &command, const Arguments &given, Summary &told)
         if (!path.is_output()) continue;
         const Output &opened = outputs_.try_emplace(path.flag.name, path.path).first->second;
         if (path.flag.takes == Takes::table_output) check_table_extension(opened);
-        if (path.flag.takes == Takes::text_output && ends_with(lowercase(path.path), ".npy"))
+        if (path.flag.takes == Takes::text_output && has_extension(path.path, ".npy"))
             throw UsageError(concat(path.flag.name, " writes text; end its name in .csv"));
     }
 }
@@ -101,6 +102,7 @@ void Job::warn_now(const std::string &sentence) {
 }
 
 void Job::finish() {
+    check_mapped_files();
     progress.clear();
     Names written;
     bool piped = false;

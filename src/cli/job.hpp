@@ -3,6 +3,7 @@
 
 #include "blame.hpp"
 #include "command.hpp"
+#include "files/inputs.hpp"
 #include "files/output.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
@@ -26,6 +27,7 @@ class Job {
     const Arguments &arguments;
     Summary &summary;
     ProgressLine progress;
+    Inputs inputs;
 
     // The output that a flag names. What is written to it replaces the file in `finish`.
     Output &output(const std::string &flag = "-o") { return outputs_.at(flag); }

@@ -1,7 +1,9 @@
+#include "files/mapping.hpp"
 #include "job.hpp"
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 using namespace evenly::cli;
 
@@ -37,7 +39,12 @@ void run(const Names &words, Outcome &outcome) {
     }
     outcome.piped = writes_standard_output(*request.command, request.arguments);
     Job job(*request.command, request.arguments, outcome.summary);
-    request.command->run(job);
+    try {
+        request.command->run(job);
+    } catch (const std::exception &) {
+        job.inputs.check_for_damage();
+        throw;
+    }
     job.finish();
 }
 
@@ -62,6 +69,12 @@ int main(int argc, char **argv) {
     handle_signals();
     Outcome outcome;
     try {
+        on_lost_mapping([&outcome](const std::string &message) {
+            remove_drafts();
+            fail(outcome, status_failure, message);
+            std::fflush(stdout);
+            std::_Exit(status_failure);
+        });
         const Names words(argv + std::min(argc, 1), argv + argc);
         outcome.json = std::find(words.begin(), words.end(), "--json") != words.end();
         run(words, outcome);

@@ -1,6 +1,7 @@
 cli_deps = [
   dependency('CLI11', include_type: 'system'),
   dependency('nlohmann_json', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
   cpp.find_library('csv', has_headers: 'csv.h'),
 ]
 cli_args = ['-D_FILE_OFFSET_BITS=64']
@@ -11,8 +12,11 @@ cli_file_sources = files(
   'data/ids.cpp',
   'data/labels.cpp',
   'files/dialect.cpp',
+  'files/gzip.cpp',
   'files/input.cpp',
+  'files/inputs.cpp',
   'files/layout.cpp',
+  'files/mapping.cpp',
   'files/npy_header.cpp',
   'files/npy_table.cpp',
   'files/npy_values.cpp',

@@ -6,7 +6,7 @@ import resource
 import signal
 import time
 
-from program import QUICK, ProgramTest, csv_text
+from program import QUICK, ProgramTest, csv_text, npy_bytes
 
 
 class Usage(ProgramTest):
@@ -98,6 +98,20 @@ class Faults(ProgramTest):
         line = f"collect - --rate 1 -o k.npy --rows good.csv {QUICK}"
         self.refused(line, 1, "line 1002", given=self.read("x.csv") + b"1,oops\n")
         self.check_nothing_changed()
+
+    def test_an_array_that_is_cut_while_it_is_mapped_is_an_error_and_not_a_crash(self):
+        whole = npy_bytes([value for row in self.rows for value in row[:2]], (1000, 2))
+        os.mkfifo(self.folder / "labels")
+        self.before = sorted([*self.names(), "x.npy"])
+        for size in [100, len(whole) - 8]:  # only the first raises a signal
+            self.write("x.npy", whole)
+            process = self.start(f"weigh x.npy --labels labels -o good.csv --json {QUICK}")
+            with (self.folder / "labels").open("w") as labels:  # it opens once DATA is mapped
+                os.truncate(self.folder / "x.npy", size)
+                labels.write("0\n1\n" * 500)
+            self.assertEqual(process.wait(60), 1)
+            self.assertIn("x.npy was cut short", json.load(process.stdout)["error"])
+            self.check_nothing_changed()
 
     def test_an_output_that_cannot_be_written_is_refused_before_any_row_is_read(self):
         process = self.start("weigh - -o absent/w.npy")

@@ -116,11 +116,10 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
         arguments.integer("--worst-rows", 0, EVENLY_MAX_ROWS).value_or(usual_worst_rows);
     if (gammas.size() > 1)
         arguments.refuse(Names{"-o", "--worst-rows"}, "with several gammas; give one");
-    const std::vector<double> losses = read_number_list(arguments, "--losses", {}, job.summary);
+    const std::vector<double> losses = read_number_list(job, "--losses", {});
     const RowCount count = {static_cast<int64_t>(losses.size()), arguments.text("--losses")};
     std::vector<double> weights;
-    if (arguments.has("--weights"))
-        weights = read_number_list(arguments, "--weights", count, job.summary);
+    if (arguments.has("--weights")) weights = read_number_list(job, "--weights", count);
 
     std::vector<double> worst_case;
     Reports reports;

@@ -24,7 +24,7 @@ Sets read_sets(Job &job) {
         load_data(job, &schema, {"--validation", "--validation-labels", true, regression});
     if (arguments.has("--validation-groups")) {
         const TextColumn groups =
-            read_label_list(arguments, "--validation-groups", sets.validation.count(), job.summary);
+            read_label_list(job, "--validation-groups", sets.validation.count());
         Names warnings;
         std::vector<int32_t> numbers;
         find_classes(groups, numbers, warnings);

@@ -75,7 +75,7 @@ DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool
     if (request.label) expected.push_back(*request.label);
 
     DataSource source;
-    source.table = open_table(Input::open(job.arguments.text(flags.rows)), format, live);
+    source.table = open_table(job.inputs.open(job.arguments.text(flags.rows)), format, live);
     const Heading &heading = source.table->heading;
     const ColumnSet *columns = known != nullptr ? &known->columns : nullptr;
     if (flags.rows != "DATA" && columns != nullptr && needs_no_request(heading, request, *columns))
@@ -106,11 +106,10 @@ Dataset load_data(Job &job, const Schema *known, const DataFlags &flags) {
     const Arguments &arguments = job.arguments;
     const bool listed = flags.labelled && arguments.has(flags.labels);
     if (flags.regression)
-        data.targets = listed ? read_number_list(arguments, flags.labels, data.count(), job.summary)
-                              : parse_targets(cells.text);
+        data.targets =
+            listed ? read_number_list(job, flags.labels, data.count()) : parse_targets(cells.text);
     else if (listed)
-        attach_labels(job, read_label_list(arguments, flags.labels, data.count(), job.summary),
-                      known, data);
+        attach_labels(job, read_label_list(job, flags.labels, data.count()), known, data);
     else if (source.selection.text)
         attach_labels(job, cells.text, known, data);
     return data;

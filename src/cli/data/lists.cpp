@@ -20,11 +20,12 @@ struct List {
     size_t column = 0;
 };
 
-List open_list(const Arguments &arguments, const std::string &flag) {
+List open_list(Job &job, const std::string &flag) {
+    const Arguments &arguments = job.arguments;
     const ListPlace place = locate_list(arguments.text(flag));
     TextFormat format = text_format(arguments, "--list-header");
     if (place.column) format.expected_names = {*place.column};
-    List list = {open_table(Input::open(place.file), format)};
+    List list = {open_table(job.inputs.open(place.file), format)};
     const Heading &heading = list.table->heading;
     if (place.column) {
         list.column = find_column(heading, *place.column, flag);
@@ -117,25 +118,25 @@ ListPlace locate_list(const std::string &text) {
     return {text, {}};
 }
 
-TextColumn read_label_list(const Arguments &arguments, const std::string &flag,
-                           const std::optional<RowCount> &expected, Summary &summary) {
-    const List list = open_list(arguments, flag);
+TextColumn read_label_list(Job &job, const std::string &flag,
+                           const std::optional<RowCount> &expected) {
+    const List list = open_list(job, flag);
     const Heading &heading = list.table->heading;
     TextColumn labels = list.table->read({{}, list.column}).text;
-    summary.warn(list.table->warnings);
-    if (!heading.is_array && heading.names.empty() && !arguments.has("--list-header") &&
+    job.summary.warn(list.table->warnings);
+    if (!heading.is_array && heading.names.empty() && !job.arguments.has("--list-header") &&
         !heading.text_samples[list.column].empty())
-        settle_header(labels, expected, summary);
+        settle_header(labels, expected, job.summary);
     check_count(heading, labels.codes.size(), expected);
     return labels;
 }
 
-std::vector<double> read_number_list(const Arguments &arguments, const std::string &flag,
-                                     const std::optional<RowCount> &expected, Summary &summary) {
-    const List list = open_list(arguments, flag);
+std::vector<double> read_number_list(Job &job, const std::string &flag,
+                                     const std::optional<RowCount> &expected) {
+    const List list = open_list(job, flag);
     const Heading &heading = list.table->heading;
     const Matrix column = list.table->read({{list.column}, {}}).numbers;
-    summary.warn(list.table->warnings);
+    job.summary.warn(list.table->warnings);
     check_count(heading, column.rows, expected);
     std::vector<double> values(column.rows);
     for (int64_t row = 0; row < column.rows; ++row) {

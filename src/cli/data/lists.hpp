@@ -1,9 +1,8 @@
 // Files with one value a row: labels, groups, targets, losses, weights and log-densities.
 #pragma once
 
-#include "arguments.hpp"
 #include "files/table.hpp"
-#include "summary.hpp"
+#include "job.hpp"
 
 namespace evenly::cli {
 
@@ -27,9 +26,9 @@ struct RowCount {
 };
 
 // Each reads the file that `flag` names.
-TextColumn read_label_list(const Arguments &arguments, const std::string &flag,
-                           const std::optional<RowCount> &expected, Summary &summary);
-std::vector<double> read_number_list(const Arguments &arguments, const std::string &flag,
-                                     const std::optional<RowCount> &expected, Summary &summary);
+TextColumn read_label_list(Job &job, const std::string &flag,
+                           const std::optional<RowCount> &expected);
+std::vector<double> read_number_list(Job &job, const std::string &flag,
+                                     const std::optional<RowCount> &expected);
 
 } // namespace evenly::cli

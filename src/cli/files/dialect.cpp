@@ -15,15 +15,14 @@ constexpr int64_t fewest_sampled_lines = 16;
 
 void skip_byte_order_mark(Input &input) {
     constexpr std::string_view mark = "\xEF\xBB\xBF";
-    while (input.buffered().size() < mark.size() && starts_with(mark, input.buffered()))
-        if (!input.fill()) break;
+    const bool marked = input.comes_next(mark);
     const std::string_view start = input.buffered();
     if (starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF"))
         throw Failure(concat(input.name(), " has the UTF-16 encoding; save it as UTF-8 CSV"));
     if (start.substr(0, start.find('\n')).find('\0') != std::string_view::npos)
         throw Failure(concat(input.name(), " is neither a .npy file nor UTF-8 text; unpack it, or ",
                              "export the table as CSV or with numpy.save"));
-    if (starts_with(start, mark)) input.consume(mark.size());
+    if (marked) input.consume(mark.size());
 }
 
 // The first whole lines. Without `wait`, only those that have arrived.

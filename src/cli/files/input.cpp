@@ -1,81 +1,118 @@
 #include "files/input.hpp"
 
 #include "failure.hpp"
+#include "files/mapping.hpp"
 #include "text.hpp"
 
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace evenly::cli {
 namespace {
 
-[[noreturn]] void cannot_read(const std::string &name) {
-    throw Failure(concat("cannot read ", name, ": ", std::strerror(errno)));
-}
+constexpr size_t piece_bytes = 1 << 16;
+
+class FileSource final : public Source {
+  public:
+    explicit FileSource(const std::string &path)
+        : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+        if (descriptor_ < 0) fail();
+    }
+    FileSource(const FileSource &) = delete;
+    FileSource &operator=(const FileSource &) = delete;
+    ~FileSource() override { close(descriptor_); }
+
+    bool append_to(std::string &buffer) override {
+        std::array<char, piece_bytes> piece;
+        ssize_t count = 0;
+        // Not fread, which would wait for a whole piece while a pipe's row is ready.
+        do count = read(descriptor_, piece.data(), piece.size());
+        while (count < 0 && errno == EINTR);
+        if (count < 0) fail();
+        buffer.append(piece.data(), count);
+        return count > 0;
+    }
+
+    bool ready() override {
+        pollfd request = {descriptor_, POLLIN, 0};
+        return poll(&request, 1, 0) > 0;
+    }
+
+    std::optional<SharedBytes> in_place() override { return map_file(path_, descriptor_); }
+
+  private:
+    [[noreturn]] void fail() const {
+        throw Failure(concat("cannot read ", input_name(path_), ": ", std::strerror(errno)));
+    }
+
+    std::string path_;
+    int descriptor_;
+};
+
+class MemorySource final : public Source {
+  public:
+    explicit MemorySource(SharedBytes all) : all_(std::move(all)), rest_(all_.bytes) {}
+
+    bool append_to(std::string &buffer) override {
+        const std::string_view piece = rest_.substr(0, piece_bytes);
+        rest_.remove_prefix(piece.size());
+        buffer += piece;
+        return !piece.empty();
+    }
+
+    bool ready() override { return true; }
+    std::optional<SharedBytes> in_place() override { return all_; }
+
+  private:
+    SharedBytes all_;
+    std::string_view rest_;
+};
 
 } // namespace
 
 Input Input::open(const std::string &path) {
-    Input input;
-    input.name_ = path == "-" ? "standard input" : path;
-    if (path == "-") {
-        input.file_.reset(stdin, [](std::FILE *) {});
-        return input;
-    }
-    std::FILE *file = std::fopen(path.c_str(), "rb");
-    if (file == nullptr) cannot_read(path);
-    input.file_.reset(file, [](std::FILE *open) { std::fclose(open); });
-    return input;
+    return {input_name(path), std::make_shared<FileSource>(path)};
 }
 
 Input Input::from_bytes(std::string name, std::string_view bytes) {
-    Input input;
-    input.name_ = std::move(name);
+    Input input(std::move(name), nullptr);
     input.buffer_ = bytes;
     return input;
 }
 
-bool Input::fill() {
-    if (!file_) return false;
-    std::array<char, 1 << 16> piece;
-    ssize_t count = 0;
-    // Not fread, which would wait for a whole piece while a pipe's row is ready.
-    do count = read(fileno(file_.get()), piece.data(), piece.size());
-    while (count < 0 && errno == EINTR);
-    if (count < 0) cannot_read(name_);
-    if (count == 0) file_.reset();
-    buffer_.erase(0, consumed_).append(piece.data(), count);
-    consumed_ = 0;
-    return count > 0;
+Input Input::from_shared(std::string name, SharedBytes bytes) {
+    return {std::move(name), std::make_shared<MemorySource>(std::move(bytes))};
 }
 
-bool Input::ready() const {
-    if (!file_) return true;
-    pollfd request = {fileno(file_.get()), POLLIN, 0};
-    return poll(&request, 1, 0) > 0;
+bool Input::fill() {
+    if (!source_) return false;
+    buffer_.erase(0, consumed_);
+    consumed_ = 0;
+    if (!source_->append_to(buffer_)) source_.reset();
+    return source_ != nullptr;
+}
+
+bool Input::comes_next(std::string_view bytes) {
+    while (buffered().size() < bytes.size() && starts_with(bytes, buffered()))
+        if (!fill()) break;
+    return starts_with(buffered(), bytes);
 }
 
 SharedBytes Input::whole() {
-    struct stat status = {};
-    if (file_ && fstat(fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode) &&
-        status.st_size > 0) {
-        const auto size = static_cast<size_t>(status.st_size);
-        if (static_cast<off_t>(size) != status.st_size) throw std::bad_alloc();
-        void *start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file_.get()), 0);
-        if (start == MAP_FAILED) cannot_read(name_);
-        return {{static_cast<const char *>(start), size},
-                std::shared_ptr<void>(start, [size](void *mapped) { munmap(mapped, size); })};
-    }
+    if (source_)
+        if (const std::optional<SharedBytes> all = source_->in_place()) return *all;
     while (fill()) continue;
     const auto copy = std::make_shared<const std::string>(std::move(buffer_));
     buffer_.clear();
     return {*copy, copy};
 }
+
+std::string input_name(const std::string &path) { return path == "-" ? "standard input" : path; }
 
 bool is_pipe(const std::string &path) {
     struct stat status = {};

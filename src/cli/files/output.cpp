@@ -24,8 +24,7 @@ std::array<std::atomic<const char *>, 16> drafts{}; // more than any command has
 
 // Any thread may run this, OpenBLAS's among them.
 void remove_drafts_and_stop(int signal) {
-    for (const auto &draft : drafts)
-        if (const char *path = draft.load()) unlink(path);
+    remove_drafts();
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }
@@ -73,6 +72,7 @@ void Output::fail() const {
 }
 
 void Output::open() {
+    if (has_gzip_name(path_)) packer_.emplace();
     if (is_stream()) {
         descriptor_ = is_standard_output() ? dup(STDOUT_FILENO) : ::open(path_.c_str(), O_WRONLY);
         if (descriptor_ < 0) fail();
@@ -95,8 +95,10 @@ void Output::discard() {
     listing_ = nullptr;
 }
 
-void Output::send(std::string_view bytes) {
+void Output::send(std::string_view bytes, bool is_last) {
     if (descriptor_ < 0) open();
+    const std::string packed = packer_ ? packer_->pack(bytes, is_last) : "";
+    if (packer_) bytes = packed;
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
         if (count < 0 && errno != EINTR) fail();
@@ -121,6 +123,7 @@ void Output::flush() {
 void Output::finish() {
     flush();
     if (descriptor_ < 0) return;
+    send({}, true);
     if (!is_stream() && fsync(descriptor_) != 0 && errno != EINVAL) fail();
     if (close(std::exchange(descriptor_, -1)) != 0) fail();
 }
@@ -130,6 +133,11 @@ void Output::commit() {
     if (listing_ == nullptr) return;
     if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
     *std::exchange(listing_, nullptr) = nullptr;
+}
+
+void remove_drafts() {
+    for (const auto &draft : drafts)
+        if (const char *path = draft.load()) unlink(path);
 }
 
 void handle_signals() {

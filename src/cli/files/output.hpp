@@ -1,6 +1,8 @@
 // A file that is replaced whole or not at all.
 #pragma once
 
+#include "files/gzip.hpp"
+
 #include <atomic>
 #include <string>
 #include <string_view>
@@ -8,7 +10,7 @@
 namespace evenly::cli {
 
 // Bytes go to a draft beside the file, which takes the file's place in `commit`. Standard output
-// ("-"), pipes and devices are written directly.
+// ("-"), pipes and devices are written directly. A name that ends in .gz gets gzip.
 class Output {
   public:
     // Fails now if the path cannot be written, and leaves no trace until the first write.
@@ -31,16 +33,20 @@ class Output {
   private:
     void open();
     void discard();
-    void send(std::string_view bytes);
+    void send(std::string_view bytes, bool is_last = false);
     [[noreturn]] void fail() const;
 
     std::string path_;
     std::string target_; // the path with its links followed; empty for a stream
     std::string draft_;
     std::string pending_;
+    std::optional<Packer> packer_;
     int descriptor_ = -1;
     std::atomic<const char *> *listing_ = nullptr; // where a signal handler finds the draft
 };
+
+// For a process that must end at once. A signal handler may call it.
+void remove_drafts();
 
 // Makes Ctrl-C and a plain kill remove the drafts, and a closed pipe or a size limit an error.
 void handle_signals();

@@ -1,6 +1,7 @@
 #include "files/table.hpp"
 
 #include "failure.hpp"
+#include "files/gzip.hpp"
 #include "files/npy.hpp"
 
 namespace evenly::cli {
@@ -30,9 +31,7 @@ Cells Table::read(const ColumnChoice &selection) {
 }
 
 std::unique_ptr<Table> open_table(Input input, const TextFormat &format, bool live) {
-    while (input.buffered().size() < npy_magic.size() && starts_with(npy_magic, input.buffered()))
-        if (!input.fill()) break;
-    if (starts_with(input.buffered(), npy_magic) || ends_with(lowercase(input.name()), ".npy"))
+    if (input.comes_next(npy_magic) || has_extension(input.name(), ".npy"))
         return open_npy_table(std::move(input));
     return open_text_table(std::move(input), format, live);
 }

@@ -9,7 +9,7 @@
 namespace evenly::cli {
 namespace {
 
-bool is_npy(const Output &output) { return ends_with(lowercase(output.path()), ".npy"); }
+bool is_npy(const Output &output) { return has_extension(output.path(), ".npy"); }
 
 std::string csv_cell(std::string cell, char delimiter) {
     if (cell.find_first_of("=+-@\t\r") == 0 && !resembles_number(cell)) cell.insert(0, "'");
@@ -59,9 +59,9 @@ std::string csv_line(const Names &cells, char delimiter) {
 }
 
 void check_table_extension(const Output &output) {
-    if (output.is_stream() || is_npy(output) || ends_with(lowercase(output.path()), ".csv")) return;
+    if (output.is_stream() || is_npy(output) || has_extension(output.path(), ".csv")) return;
     throw UsageError(concat("the extension of ", output.path(), " picks its format; end it in ",
-                            ".npy or .csv"));
+                            ".npy or .csv, with .gz after that to compress it"));
 }
 
 void write_values(Output &output, const std::string &name, const std::vector<double> &values) {

@@ -25,14 +25,14 @@ std::vector<double> in_pieces(Job &job, const Dataset &data, const std::string &
 
 } // namespace
 
-Model load_model(const Job &job, const std::string &flag) {
+Model load_model(Job &job, const std::string &flag) {
     const int32_t kernels = options_for(job, EVENLY_JOB_LOAD).load.kernels;
-    Input input = Input::open(job.arguments.text(flag));
+    Input input = job.inputs.open(job.arguments.text(flag));
     const SharedBytes file = input.whole();
     return about(input.name(), [&] { return Model::load(file.bytes, kernels); });
 }
 
-Model open_saved_model(const Job &job, bool recalibrates) {
+Model open_saved_model(Job &job, bool recalibrates) {
     const Arguments &arguments = job.arguments;
     refuse_topic(arguments, fitting_topics, "with --model, which is fitted already");
     if (!recalibrates)

@@ -6,9 +6,9 @@
 namespace evenly::cli {
 
 // Reads the file that the flag names.
-Model load_model(const Job &job, const std::string &flag = "--model");
+Model load_model(Job &job, const std::string &flag = "--model");
 // The one that --model names, after refusing the flags that do not go with it.
-Model open_saved_model(const Job &job, bool recalibrates);
+Model open_saved_model(Job &job, bool recalibrates);
 // Fails if no labels are given to a model that has classes.
 void require_labels(const Arguments &arguments, const Model &model);
 

@@ -17,15 +17,14 @@ Outside read_outside(Job &job, const std::string &flag) {
                            "--ignore-columns", "--header"},
                      when);
     Outside outside;
-    outside.values = read_number_list(arguments, flag, {}, job.summary);
+    outside.values = read_number_list(job, flag, {});
     Dataset &data = outside.data;
     data.file = arguments.text(flag);
     const auto rows = static_cast<int64_t>(outside.values.size());
     job.summary.add({"rows", "rows"}, rows);
     if (arguments.has("--labels"))
-        attach_labels(
-            job, read_label_list(arguments, "--labels", RowCount{rows, data.file}, job.summary),
-            nullptr, data);
+        attach_labels(job, read_label_list(job, "--labels", RowCount{rows, data.file}), nullptr,
+                      data);
     return outside;
 }
 

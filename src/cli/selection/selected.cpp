@@ -59,8 +59,7 @@ Selector run_selection(Job &job, const Dataset &data, JobOptions options,
     const Arguments &arguments = job.arguments;
     const std::optional<Dataset> in_hand = read_in_hand(job, data);
     std::vector<double> priority;
-    if (arguments.has("--priority"))
-        priority = read_number_list(arguments, "--priority", data.count(), job.summary);
+    if (arguments.has("--priority")) priority = read_number_list(job, "--priority", data.count());
     SelectionInputs more;
     more.priority = priority;
     more.model = model;

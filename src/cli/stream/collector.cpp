@@ -28,7 +28,7 @@ CollectorStart::CollectorStart(Job &job) : options_(options_for(job, EVENLY_JOB_
 }
 
 void CollectorStart::resume(Job &job, const std::string &path) {
-    const SharedBytes file = Input::open(path).whole();
+    const SharedBytes file = job.inputs.open(path).whole();
     collector_ = about(path, [&] {
         return model_ ? Collector::load(file.bytes, *model_) : Collector::load(file.bytes);
     });

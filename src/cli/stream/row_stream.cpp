@@ -24,7 +24,7 @@ RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
         if (!is_pipe(arguments.text("DATA")))
             count = RowCount{open_data(job, model ? &schema : nullptr).table->read({}).numbers.rows,
                              batch_.file};
-        listed = read_label_list(arguments, "--labels", count, job.summary);
+        listed = read_label_list(job, "--labels", count);
     }
     batch_.classes = model ? schema.classes : find_stream_classes(listed);
     // The user lists --classes as values, in whichever spelling.
