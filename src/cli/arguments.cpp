@@ -118,6 +118,10 @@ void Arguments::allow_one_of(const Names &flags) const {
 
 void Arguments::require_one_of(const Names &flags) const {
     allow_one_of(flags);
+    require_any_of(flags);
+}
+
+void Arguments::require_any_of(const Names &flags) const {
     std::string wanted;
     for (const std::string &flag : flags) {
         if (has(flag)) return;

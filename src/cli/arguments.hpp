@@ -65,6 +65,7 @@ class Arguments {
     void refuse(const Names &flags, std::string_view when) const;
     void refuse(const FlagGroup &group, std::string_view when) const;
     void allow_one_of(const Names &flags) const;
+    void require_any_of(const Names &flags) const;
     void require_one_of(const Names &flags) const;
 };
 

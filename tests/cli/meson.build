@@ -3,7 +3,7 @@ if not get_option('program')
 endif
 
 test('cli_files', executable('test_cli_files',
-  files('matching.cpp', 'npy_tables.cpp', 'text_tables.cpp', 'verdicts.cpp',
+  files('kept_lines.cpp', 'matching.cpp', 'npy_tables.cpp', 'text_tables.cpp', 'verdicts.cpp',
     '../../src/cli/report/distribution.cpp', '../../src/cli/report/verdict.cpp'),
   dependencies: [cli_files_dep, test_dep],
   override_options: ['optimization=0'],

@@ -1,5 +1,6 @@
 """select and collect."""
 
+import gzip
 import json
 import os
 import select
@@ -28,6 +29,25 @@ class Keeping(ProgramTest):
         self.assertAlmostEqual(sum(chances), 100)
         self.assertEqual(self.values("p.npy"), [chances[row] for row in kept])
         self.assertEqual(self.read("k.csv").decode(), self.lines(kept))
+
+    def test_kept_rows_are_written_as_they_came_from_a_file_or_a_pipe(self):
+        marks = ["+", " - ", '"++"', "=1+1"]
+        rows = [f'{x:.6f} , "{y:.3e}",{marks[i % 4]}' for i, (x, y, _) in enumerate(self.rows[:40])]
+        text = "".join(f"{line}\r\n" for line in ["x , y,@mark", *rows]).encode()
+        safe = text.replace(b"=", b"'=").replace(b"@", b"'@")
+        self.write("odd.csv", text)
+        for command in ["select --keep 40", "collect --keep 40", "collect --rate 1"]:
+            for data, given in [("odd.csv", b""), ("-", text), ("-", gzip.compress(text))]:
+                line = f"{command} {data} --columns x,y"
+                self.execute(f"{line} --rows k.csv", given=given)
+                self.assertEqual(self.read("k.csv"), safe)
+                output = self.execute(f"{line} --rows - --verbatim", given=given)[0]
+                self.assertEqual(output, text.decode())
+
+    def test_some_output_is_needed_and_verbatim_needs_rows(self):
+        for command in ["select", "collect"]:
+            self.refused(f"{command} x.csv --keep 5", 2, "-o or --rows")
+            self.refused(f"{command} x.csv --keep 5 -o k.npy --verbatim", 2, "no effect")
 
     def test_select_follows_given_weights_with_and_without_replacement(self):
         self.write("w.txt", "1\n0\n3\n")

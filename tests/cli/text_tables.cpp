@@ -1,7 +1,5 @@
 #include "cli/tables.hpp"
 
-#include "files/writers.hpp"
-
 using namespace evenly::cli;
 using namespace std::string_literals;
 
@@ -156,12 +154,6 @@ TEST_CASE("files that hold no table, or pass a limit, say so") {
     std::string wide = "1.5";
     for (int i = 0; i < EVENLY_MAX_COLUMNS; ++i) wide += ",2";
     check_refused(wide, {"65537 columns", "limit"});
-}
-
-TEST_CASE("text written to CSV stays text, and numbers stay numbers") {
-    CHECK(csv_line({"=1+1", "@a", "+x", "-y", "-1.5", "a,b", "c\"d", "e;=f"}) ==
-          "'=1+1,'@a,'+x,'-y,-1.5,\"a,b\",\"c\"\"d\",\"e;=f\"\n");
-    CHECK(csv_line({"-1,5", "2"}, ';') == "-1,5;2\n");
 }
 
 TEST_CASE("text for a terminal keeps its letters and loses its control codes") {

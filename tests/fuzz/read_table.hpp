@@ -5,6 +5,7 @@
 #include "data/labels.hpp"
 #include "failure.hpp"
 
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 
@@ -42,8 +43,12 @@ inline void read_table(Input input, const TextFormat &format, bool labelled) try
                                        ? ColumnChoice{{}, 0}
                                        : choose_columns(heading, request, nullptr, table->warnings);
     const Cells cells = table->read(selection);
-    for (const std::string &line : {table->header_text(), table->row_text(0)})
-        insist(heading.is_array || line.find_first_of("=@") != 0);
+    for (const Line &line : {table->header_line(), table->row_line(0)}) {
+        const std::string text = line.guarded();
+        insist(text.find_first_of("=@") != 0 || std::isalnum(static_cast<uint8_t>(text[1])) == 0 ||
+               std::isalnum(static_cast<uint8_t>(line.delimiter)) != 0);
+    }
+    insist(table->row_line(0).cells.size() >= heading.width);
     check_cells(heading, selection, cells);
 } catch (const Failure &failure) {
     insist(printable(failure.what()).find('\x1b') == std::string::npos);

@@ -1,5 +1,6 @@
 #include "files/writers.hpp"
 #include "models/options.hpp"
+#include "selection/kept_rows.hpp"
 #include "stream/collector.hpp"
 #include "stream/row_stream.hpp"
 
@@ -12,31 +13,37 @@ namespace {
 
 constexpr std::chrono::seconds time_between_saves(10);
 
+bool passes_rows(Job &job) { return job.arguments.has("-o") && job.output().is_standard_output(); }
+
 // Does what the decisions say: passes rows on, fills the reservoir, and notes what to write.
 class Keeper {
   public:
     Keeper(Job &job, const Table &table)
         : job_(job), table_(table), in_slots_(job.arguments.has("--keep")),
-          writes_numbers_(!job.output().is_standard_output()),
-          rows_(!writes_numbers_              ? &job.output()
+          writes_numbers_(job.arguments.has("-o") && !passes_rows(job)),
+          rows_(passes_rows(job)              ? &job.output()
                 : job.arguments.has("--rows") ? &job.output("--rows")
                                               : nullptr) {}
 
     // Whether everything kept so far has left the program, so that a saved state loses nothing.
     bool holds_nothing() const {
-        return !in_slots_ && !writes_numbers_ && !job_.arguments.has("--probabilities");
+        return !in_slots_ && !writes_numbers_ && rows_->is_stream() &&
+               !job_.arguments.has("--probabilities");
     }
 
+    bool shows_rows() const { return rows_ != nullptr && rows_->is_standard_output(); }
+
     void take(const std::vector<evenly_decision> &decisions, int64_t first_row) {
-        if (rows_ != nullptr && !std::exchange(started_, true)) rows_->write(table_.header_text());
+        if (rows_ != nullptr && !std::exchange(started_, true))
+            rows_->write(kept_text(job_.arguments, table_.header_line()));
         for (size_t i = 0; i < decisions.size(); ++i) {
             const evenly_decision &decision = decisions[i];
             if (decision.keep == 0) continue;
             if (rows_ != nullptr && in_slots_) {
                 slots_.resize(std::max<size_t>(slots_.size(), decision.slot + 1));
-                slots_[decision.slot] = table_.row_text(i);
+                slots_[decision.slot] = kept_text(job_.arguments, table_.row_line(i));
             } else if (rows_ != nullptr) {
-                rows_->write(table_.row_text(i));
+                rows_->write(kept_text(job_.arguments, table_.row_line(i)));
             }
             if (in_slots_ || holds_nothing()) continue;
             numbers_.push_back(first_row + i);
@@ -131,7 +138,7 @@ void collect(Job &job, Collector &collector, RowStream &stream) {
                                 " the stream had moved away from the model."));
         }
         seen += batch.rows.rows;
-        if (!job.output().is_standard_output())
+        if (!keeper.shows_rows())
             job.progress.show(concat(seen, " rows seen, ", collector.info().kept, " kept"));
         if (seen % EVENLY_COLLECT_ROUND == 0) refit(job, collector);
 
@@ -149,10 +156,12 @@ void collect(Job &job, Collector &collector, RowStream &stream) {
 void run_collect(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--keep", "--rate"});
-    const bool passes_rows = job.output().is_standard_output();
-    if (passes_rows) arguments.refuse(Names{"--rows"}, "with -o -, which writes the rows already");
-    if (arguments.has("--keep") && arguments.has("--state") &&
-        (passes_rows || arguments.has("--rows")))
+    arguments.require_any_of({"-o", "--rows"});
+    const bool writes_rows = passes_rows(job) || arguments.has("--rows");
+    if (!writes_rows) arguments.refuse(Names{"--verbatim"}, "without --rows or -o -");
+    if (passes_rows(job))
+        arguments.refuse(Names{"--rows"}, "with -o -, which writes the rows already");
+    if (arguments.has("--keep") && arguments.has("--state") && writes_rows)
         throw UsageError("a saved state holds a reservoir's row numbers but not its rows; with "
                          "--keep and --state, write the numbers to a file");
 
@@ -180,8 +189,9 @@ Command collect_command() {
     const std::vector<FlagGroup> groups = with_shared_flags(
         {data_flag,
          {"-o", "FILE", "Their numbers, from 0: .npy or .csv. With -, the rows themselves",
-          Takes::table_output, true},
-         {"--rows", "FILE", "Also write the kept rows themselves, as CSV", Takes::text_output},
+          Takes::table_output},
+         rows_flag,
+         verbatim_flag,
          {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
           Takes::table_output},
          {"--model", "MODEL", "A saved model; without it, models are learnt from the stream",

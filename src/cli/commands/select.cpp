@@ -3,10 +3,10 @@
 #include "models/options.hpp"
 #include "models/outside.hpp"
 #include "selection/draws.hpp"
+#include "selection/kept_rows.hpp"
 #include "selection/selected.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace evenly::cli {
 namespace {
@@ -24,33 +24,6 @@ void summarise_kept(Summary &summary, const Selection &choice, const Dataset &da
     for (int32_t i = 0; i < data.classes.count; ++i)
         table.rows.push_back({data.classes.name(i), rows[i], kept[i]});
     summary.add(std::move(table));
-}
-
-// Reads DATA a second time, since only its features were held. A row is held only while it waits
-// for one that comes later in the file.
-void copy_rows(Job &job, const Dataset &data, const std::vector<int64_t> &rows) {
-    std::vector<size_t> places(rows.size());
-    std::iota(places.begin(), places.end(), 0);
-    std::stable_sort(places.begin(), places.end(),
-                     [&](size_t a, size_t b) { return rows[a] < rows[b]; });
-    const Schema schema = data.schema();
-    const DataSource source = open_data(job, &schema, {}, true);
-    Output &output = job.output("--rows");
-    output.write(source.table->header_text());
-    std::map<size_t, std::string> waiting;
-    size_t written = 0;
-    int64_t first = 0; // the rows of the last read
-    int64_t end = 0;
-    for (const size_t place : places) {
-        while (rows[place] >= end) {
-            first = end;
-            end += source.table->read_some({}, EVENLY_COLLECT_ROUND).numbers.rows;
-            if (end == first) throw Failure(concat(data.file, " changed while it was being read"));
-        }
-        waiting[place] = source.table->row_text(rows[place] - first);
-        for (; waiting.count(written) > 0; ++written)
-            output.write(waiting.extract(written).mapped());
-    }
 }
 
 void write_explanation(Output &output, const std::vector<KeptRow> &kept, bool labelled) {
@@ -139,9 +112,9 @@ void check_flags(const Arguments &arguments) {
             Names{"--distance", "--have", "--have-labels", "--priority", "--explain", "--in-order"},
             when);
     }
-    if (arguments.has("--rows") && is_pipe(arguments.text("DATA")))
-        throw UsageError(
-            "--rows reads DATA twice, which a pipe does not allow; use evenly collect");
+    if (!arguments.has("--rows")) arguments.refuse(Names{"--verbatim"}, "without --rows");
+    arguments.require_any_of(
+        {"-o", "--rows", "--explain", "--probabilities", "--all-probabilities"});
 }
 
 void run_select(Job &job) {
@@ -152,11 +125,12 @@ void run_select(Job &job) {
     const auto choose = !arguments.has("DATA") ? draw_from_list
                         : replaces             ? draw_from_data
                                                : select_rows;
+    if (arguments.has("--rows")) keep_data(job);
     Dataset data;
     Selection choice = choose(job, keep, data);
     summarise_kept(job.summary, choice, data);
     job.summary.add({"kept", "kept"}, keep);
-    write_values(job.output(), "row", choice.rows);
+    if (arguments.has("-o")) write_values(job.output(), "row", choice.rows);
     if (arguments.has("--all-probabilities"))
         write_values(job.output("--all-probabilities"), "probability", choice.probabilities);
     if (arguments.has("--probabilities")) {
@@ -174,8 +148,9 @@ Command select_command() {
     std::vector<FlagGroup> groups = with_shared_flags(
         {optional_data_flag,
          {"--keep", "N", "How many rows to keep", Takes::value, true},
-         {"-o", "FILE", "Their numbers, from 0: .npy, .csv or -", Takes::table_output, true},
-         {"--rows", "FILE", "Also write the kept rows themselves, as CSV", Takes::text_output},
+         {"-o", "FILE", "Their numbers, from 0: .npy, .csv or -", Takes::table_output},
+         rows_flag,
+         verbatim_flag,
          {"--explain", "FILE.csv",
           "Also write what each kept row stands for, and what is unusual in it",
           Takes::text_output},

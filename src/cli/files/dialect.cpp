@@ -13,7 +13,7 @@ constexpr int64_t sampled_lines = 200;
 constexpr size_t sampled_bytes = size_t{1} << 18; // of very wide rows, a few are enough
 constexpr int64_t fewest_sampled_lines = 16;
 
-void skip_byte_order_mark(Input &input) {
+std::string_view take_byte_order_mark(Input &input) {
     constexpr std::string_view mark = "\xEF\xBB\xBF";
     const bool marked = input.comes_next(mark);
     const std::string_view start = input.buffered();
@@ -22,7 +22,9 @@ void skip_byte_order_mark(Input &input) {
     if (start.substr(0, start.find('\n')).find('\0') != std::string_view::npos)
         throw Failure(concat(input.name(), " is neither a .npy file nor UTF-8 text; unpack it, or ",
                              "export the table as CSV or with numpy.save"));
-    if (marked) input.consume(mark.size());
+    if (!marked) return {};
+    input.consume(mark.size());
+    return mark;
 }
 
 // The first whole lines. Without `wait`, only those that have arrived.
@@ -152,12 +154,13 @@ MarkEvidence weigh_mark(char mark, const FirstRecords &sample, int64_t first_lin
 } // namespace
 
 FirstRecords sample_records(Input &input, const TextFormat &format, bool live) {
-    skip_byte_order_mark(input);
+    const std::string_view mark = take_byte_order_mark(input);
     const int64_t header_line = format.header_line.value_or(0);
     for (;;) {
         bool is_final = true;
         const std::string_view text = first_lines(input, header_line, !live, is_final);
         Trial trial = best_trial(input.name(), text, format);
+        trial.sample.byte_order_mark = mark;
         const std::vector<Record> &records = trial.sample.records;
         if (is_final && records.size() < 2 && !trial.failure.empty()) throw Failure(trial.failure);
         // A header of pandas' column numbers, such as 0,1,2, is told by the row below it.

@@ -18,6 +18,7 @@ struct TextFormat {
 };
 
 struct FirstRecords {
+    std::string_view byte_order_mark; // or empty
     char delimiter = no_delimiter;
     std::vector<Record> records; // none is blank
     size_t width = 0;            // the usual number of cells

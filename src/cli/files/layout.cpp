@@ -194,6 +194,7 @@ class LayoutFinder {
                                  layout_.width, " cells; name every column"));
         layout_.width = names.size();
         layout_.numeric.resize(names.size(), true); // their missing values are refused one by one
+        layout_.header = header;
         layout_.first_line = header.line + 1;
     }
 

@@ -9,7 +9,8 @@ struct Layout {
     size_t width = 0;          // without empty columns at the right
     std::vector<bool> numeric; // for each column: whether it mostly holds numbers
     Names names;               // empty without a header
-    int64_t first_line = 1;    // of the rows
+    std::optional<Record> header;
+    int64_t first_line = 1; // of the rows
     Names warnings;
 };
 

@@ -41,13 +41,13 @@ class NpyTable final : public Table {
         return cells;
     }
 
-    std::string header_text() const override { return {}; }
+    Line header_line() const override { return Line::none(); }
 
-    std::string row_text(int64_t row) const override {
-        std::string line;
+    Line row_line(int64_t row) const override {
+        Names values;
         for (int64_t column = 0; column < array_.columns; ++column)
-            line += concat(column > 0 ? "," : "", array_.text(first_ + row, column));
-        return line + '\n';
+            values.push_back(array_.text(first_ + row, column));
+        return Line::of_values(values);
     }
 
   private:

@@ -13,6 +13,8 @@ size_t find_break(std::string_view text) {
     return std::find_if(text.begin(), text.end(), breaks) - text.begin();
 }
 
+bool is_cell(size_t size, char delimiter) { return size > 0 || delimiter != ' '; }
+
 } // namespace
 
 std::string_view Record::operator[](size_t column) const {
@@ -68,7 +70,7 @@ RecordReader::~RecordReader() { csv_free(&parser_); }
 
 void RecordReader::on_cell(void *text, size_t size, void *reader) {
     auto &self = *static_cast<RecordReader *>(reader);
-    if ((size == 0 && self.delimiter_ == ' ') || self.record_->size() > max_record_cells) return;
+    if (!is_cell(size, self.delimiter_) || self.record_->size() > max_record_cells) return;
     const std::string_view cell(static_cast<const char *>(text), size);
     // libcsv trims a bare cell, but not of no-break spaces.
     const bool may_trim = self.parser_.quoted == 0 && cell.find('\xC2') != std::string_view::npos;
@@ -83,17 +85,24 @@ void RecordReader::fail(std::string_view problem) const {
     throw Failure(concat(input_.name(), ", line ", record_->line, ": ", problem));
 }
 
+// What has arrived of the next line, with its line end. Empty at the end of the input.
+std::string_view RecordReader::next_piece() {
+    if (input_.buffered().empty()) input_.fill();
+    const size_t end = find_break(input_.buffered());
+    // Where lines end in a carriage return alone, a pipe's row must not wait for a line feed.
+    if (input_.buffered().substr(end) == "\r" && (line_end_ != "\r" || input_.ready()))
+        input_.fill();
+    const std::string_view text = input_.buffered();
+    return text.substr(0, end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+}
+
 // Parses through the next line break. False if the input ends first.
-bool RecordReader::feed_line(size_t &record_bytes) {
-    while (!input_.buffered().empty() || input_.fill()) {
-        std::string_view piece = input_.buffered();
-        const size_t end = find_break(piece);
-        const bool ends = end < piece.size();
-        if (ends && piece[end] == '\0')
+bool RecordReader::feed_line() {
+    for (std::string_view piece = next_piece(); !piece.empty(); piece = next_piece()) {
+        if (piece.back() == '\0')
             fail("there is a NUL byte, so this is not plain text; save the table as UTF-8 CSV");
-        piece = piece.substr(0, end + 1);
-        record_bytes += piece.size();
-        if (record_bytes > max_record_bytes)
+        record_->written += piece;
+        if (record_->written.size() > max_record_bytes)
             fail(concat("the row is longer than the limit of ", max_record_bytes >> 20,
                         " MiB; check for a quote that is never closed"));
         if (csv_parse(&parser_, piece.data(), piece.size(), on_cell, on_record, this) !=
@@ -101,7 +110,11 @@ bool RecordReader::feed_line(size_t &record_bytes) {
             if (csv_error(&parser_) != CSV_EPARSE) throw std::bad_alloc();
             fail("a quote is not closed where its cell ends; close it, or double it");
         }
-        if (ends && !(after_return_ && piece == "\n")) ++line_;
+        const bool ends = piece.back() == '\r' || piece.back() == '\n';
+        if (ends && !(after_return_ && piece == "\n")) {
+            ++line_;
+            line_end_ = ends_with(piece, "\r\n") ? "\r\n" : piece.back() == '\r' ? "\r" : "\n";
+        }
         after_return_ = piece.back() == '\r';
         input_.consume(piece.size());
         if (ends) return true;
@@ -120,17 +133,19 @@ bool RecordReader::next(Record &record) {
     record.clear();
     record_ = &record;
     complete_ = false;
-    size_t record_bytes = 0;
     while (!complete_) {
         // A stray quote, as in 5" nail, is harmless within a line. Across lines it would join rows.
         const bool inside_quotes = parser_.quoted != 0;
         csv_set_opts(&parser_, inside_quotes ? CSV_STRICT : 0);
         if (!inside_quotes) {
             record.line = line_;
-            record_bytes = 0;
+            record.written.clear();
         }
-        if (!feed_line(record_bytes) && !finish()) return false;
+        if (!feed_line() && !finish()) return false;
     }
+    record.line_end = line_end_;
+    if (ends_with(record.written, line_end_))
+        record.written.resize(record.written.size() - line_end_.size());
     if (record.size() > max_record_cells)
         fail(concat("the row has more columns than the limit of ", max_record_cells));
     return true;
@@ -140,6 +155,32 @@ bool RecordReader::idle() const {
     std::string_view rest = input_.buffered();
     rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
     return find_break(rest) == rest.size() && !input_.ready();
+}
+
+// libcsv tells where each cell ends, so that both ways of splitting agree.
+Names split_as_written(std::string_view text, char delimiter) {
+    csv_parser parser{};
+    csv_init(&parser, 0);
+    const std::unique_ptr<csv_parser, void (*)(csv_parser *)> owner(&parser, csv_free);
+    csv_set_delim(&parser, delimiter);
+    csv_set_blk_size(&parser, text.size() + 1);
+    const auto note_size = [](void * /*text*/, size_t size, void *noted) {
+        *static_cast<std::optional<size_t> *>(noted) = size;
+    };
+    Names cells;
+    size_t start = 0;
+    for (size_t fed = 0, end = text.find(delimiter); end != std::string_view::npos;
+         fed = end + 1, end = text.find(delimiter, fed)) {
+        std::optional<size_t> size;
+        if (csv_parse(&parser, &text[fed], end + 1 - fed, note_size, nullptr, &size) !=
+            end + 1 - fed)
+            throw std::bad_alloc();
+        if (!size || !is_cell(*size, delimiter)) continue;
+        cells.emplace_back(text.substr(start, end - start));
+        start = end + 1;
+    }
+    cells.emplace_back(text.substr(start));
+    return cells;
 }
 
 Names split_list(std::string_view text) {

@@ -19,7 +19,9 @@ constexpr char no_delimiter = '\0';
 // One row of a file. It takes several lines where a quoted cell holds a line break.
 class Record {
   public:
-    int64_t line = 0; // where it starts, from 1
+    int64_t line = 0;          // where it starts, from 1
+    std::string written;       // its bytes, without the line end
+    std::string_view line_end; // for a last line that has none, that of the line above
 
     size_t size() const { return ends_.size(); }
     // Without its quotes and surrounding spaces. Cells past the last are empty.
@@ -54,7 +56,8 @@ class RecordReader {
     bool idle() const;
 
   private:
-    bool feed_line(size_t &record_bytes);
+    std::string_view next_piece();
+    bool feed_line();
     bool finish();
     [[noreturn]] void fail(std::string_view problem) const;
     static void on_cell(void *text, size_t size, void *reader);
@@ -66,8 +69,12 @@ class RecordReader {
     Record *record_ = nullptr; // the one that `next` is filling
     bool complete_ = false;
     int64_t line_ = 1;
-    bool after_return_ = false; // a line feed now belongs to the line before
+    std::string_view line_end_ = "\n"; // the last that was read
+    bool after_return_ = false;        // a line feed now belongs to the line before
 };
+
+// The cells of `Record::written`, with their quotes and spaces.
+Names split_as_written(std::string_view text, char delimiter);
 
 // The cells of one line with commas between them, such as the value of --columns.
 Names split_list(std::string_view text);

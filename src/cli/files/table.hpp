@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/dialect.hpp"
+#include "files/lines.hpp"
 
 #include <evenly/evenly.hpp>
 
@@ -59,9 +60,9 @@ class Table {
     Cells read(const ColumnChoice &selection);
     // Up to `limit` more rows, and fewer if a live pipe has no more yet. None at the end.
     virtual Cells read_some(const ColumnChoice &selection, int64_t limit) = 0;
-    // For a live table: the header, and a row of the last `read_some`, as lines of CSV.
-    virtual std::string header_text() const = 0;
-    virtual std::string row_text(int64_t row) const = 0;
+    // The header, if any, and for a live table a row of the last `read_some`, as they were written.
+    virtual Line header_line() const = 0;
+    virtual Line row_line(int64_t row) const = 0;
 };
 
 // The content decides the format. A `live` table gives its rows as they arrive.

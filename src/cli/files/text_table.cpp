@@ -3,7 +3,6 @@
 #include "files/layout.hpp"
 #include "files/table.hpp"
 #include "files/totals.hpp"
-#include "files/writers.hpp"
 
 #include <cmath>
 
@@ -65,17 +64,21 @@ class TextTable final : public Table {
         return {Matrix::own(std::move(values), rows, selection.numbers.size()), std::move(text)};
     }
 
-    std::string header_text() const override {
-        return heading.names.empty() ? "" : csv_line(heading.names, sample_.delimiter);
+    Line header_line() const override {
+        Line line = layout_.header ? as_written(*layout_.header) : Line::none();
+        line.delimiter = sample_.delimiter;
+        line.start = sample_.byte_order_mark;
+        return line;
     }
 
-    std::string row_text(int64_t row) const override {
-        Names cells = batch_[row].verbatim_cells();
-        cells.resize(layout_.width);
-        return csv_line(cells, sample_.delimiter);
-    }
+    Line row_line(int64_t row) const override { return as_written(batch_[row]); }
 
   private:
+    Line as_written(const Record &record) const {
+        return {split_as_written(record.written, sample_.delimiter), sample_.delimiter,
+                std::string(record.line_end)};
+    }
+
     bool next_row() {
         int64_t blank_line = 0;
         while (reader_->next(record_)) {

@@ -4,25 +4,10 @@
 #include "files/npy.hpp"
 #include "files/numbers.hpp"
 
-#include <csv.h>
-
 namespace evenly::cli {
 namespace {
 
 bool is_npy(const Output &output) { return has_extension(output.path(), ".npy"); }
-
-std::string csv_cell(std::string cell, char delimiter) {
-    if (cell.find_first_of("=+-@\t\r") == 0 && !resembles_number(cell)) cell.insert(0, "'");
-    // A spreadsheet may split on either usual delimiter, and so find a formula inside a cell.
-    const bool needs_quotes =
-        cell.find_first_of(std::string("\"\r\n\t;,") + delimiter) != std::string::npos ||
-        trim(cell) != cell;
-    if (!needs_quotes || (resembles_number(cell) && cell.find(delimiter) == std::string::npos))
-        return cell;
-    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
-    return quoted;
-}
 
 // A fraction is always shown, so that a reader takes a column of 1.0 for real numbers.
 std::string cell_text(double value) {
@@ -48,15 +33,6 @@ void write(Output &output, const Names &names, const std::vector<T> &values,
 }
 
 } // namespace
-
-std::string csv_line(const Names &cells, char delimiter) {
-    std::string line;
-    for (size_t i = 0; i < cells.size(); ++i) {
-        if (i > 0) line += delimiter;
-        line += csv_cell(cells[i], delimiter);
-    }
-    return line + '\n';
-}
 
 void check_table_extension(const Output &output) {
     if (output.is_stream() || is_npy(output) || has_extension(output.path(), ".csv")) return;

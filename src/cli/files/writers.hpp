@@ -1,13 +1,10 @@
 // Results as .npy or CSV, by the output's extension.
 #pragma once
 
+#include "files/lines.hpp"
 #include "files/output.hpp"
-#include "text.hpp"
 
 namespace evenly::cli {
-
-// One line. Text that a spreadsheet would run as a formula gets an apostrophe before it.
-std::string csv_line(const Names &cells, char delimiter = ',');
 
 // Fails unless the output is a stream or ends in .npy or .csv.
 void check_table_extension(const Output &output);
