@@ -56,10 +56,12 @@ bool Arguments::has_any(const FlagGroup &group) const {
                        [this](const Flag &flag) { return has(flag.name); });
 }
 
-const std::string &Arguments::text(const std::string &flag) const {
+const Names &Arguments::texts(const std::string &flag) const {
     if (!has(flag)) throw UsageError(concat(flag, " is required"));
-    return given.at(flag).front();
+    return given.at(flag);
 }
+
+const std::string &Arguments::text(const std::string &flag) const { return texts(flag).front(); }
 
 Names Arguments::list(const std::string &flag) const {
     Names items;

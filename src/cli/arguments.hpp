@@ -13,8 +13,8 @@ enum class Takes {
     nothing,
     value,
     list,         // A,B,C; the flag may be repeated
-    table,        // a .npy or text file to read
-    column,       // the same, or FILE:COLUMN
+    table,        // .npy or text files to read as one; the flag may be repeated
+    column,       // one such file, or FILE:COLUMN
     model,        // a model to read
     table_output, // a .npy or .csv file to write
     text_output,  // a CSV file to write
@@ -55,6 +55,7 @@ class Arguments {
     bool has(const std::string &flag) const { return given.count(flag) > 0; }
     bool has_any(const FlagGroup &group) const;
     const std::string &text(const std::string &flag) const; // the flag is then required
+    const Names &texts(const std::string &flag) const;      // each time that it was given
     Names list(const std::string &flag) const;
     std::vector<double> numbers(const std::string &flag, Range range) const;
     std::optional<double> number(const std::string &flag, Range range) const;

@@ -15,9 +15,13 @@ class HelpFormat final : public CLI::Formatter {
         return option->get_type_name().empty() ? "" : " " + option->get_type_name();
     }
     std::string make_option_usage(const CLI::Option *option) const override {
-        return option->get_name();
+        return option->get_name() + (option->get_allow_extra_args() ? "..." : "");
     }
 };
+
+bool may_repeat(const Flag &flag) {
+    return flag.takes == Takes::list || flag.takes == Takes::table;
+}
 
 void declare(CLI::App &parser, const std::string &title, const Flag &flag) {
     const std::string names = flag.name == "-o" ? "-o,--output" : flag.name;
@@ -25,7 +29,8 @@ void declare(CLI::App &parser, const std::string &title, const Flag &flag) {
                               ? parser.add_flag(names, flag.help)->disable_flag_override()
                               : parser.add_option(names, flag.help);
     option->type_name(flag.placeholder)->group(title)->required(flag.required);
-    if (flag.takes == Takes::list) option->take_all();
+    if (may_repeat(flag)) option->take_all();
+    if (may_repeat(flag) && option->get_positional()) option->allow_extra_args();
 }
 
 Arguments collect(const CLI::App &parser, const Command &command) {
@@ -34,9 +39,10 @@ Arguments collect(const CLI::App &parser, const Command &command) {
         for (const Flag &flag : group.flags) {
             const Names &values = parser.get_option(flag.name)->results();
             if (values.empty()) continue;
-            if (values.size() > 1 && flag.takes != Takes::list && flag.takes != Takes::nothing)
+            if (values.size() > 1 && !may_repeat(flag) && flag.takes != Takes::nothing)
                 throw UsageError(concat(flag.name, " is given more than once"));
-            if (values[0].empty()) throw UsageError(concat(flag.name, " is empty"));
+            for (const std::string &value : values)
+                if (value.empty()) throw UsageError(concat(flag.name, " is empty"));
             arguments.given[flag.name] = values;
         }
     }

@@ -47,14 +47,16 @@ std::vector<Path> given_paths(const Command &command, const Arguments &arguments
             const bool is_path = flag.takes != Takes::nothing && flag.takes != Takes::value &&
                                  flag.takes != Takes::list;
             if (!is_path || !arguments.has(flag.name)) continue;
-            const std::string &text = arguments.text(flag.name);
-            paths.push_back({flag, flag.takes == Takes::column ? locate_list(text).file : text});
+            for (const std::string &text : arguments.texts(flag.name))
+                paths.push_back(
+                    {flag, flag.takes == Takes::column ? locate_list(text).file : text});
         }
     }
     return paths;
 }
 
 void check_apart(const Path &first, const Path &second) {
+    if (first.flag.name == second.flag.name) return; // checked when their table is opened
     const std::string both = concat(first.flag.name, " and ", second.flag.name);
     if (first.path == "-" && second.path == "-" && first.is_output() == second.is_output())
         throw UsageError(concat(both, " cannot both be -"));

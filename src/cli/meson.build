@@ -15,6 +15,7 @@ cli_file_sources = files(
   'files/gzip.cpp',
   'files/input.cpp',
   'files/inputs.cpp',
+  'files/joined_table.cpp',
   'files/layout.cpp',
   'files/lines.cpp',
   'files/mapping.cpp',

@@ -1,11 +1,14 @@
 #include "data/dataset.hpp"
 
+#include "files/joined_table.hpp"
+
+#include <algorithm>
 #include <cmath>
 
 namespace evenly::cli {
 
 const Flag data_flag = {"DATA", "",
-                        "A .npy, CSV or TSV file with one row for each observation, or -",
+                        "Files of .npy, CSV or TSV, with one row for each observation, or -",
                         Takes::table, true};
 
 FlagGroup data_flags() {
@@ -65,6 +68,11 @@ void attach_labels(Job &job, const TextColumn &labels, const Schema *known, Data
     job.summary.warn(warnings);
 }
 
+bool is_piped(const Arguments &arguments) {
+    const Names &paths = arguments.texts("DATA");
+    return std::any_of(paths.begin(), paths.end(), is_pipe);
+}
+
 DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool live) {
     ColumnRequest request = column_request(job.arguments, flags);
     TextFormat format = text_format(job.arguments, "--header");
@@ -75,7 +83,13 @@ DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool
     if (request.label) expected.push_back(*request.label);
 
     DataSource source;
-    source.table = open_table(job.inputs.open(job.arguments.text(flags.rows)), format, live);
+    const auto open = [&job, format, live](const std::string &path, const Names &names) {
+        TextFormat own = format;
+        own.expected_names.insert(own.expected_names.end(), names.begin(), names.end());
+        return open_table(job.inputs.open(path), own, live);
+    };
+    check_distinct_files(job.arguments.texts(flags.rows));
+    source.table = join_tables(job.arguments.texts(flags.rows), open, live);
     const Heading &heading = source.table->heading;
     const ColumnSet *columns = known != nullptr ? &known->columns : nullptr;
     if (flags.rows != "DATA" && columns != nullptr && needs_no_request(heading, request, *columns))
@@ -95,6 +109,7 @@ Dataset load_data(Job &job, const Schema *known, const DataFlags &flags) {
     Cells cells = table.read(source.selection);
     Dataset data;
     data.file = table.heading.file;
+    data.starts = table.starts;
     data.rows = std::move(cells.numbers);
     data.places = source.selection.numbers;
     if (!table.heading.names.empty())
@@ -119,7 +134,11 @@ Error Dataset::explain(const Error &error, int64_t first_row) const {
     if (error.status() == EVENLY_BAD_ARGUMENT) return error;
     const int64_t row = error.row() < 0 ? -1 : error.row() + first_row;
     const auto column = static_cast<size_t>(error.column());
-    std::string message = concat(file, ": ", with_place(error, concat("row ", row)));
+    FileStart origin = {file, 0};
+    for (const FileStart &start : starts)
+        if (start.row <= row) origin = start;
+    std::string message =
+        concat(origin.file, ": ", with_place(error, concat("row ", row - origin.row)));
     if (error.status() == EVENLY_UNKNOWN_LABEL && static_cast<size_t>(row) < labels.size())
         message += concat(" (the label is ", quote(class_name(row)), ")");
     if (column < column_names.size())

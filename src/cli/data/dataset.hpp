@@ -20,6 +20,7 @@ struct Schema {
 
 struct Dataset {
     std::string file;
+    std::vector<FileStart> starts; // where there are several files
     Matrix rows;
     Columns places;     // of the features in the file
     Names column_names; // empty if the file has none
@@ -49,9 +50,7 @@ struct Dataset {
             throw explain(failure, first_row);
         }
     }
-
-  private:
-    Error explain(const Error &local, int64_t first_row) const;
+    Error explain(const Error &local, int64_t first_row = 0) const;
 };
 
 // Which flags name a data set, and how to take its labels.
@@ -68,6 +67,9 @@ struct DataSource {
     ColumnChoice selection;
     bool needs_id_check = false; // neither --columns nor a schema vouches for the features
 };
+
+// Whether any file of DATA gives its bytes only once.
+bool is_piped(const Arguments &arguments);
 
 // `known` is null for the data that a model is fitted to.
 DataSource open_data(Job &job, const Schema *known, const DataFlags &flags = {}, bool live = false);

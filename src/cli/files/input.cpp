@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
+#include <map>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,11 +18,15 @@ namespace {
 
 constexpr size_t piece_bytes = 1 << 16;
 
+[[noreturn]] void cannot_read(const std::string &path) {
+    throw Failure(concat("cannot read ", input_name(path), ": ", std::strerror(errno)));
+}
+
 class FileSource final : public Source {
   public:
     explicit FileSource(const std::string &path)
         : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
-        if (descriptor_ < 0) fail();
+        if (descriptor_ < 0) cannot_read(path_);
     }
     FileSource(const FileSource &) = delete;
     FileSource &operator=(const FileSource &) = delete;
@@ -33,7 +38,7 @@ class FileSource final : public Source {
         // Not fread, which would wait for a whole piece while a pipe's row is ready.
         do count = read(descriptor_, piece.data(), piece.size());
         while (count < 0 && errno == EINTR);
-        if (count < 0) fail();
+        if (count < 0) cannot_read(path_);
         buffer.append(piece.data(), count);
         return count > 0;
     }
@@ -46,10 +51,6 @@ class FileSource final : public Source {
     std::optional<SharedBytes> in_place() override { return map_file(path_, descriptor_); }
 
   private:
-    [[noreturn]] void fail() const {
-        throw Failure(concat("cannot read ", input_name(path_), ": ", std::strerror(errno)));
-    }
-
     std::string path_;
     int descriptor_;
 };
@@ -113,6 +114,20 @@ SharedBytes Input::whole() {
 }
 
 std::string input_name(const std::string &path) { return path == "-" ? "standard input" : path; }
+
+void check_distinct_files(const Names &paths) {
+    std::map<std::pair<dev_t, ino_t>, std::string> seen;
+    for (const std::string &path : paths) {
+        struct stat status = {};
+        if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0)
+            cannot_read(path);
+        const auto [first, is_new] = seen.try_emplace({status.st_dev, status.st_ino}, path);
+        if (!is_new)
+            throw UsageError(
+                concat(input_name(first->second), " and ", input_name(path),
+                       " are the same file, whose rows would count twice; give it once"));
+    }
+}
 
 bool is_pipe(const std::string &path) {
     struct stat status = {};

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace evenly::cli {
 
@@ -56,6 +57,9 @@ class Input {
 
 // What messages call the input at this path.
 std::string input_name(const std::string &path);
+
+// Fails now, before any is opened, if one is missing or two are the same file.
+void check_distinct_files(const std::vector<std::string> &paths);
 
 // Whether the path gives its bytes only once, as standard input and pipes do.
 bool is_pipe(const std::string &path);

@@ -75,6 +75,16 @@ Line Line::of_values(const Names &values) {
     return line;
 }
 
+void Line::change_delimiter(char other) {
+    if (other == delimiter) return;
+    delimiter = other;
+    for (std::string &cell : cells) {
+        cell = std::string(trim(cell));
+        const bool would_split = is_among(other, cell) || (other == ' ' && cell.empty());
+        if (would_split && !starts_with(cell, "\"")) cell = in_quotes(cell);
+    }
+}
+
 std::string Line::verbatim() const {
     std::string text = start;
     for (size_t i = 0; i < cells.size(); ++i) text.append(i > 0 ? 1 : 0, delimiter) += cells[i];

@@ -15,6 +15,9 @@ struct Line {
     static Line of_values(const Names &values);
     static Line none() { return {{}, ',', ""}; }
 
+    // Cells lose their padding, and gain quotes where they now need them.
+    void change_delimiter(char other);
+
     std::string verbatim() const;
     // Without `start`, and with an apostrophe before all that a spreadsheet would run as a formula.
     std::string guarded() const;

@@ -10,18 +10,33 @@ std::string Heading::title(size_t column) const {
     return names.empty() || names[column].empty() ? concat(column) : names[column];
 }
 
-void TextColumn::add(std::string_view cell, int64_t place) {
+int32_t TextColumn::code_of(std::string_view cell, int64_t place) {
     const auto [entry, is_new] = known_.try_emplace(std::string(cell), spellings.size());
     if (is_new) {
         if (spellings.size() == INT32_MAX) throw std::bad_alloc();
         spellings.emplace_back(cell);
         first_places.push_back(place);
     }
-    codes.push_back(entry->second);
+    return entry->second;
+}
+
+void TextColumn::add(std::string_view cell, int64_t place) {
+    codes.push_back(code_of(cell, place));
+}
+
+void TextColumn::append(const TextColumn &below) {
+    origins_.push_back({spellings.size(), below.file, below.unit});
+    std::vector<int32_t> new_codes(below.spellings.size());
+    for (size_t i = 0; i < new_codes.size(); ++i)
+        new_codes[i] = code_of(below.spellings[i], below.first_places[i]);
+    for (const int32_t code : below.codes) codes.push_back(new_codes[code]);
 }
 
 std::string TextColumn::where(size_t spelling) const {
-    return concat(file, ", ", unit, " ", first_places[spelling]);
+    Origin found = {0, file, unit};
+    for (const Origin &origin : origins_)
+        if (origin.first_spelling <= spelling) found = origin;
+    return concat(found.file, ", ", found.unit, " ", first_places[spelling]);
 }
 
 Cells Table::read(const ColumnChoice &selection) {

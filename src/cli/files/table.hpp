@@ -33,10 +33,20 @@ struct TextColumn {
     std::vector<int32_t> codes;        // for each row, its place in `spellings`
 
     void add(std::string_view cell, int64_t place);
+    void append(const TextColumn &below); // which is of one file
     std::string where(size_t spelling) const;
 
   private:
+    struct Origin {
+        size_t first_spelling;
+        std::string file;
+        std::string_view unit;
+    };
+
+    int32_t code_of(std::string_view cell, int64_t place);
+
     std::unordered_map<std::string, int32_t> known_;
+    std::vector<Origin> origins_; // of what was appended
 };
 
 struct ColumnChoice {
@@ -49,12 +59,19 @@ struct Cells {
     TextColumn text;
 };
 
+// Where one file's rows start, in a table of several.
+struct FileStart {
+    std::string file;
+    int64_t row = 0;
+};
+
 class Table {
   public:
     virtual ~Table() = default;
 
     Heading heading;
-    Names warnings; // about what was skipped or assumed; reading adds more
+    Names warnings;                // about what was skipped or assumed; reading adds more
+    std::vector<FileStart> starts; // of the files read so far; empty for a table of one
 
     // Reads every row. Call it, or `read_some`, with one selection only.
     Cells read(const ColumnChoice &selection);

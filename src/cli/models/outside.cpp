@@ -5,7 +5,7 @@
 namespace evenly::cli {
 
 const Flag optional_data_flag = {
-    "DATA", "", "A .npy, CSV or TSV file with one row for each observation, or -", Takes::table};
+    "DATA", "", "Files of .npy, CSV or TSV, with one row for each observation, or -", Takes::table};
 const Flag log_densities_flag = {"--log-densities", "FILE[:COLUMN]",
                                  "Use these in place of DATA and a model", Takes::column};
 

@@ -1,3 +1,4 @@
+#include "files/joined_table.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
 #include "report/gather.hpp"
@@ -11,8 +12,10 @@ namespace {
 // Without its folders, to fit in a title or a legend.
 std::string file_name(const Arguments &arguments, const std::string &flag) {
     if (!arguments.has(flag)) return "";
-    const std::string &path = arguments.text(flag);
-    return path == "-" ? "standard input" : std::filesystem::path(path).filename().string();
+    Names files;
+    for (const std::string &path : arguments.texts(flag))
+        files.push_back(std::filesystem::path(path).filename().string());
+    return joint_name(files);
 }
 
 void note_epoch(const evenly_progress &progress, LearningCurve &curve) {

@@ -14,7 +14,9 @@ std::string kept_text(const Arguments &arguments, const Line &line) {
     return arguments.has("--verbatim") ? line.verbatim() : line.guarded();
 }
 
-void keep_data(Job &job) { job.inputs.keep(job.arguments.text("DATA")); }
+void keep_data(Job &job) {
+    for (const std::string &path : job.arguments.texts("DATA")) job.inputs.keep(path);
+}
 
 // A row is held only while it waits for one that comes later in the file.
 void copy_rows(Job &job, const Dataset &data, const std::vector<int64_t> &rows) {

@@ -3,6 +3,7 @@
 #include "models/options.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace evenly::cli {
 namespace {
@@ -27,11 +28,11 @@ std::optional<Dataset> read_in_hand(Job &job, const Dataset &data) {
     return in_hand;
 }
 
-// The library's message about one of the other inputs should name that input's file.
-std::string file_at_fault(const Arguments &arguments, const Error &failure) {
-    if (starts_with(failure.what(), "the priority")) return arguments.text("--priority");
-    if (starts_with(failure.what(), "among the rows in hand")) return arguments.text("--have");
-    return "";
+// An Error's own row is always one of DATA, so a row in hand is told only in the message.
+std::optional<int64_t> row_in_hand(const Error &failure) {
+    constexpr std::string_view lead = "among the rows in hand, row ";
+    if (!starts_with(failure.what(), lead)) return {};
+    return std::strtoll(failure.what() + lead.size(), nullptr, 10);
 }
 
 } // namespace
@@ -78,9 +79,12 @@ Selector run_selection(Job &job, const Dataset &data, JobOptions options,
             job.run_steps(selector);
             return selector;
         } catch (const Error &failure) {
-            const std::string file = file_at_fault(arguments, failure);
-            if (file.empty()) throw;
-            throw Failure(concat(file, ": ", failure.what()));
+            // The library's message about one of the other inputs should name that input's file.
+            if (starts_with(failure.what(), "the priority"))
+                throw Failure(concat(arguments.text("--priority"), ": ", failure.what()));
+            if (const auto row = row_in_hand(failure); row && in_hand)
+                throw in_hand->explain({failure.status(), failure.what(), *row, -1});
+            throw;
         }
     });
 }

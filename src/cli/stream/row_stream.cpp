@@ -5,8 +5,8 @@ namespace evenly::cli {
 RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
     const Arguments &arguments = job.arguments;
     if (!has_labels(arguments)) arguments.refuse(Names{"--classes"}, "without labels");
-    const bool needs_classes = arguments.has("--state") ||
-                               (arguments.has("--label-column") && is_pipe(arguments.text("DATA")));
+    const bool needs_classes =
+        arguments.has("--state") || (arguments.has("--label-column") && is_piped(arguments));
     if (!model && has_labels(arguments) && needs_classes && !arguments.has("--classes"))
         throw UsageError("a cold start must know the classes before the rows come; list them with "
                          "--classes, or leave the labels out with --ignore-columns");
@@ -21,7 +21,7 @@ RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
     if (arguments.has("--labels")) {
         // A file can be counted, which also tells whether its list of labels has a header.
         std::optional<RowCount> count;
-        if (!is_pipe(arguments.text("DATA")))
+        if (!is_piped(arguments))
             count = RowCount{open_data(job, model ? &schema : nullptr).table->read({}).numbers.rows,
                              batch_.file};
         listed = read_label_list(job, "--labels", count);
@@ -57,6 +57,7 @@ bool RowStream::next(int64_t limit) {
     Table &rows = *source_.table;
     Cells cells = rows.read_some(source_.selection, limit);
     batch_.rows = std::move(cells.numbers);
+    if (batch_.starts.size() < rows.starts.size()) batch_.starts = rows.starts;
     const int64_t end = first_row_ + batch_.rows.rows;
     if (end == 0) throw Failure(concat(batch_.file, " is empty: it has no rows"));
     if (first_row_ == 0 && source_.needs_id_check)
