@@ -41,13 +41,16 @@ TEST_CASE("a table reads the same however it was saved") {
              "x , y\n +1.5 , \u22122\n3.0, 4.00025E3\n",
              "x,y,\n1.5,-2,\n3,4000.25,\n,,\n",
              "x,y\n1.5,-2,\n3,4000.25,\n",
-             "\nx,y\n\n1.5,-2\n  \n,\n3,4000.25\n\n",
+             "\nx,y\n\n1.5,-2\n  \n3,4000.25\n\n",
              "Survey\nx,y\n1.5,-2\n3,4000.25\n",
              "Survey,\n,\nx,y\n1.5,-2\n3,4000.25\n",
              "Survey, spring\n\nx,y\n1.5,-2\n3,4000.25\n",
              "sep=;\nx;y\n1.5;-2\n3;4000.25\n",
              ",x,y\n0,1.5,-2\n1,3,4000.25\n",
              "Unnamed: 0,x,y\n7,1.5,-2\n2,3,4000.25\n",
+             "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 3 4000.25\n",
+             "\"x\";\"y\"\n\"Fiat 128\";1,5;-2\n\"Volvo\";3;4000,25\n",
+             "x\ty\n1\t1.5\t-2\n2\t3\t4000.25\n",
              "# x y\n1.5  -2\n3 4000.25\n",
          }) {
         CAPTURE(text);
@@ -115,6 +118,48 @@ TEST_CASE("a row of another width is refused, never dropped or padded") {
     check_refused("1\n3,4\n5,6\n", {"line 1"});
 }
 
+TEST_CASE("several names above rows of one cell are refused") {
+    check_refused("time,x,y\n0.1\n0.2\n", {"line 2", "1 cell", "3 columns"});
+    check_refused("time\tx\n0.1\n0.2\n", {"line 2", "1 cell"}, with_header(1));
+    CHECK(read("\"mass, kg\"\n0.1\n0.2\n").names == Names{"mass, kg"});
+    CHECK(read("log p(x|y)\n0.1\n0.2\n").names == Names{"log p(x|y)"});
+}
+
+TEST_CASE("a header that is one name short is R's only above row names") {
+    CHECK(read("\"x\"\n\"7\" 1.5\n\"2\" 3\n").values == Numbers{1.5, 3});
+    CHECK(read("\"x\"\n\"7\" 1.5\n\"2\" 3\n", with_header(1)).warnings.empty());
+    CHECK(read("x y\n1 1.5 2\n2 3 4\n").warnings.size() == 1);
+    CHECK(read("\"k\" \"x\"\n\"a\" \"b c\" 1.5\n\"d\" \"e\" 3\n", {}, {{"x"}, {}, {}}).values ==
+          Numbers{1.5, 3});
+    check_refused("x,y\n1.5,2,3\n2.5,4,5\n", {"line 1", "2 cells"});
+    check_refused("x,y\n7,2,3\n1,4,5\n", {"line 1", "2 cells"});
+    CHECK(read("Survey, spring\nname,x,y\nAda,1,2\nBo,3,4\n", {}, {{}, {"0"}, {}}).names ==
+          Names{"x", "y"});
+}
+
+TEST_CASE("a line of delimiters is a row of missing cells, unless it pads the end") {
+    check_refused("x,y\n1,2\n,\n3,4\n", {"line 3", "row 1", "'x'", "empty"});
+    check_refused("x,y,z\n,\n1,2,3\n", {"line 2", "row 0", "empty"});
+    const auto table =
+        open_table(Input::from_bytes("t", "x,y\n1,a\n,\n,\n\n , \n3,b\n,\n\n,\n"), {});
+    const TextColumn column = table->read({{}, 1}).text;
+    CHECK(column.codes == std::vector<int32_t>{0, 1, 1, 1, 2});
+    CHECK(column.first_places == std::vector<int64_t>{2, 3, 7});
+}
+
+TEST_CASE("several columns of text have a header, unless its cells recur") {
+    const auto names = [](std::string_view text) {
+        return open_table(Input::from_bytes("t", text), {})->heading.names;
+    };
+    for (const char *text :
+         {"colour,size\nred,small\nblue,big\n", "Stock,\ncolour,size\nred,small\n",
+          "Stock\n\ncolour;size\nred;small\nred;big\n",
+          "\"colour\" \"size\"\n\"red\" \"very small\"\n"})
+        CHECK(names(text) == Names{"colour", "size"});
+    CHECK(names("red,small\nblue,big\nred,big\n").empty());
+    CHECK(names("colour\nred\nblue\n").empty());
+}
+
 TEST_CASE("a stray quote cannot swallow rows") {
     const ColumnRequest only_x = {{"x"}, {}, {}};
     CHECK(read("x,note\n1,5\" nail\n2,\"a\nb\"\n3,c\n", {}, only_x).values == Numbers{1, 2, 3});
@@ -132,7 +177,6 @@ TEST_CASE("text and ids never become features unasked") {
 }
 
 TEST_CASE("a skipped line that may stand for missing values is reported") {
-    CHECK(read("x,y\n1,2\n,\n3,4\n").warnings.size() == 1);
     CHECK(read("x\n1\n\n3\n").warnings.size() == 1);
     CHECK(read("x,y\n1,2\n3,4\n,\n\n").warnings.empty());
 }

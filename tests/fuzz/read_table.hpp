@@ -48,7 +48,6 @@ inline void read_table(Input input, const TextFormat &format, bool labelled) try
         insist(text.find_first_of("=@") != 0 || std::isalnum(static_cast<uint8_t>(text[1])) == 0 ||
                std::isalnum(static_cast<uint8_t>(line.delimiter)) != 0);
     }
-    insist(table->row_line(0).cells.size() >= heading.width);
     check_cells(heading, selection, cells);
 } catch (const Failure &failure) {
     insist(printable(failure.what()).find('\x1b') == std::string::npos);

@@ -96,6 +96,10 @@ Trial try_delimiter(const std::string &name, std::string_view text, char delimit
     return trial;
 }
 
+bool starts_with_quoted_cells(std::string_view text) {
+    return starts_with(text, "\"") && text.substr(text.find('"', 1) + 1, 2) == " \"";
+}
+
 // The delimiter that leaves the most text as numbers, and then the most rows of one width.
 Trial best_trial(const std::string &name, std::string_view text, const TextFormat &format) {
     if (format.delimiter) return try_delimiter(name, text, *format.delimiter);
@@ -111,7 +115,9 @@ Trial best_trial(const std::string &name, std::string_view text, const TextForma
         const size_t cells = trial.regular_rows * trial.sample.width;
         if (trial.sample.width < 2 || 2 * trial.regular_rows < trial.sample.records.size() / 2)
             continue;
-        if (delimiter == ' ' && 2 * trial.number_cells <= cells) continue; // words of a name
+        // Spaces stand between words too, but not between quoted cells, as R writes them.
+        if (delimiter == ' ' && 2 * trial.number_cells <= cells && !starts_with_quoted_cells(text))
+            continue;
         const bool contested = divided || (delimiter == ',' && format.decimal == ',');
         if (contested && std::tie(trial.number_bytes, trial.regular_rows) <=
                              std::tie(best.number_bytes, best.regular_rows))

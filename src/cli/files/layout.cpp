@@ -15,10 +15,6 @@ struct Census {
     size_t marks = 0; // such as NA
 };
 
-bool is_comment(const Record &record) {
-    return starts_with(record[0], "# ") || record[0] == "#" || starts_with(record[0], "sep=");
-}
-
 class LayoutFinder {
   public:
     LayoutFinder(const std::string &file, const FirstRecords &sample, const TextFormat &format)
@@ -122,8 +118,23 @@ class LayoutFinder {
             if (spans_table(record) && names_all && !adjacent) header = &record;
             above = &record;
         }
-        if (header != nullptr || above == nullptr || !has_numbers()) return header;
+        if (!has_numbers()) return header_above_text();
+        if (header != nullptr || above == nullptr) return header;
         return is_comment(*above) ? nullptr : doubtful_header(*above);
+    }
+
+    // With no numbers to go by, the first line of several cells is the header, unless one of them
+    // recurs in its column.
+    const Record *header_above_text() const {
+        const auto first =
+            std::find_if(records_.begin(), records_.end(), [this](const Record &record) {
+                return spans_table(record) && record.filled_size() > 1 && !is_comment(record);
+            });
+        if (layout_.width < 2 || first == records_.end()) return nullptr;
+        for (auto below = first + 1; below != records_.end(); ++below)
+            for (size_t i = 0; i < layout_.width; ++i)
+                if (!(*first)[i].empty() && (*first)[i] == (*below)[i]) return nullptr;
+        return &*first;
     }
 
     // The line above the rows, where it does not plainly name every column.
@@ -229,6 +240,10 @@ class LayoutFinder {
 };
 
 } // namespace
+
+bool is_comment(const Record &record) {
+    return starts_with(record[0], "# ") || record[0] == "#" || starts_with(record[0], "sep=");
+}
 
 Layout find_layout(const std::string &file, const FirstRecords &sample, const TextFormat &format) {
     return LayoutFinder(file, sample, format).find();

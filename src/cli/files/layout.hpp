@@ -14,8 +14,11 @@ struct Layout {
     Names warnings;
 };
 
-// Fails where a line may be a header as well as a row. With no numbers to go by, as in a list of
-// text labels, there is no header unless `format` names one.
+// Such as numpy.savetxt writes, or Excel's hint at the delimiter.
+bool is_comment(const Record &record);
+
+// Fails where a line may be a header as well as a row. One column of text, as in a list of
+// labels, has no header unless `format` names one.
 Layout find_layout(const std::string &file, const FirstRecords &sample, const TextFormat &format);
 
 } // namespace evenly::cli

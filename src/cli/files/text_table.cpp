@@ -1,6 +1,7 @@
 // CSV and its relatives as a table.
 #include "failure.hpp"
-#include "files/layout.hpp"
+#include "files/header_width.hpp"
+#include "files/row_reader.hpp"
 #include "files/table.hpp"
 #include "files/totals.hpp"
 
@@ -28,10 +29,12 @@ void check_bare_pairs(const std::string &file, const FirstRecords &sample, Names
 class TextTable final : public Table {
   public:
     TextTable(Input &input, TextFormat format, bool live)
-        : format_(std::move(format)), live_(live), sample_(sample_records(input, format_, live)),
-          layout_(find_layout(input.name(), sample_, format_)) {
+        : format_(std::move(format)), live_(live), sample_(sample_records(input, format_, live)) {
+        widen_r_header(input.name(), sample_, format_, warnings);
+        layout_ = find_layout(input.name(), sample_, format_);
+        refuse_names_above_one_cell(input.name(), sample_, layout_, format_);
         heading = {input.name(), false, layout_.width, layout_.names, Names(layout_.width)};
-        warnings = layout_.warnings;
+        warnings.insert(warnings.end(), layout_.warnings.begin(), layout_.warnings.end());
         if (sample_.delimiter == ',' && layout_.names.empty() && !format_.delimiter &&
             !format_.decimal)
             check_bare_pairs(heading.file, sample_, warnings);
@@ -40,7 +43,7 @@ class TextTable final : public Table {
                 if (!layout_.numeric[i] && heading.text_samples[i].empty() &&
                     !marks_missing(record[i]) && !resembles_number(record[i]))
                     heading.text_samples[i] = record[i];
-        reader_ = std::make_unique<RecordReader>(std::move(input), sample_.delimiter);
+        reader_ = std::make_unique<RowReader>(std::move(input), sample_.delimiter, layout_);
     }
 
     Cells read_some(const ColumnChoice &selection, int64_t limit) override {
@@ -53,7 +56,7 @@ class TextTable final : public Table {
         text.file = heading.file;
         batch_.clear();
         int64_t rows = 0;
-        for (; rows < limit && !(live_ && rows > 0 && reader_->idle()) && next_row(); ++rows) {
+        for (; rows < limit && next_row(!live_ || rows == 0); ++rows) {
             for (size_t i = 0; i < totals_.size(); ++i) {
                 values.push_back(number(selection.numbers[i]));
                 totals_[i].add(values.back());
@@ -79,24 +82,19 @@ class TextTable final : public Table {
                 std::string(record.line_end)};
     }
 
-    bool next_row() {
-        int64_t blank_line = 0;
-        while (reader_->next(record_)) {
-            if (record_.line < layout_.first_line) continue;
-            // In a single column, "" is how pandas writes a missing value.
-            const size_t filled = record_.filled_size();
-            if (filled == 0 && (layout_.width > 1 || record_.size() != 1)) {
-                if (record_.size() > 1) blank_line = record_.line;
-                continue;
-            }
-            if (record_.size() < layout_.width || filled > layout_.width) refuse_width();
-            note_gap(blank_line);
-            ++rows_read_;
-            last_line_ = record_.line;
-            return true;
+    bool next_row(bool may_wait) {
+        if (reader_->ended()) return false;
+        if (!reader_->next(record_, may_wait)) {
+            if (reader_->ended()) check_for_totals();
+            return false;
         }
-        check_for_totals();
-        return false;
+        const size_t filled = record_.filled_size();
+        if ((filled > 0 && record_.size() < layout_.width) || filled > layout_.width)
+            refuse_width();
+        note_gap();
+        ++rows_read_;
+        last_line_ = record_.line;
+        return true;
     }
 
     void check_for_totals() {
@@ -111,11 +109,12 @@ class TextTable final : public Table {
         warnings.push_back(message);
     }
 
-    // A skipped line that may stand for missing values moves every later result up by one.
-    void note_gap(int64_t blank_line) {
-        if (layout_.width == 1 && rows_read_ > 0 && record_.line > last_line_ + 1)
-            blank_line = last_line_ + 1;
-        if (blank_line == 0 || noted_gap_) return;
+    // In a single column, a blank line may stand for a missing value. Skipping it moves every later
+    // result up by one.
+    void note_gap() {
+        const int64_t blank_line = last_line_ + 1;
+        if (layout_.width > 1 || rows_read_ == 0 || record_.line == blank_line || noted_gap_)
+            return;
         noted_gap_ = true;
         warnings.push_back(concat(heading.file, ", line ", blank_line, " is blank. Blank lines ",
                                   "are skipped: they have no result and no row number"));
@@ -176,7 +175,7 @@ class TextTable final : public Table {
     FirstRecords sample_;
     Layout layout_;
     NumberStyle style_;
-    std::unique_ptr<RecordReader> reader_;
+    std::unique_ptr<RowReader> reader_;
     Record record_;
     std::vector<Record> batch_;
     std::vector<RunningTotal> totals_;
