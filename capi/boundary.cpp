@@ -9,10 +9,21 @@ bool reachable(int64_t count, int64_t stride) {
     return stride != INT64_MIN && times(count, std::llabs(stride)) <= PTRDIFF_MAX / 2;
 }
 
+Status check_table(const evenly_matrix &matrix, const char *name, Error *error) {
+    const RowSource *table = nullptr;
+    EVENLY_TRY(open_handle(matrix.data, table, name, error));
+    if (matrix.columns == table->schema.traits.size && matrix.columns > 0 && matrix.rows >= 0 &&
+        matrix.row_stride >= 0 && matrix.row_stride <= table->rows - matrix.rows)
+        return EVENLY_OK;
+    return fail(error, EVENLY_BAD_ARGUMENT,
+                "%s does not have its table's shape; take it from evenly_table_describe", name);
+}
+
 } // namespace
 
 Status check_shape(const evenly_matrix *matrix, const char *name, Error *error) {
     if (matrix == nullptr) return fail(error, EVENLY_BAD_ARGUMENT, "%s is NULL", name);
+    if (matrix->type == EVENLY_TABLE) return check_table(*matrix, name, error);
     if (matrix->type != EVENLY_FLOAT32 && matrix->type != EVENLY_FLOAT64)
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "%s has type %lld; use EVENLY_FLOAT32 or EVENLY_FLOAT64", name,

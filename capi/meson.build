@@ -13,6 +13,7 @@ core_sources += files(
   bare_metal ? 'no_pool.cpp' : 'pool.cpp',
   'select.cpp',
   'selection.cpp',
+  'table.cpp',
   'tune.cpp',
   'tune_problem.cpp',
   'weights.cpp',

@@ -93,8 +93,9 @@ evenly_status evenly_model_describe_column(const evenly_model *model, int32_t co
     const ModelParts &parts = self->parts;
     EVENLY_TRY(check_index(column, parts.columns, "column", error));
     return write_result<evenly_column_info>(
-        {0, parts.column_use[column], parts.column_steps[column], parts.column_names[column]}, info,
-        "info", error);
+        {0, parts.column_use[column], parts.column_steps[column], parts.column_names[column],
+         parts.schema.kind(column), parts.schema.has_gaps(column)},
+        info, "info", error);
 }
 
 evenly_status evenly_model_describe_class(const evenly_model *model, int32_t label,

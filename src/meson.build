@@ -21,6 +21,7 @@ have_blas = false
 subdir('base')
 subdir('options')
 subdir('naming')
+subdir('table')
 subdir('kernels')
 subdir('flow')
 subdir('prepare')

@@ -17,6 +17,7 @@ test_dep = declare_dependency(
 )
 
 subdir('base')
+subdir('table')
 subdir('flow')
 subdir('prepare')
 subdir('learn')

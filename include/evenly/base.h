@@ -25,6 +25,7 @@ EVENLY_API const char *evenly_version(void);
 #define EVENLY_MAX_ROWS (INT64_C(1) << 40)
 #define EVENLY_MAX_COLUMNS 65536
 #define EVENLY_MAX_CLASSES 65536
+#define EVENLY_MAX_LEVELS 65536 /* of one category */
 #define EVENLY_MAX_LAYERS 128
 #define EVENLY_MAX_HIDDEN 8192
 #define EVENLY_MAX_DEPTH 8 /* hidden layers in one layer's network */
@@ -71,13 +72,25 @@ enum {
 /* A sentence for one flag, or NULL for any other value. Static text. */
 EVENLY_API const char *evenly_warning_text(uint32_t flag);
 
-enum { EVENLY_FLOAT32 = 1, EVENLY_FLOAT64 = 2 };
+/* What a column holds. Every column of a plain matrix is a number. */
+enum {
+    EVENLY_KIND_AUTO = 0, /* a guess, which leaves ids and free text out */
+    EVENLY_KIND_NUMBER = 1,
+    EVENLY_KIND_CATEGORY = 2,
+    EVENLY_KIND_TIME = 3,
+    EVENLY_KIND_UNUSED = 4,
+    EVENLY_KIND_FEATURE = 5 /* a guess among number, category and time */
+};
+
+typedef struct evenly_table evenly_table;
+
+enum { EVENLY_FLOAT32 = 1, EVENLY_FLOAT64 = 2, EVENLY_TABLE = 3 };
 
 /* Borrowed numbers, one row for each observation. Entry (i, j) lies at byte
  * `i * row_stride + j * column_stride` from `data`; strides may be negative or unaligned. */
 typedef struct evenly_matrix {
     const void *data;
-    int64_t type; /* EVENLY_FLOAT32 or EVENLY_FLOAT64 */
+    int64_t type; /* EVENLY_FLOAT32 or EVENLY_FLOAT64; `evenly_table_describe` gives the third */
     int64_t rows;
     int64_t columns;
     int64_t row_stride;    /* in bytes */

@@ -34,6 +34,7 @@
 #include "risk.h"      /* bound the risk on diverse test distributions */
 #include "select.h"    /* choose rows by weight */
 #include "selection.h" /* choose rows to keep */
+#include "table.h"     /* categories, times and gaps; Arrow */
 #include "tune.h"      /* choose a configuration on validation data */
 #include "weights.h"   /* weights from log-densities */
 

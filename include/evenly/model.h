@@ -3,8 +3,9 @@
  *     rows --transform--> coordinates --forward--> standard normal
  *
  * Coordinates are the reducer's output or, without a reducer, the columns in use, in their own
- * units. Every density is a density of coordinates. A model is read-only, so threads may share it,
- * and a row's result does not depend on the rows beside it. */
+ * units. Every density is a density of coordinates, times the chance of the row's *levels*: its
+ * categories, its times' hours and weekdays, and which of its values are gaps. A model is
+ * read-only, so threads may share it, and a row's result does not depend on the rows beside it. */
 #ifndef EVENLY_MODEL_H
 #define EVENLY_MODEL_H
 
@@ -65,14 +66,15 @@ enum {
     EVENLY_DENSITY_FLOW = 0,
     EVENLY_DENSITY_GAUSSIAN = 1, /* on the scaled coordinates, where rows were too few for a flow */
     EVENLY_DENSITY_MIXTURE = 2,  /* of Gaussians, for one coordinate */
-    EVENLY_DENSITY_NONE = 3      /* all fitted rows were equal */
+    EVENLY_DENSITY_NONE = 3,     /* all fitted rows were equal */
+    EVENLY_DENSITY_LEVELS = 4    /* of levels alone, as no number varied */
 };
 
 typedef struct evenly_model_info {
     uint32_t struct_size;
     int32_t format_version;         /* of the file that it was loaded from, and that it saves */
     int32_t columns;                /* of a row */
-    int32_t dimensions;             /* of its coordinates; 0 if all fitted rows were equal */
+    int32_t dimensions;             /* of its coordinates; 0 if no number varied in fitting */
     int32_t classes;                /* 0 if fitted without labels */
     int32_t reducer;                /* EVENLY_REDUCE_*, never AUTO */
     int32_t scaling;                /* EVENLY_SCALE_* */
@@ -92,13 +94,20 @@ typedef struct evenly_model_info {
     int32_t loose_labels;           /* for `evenly_classes.loose` */
 } evenly_model_info;
 
-enum { EVENLY_COLUMN_USED = 0, EVENLY_COLUMN_CONSTANT = 1, EVENLY_COLUMN_DEPENDENT = 2 };
+enum {
+    EVENLY_COLUMN_USED = 0,
+    EVENLY_COLUMN_CONSTANT = 1,
+    EVENLY_COLUMN_DEPENDENT = 2,
+    EVENLY_COLUMN_LEVELS = 3 /* it counts by its levels or gaps, and gives no coordinate */
+};
 
 typedef struct evenly_column_info {
     uint32_t struct_size;
     int32_t use;      /* EVENLY_COLUMN_* */
     double step;      /* the width of the noise that dequantised it in training, or 0 */
     const char *name; /* in the model's memory; NULL if it was fitted without names */
+    int32_t kind;     /* EVENLY_KIND_* */
+    int32_t has_gaps; /* 1 if it had some in fitting. A model with no such column refuses NaN */
 } evenly_column_info;
 
 typedef struct evenly_class_info {
@@ -120,7 +129,8 @@ EVENLY_API evenly_status evenly_model_describe_class(const evenly_model *model, 
  *
  * Outputs have one value a row, or `dimensions` values a row, row after row. `labels` is NULL or
  * one class a row, and must be NULL for a model fitted without labels. Statuses: EVENLY_BAD_DATA
- * (NaN or infinity), EVENLY_UNKNOWN_LABEL. */
+ * (infinity, or NaN for a model fitted without gaps), EVENLY_UNKNOWN_LABEL. A level that was not
+ * seen in fitting is rare, and no error. */
 
 /* Scratch for any call below with a `parallel` of up to `threads`, whatever the number of rows. */
 EVENLY_API evenly_status evenly_model_scratch_size(const evenly_model *model, int32_t threads,
@@ -140,13 +150,16 @@ EVENLY_API evenly_status evenly_model_weigh(const evenly_model *model, const eve
                                             void *scratch, size_t scratch_size, double *weights,
                                             evenly_weight_summary *summary, evenly_error *error);
 
+/* Without a reducer, a gap stays NaN. A reducer takes it for the column's median. */
 EVENLY_API evenly_status evenly_model_transform(const evenly_model *model,
                                                 const evenly_matrix *rows,
                                                 const evenly_parallel *parallel, void *scratch,
                                                 size_t scratch_size, double *coordinates,
                                                 evenly_error *error);
 
-/* ---- The flow itself, on coordinates. A model with classes needs labels. ---- */
+/* ---- The flow itself, on coordinates ----
+ *
+ * A model with classes needs labels. One with levels gives EVENLY_UNSUPPORTED. */
 
 /* Each output may be NULL: the standard normal `latent` point, the log-density, and its gradient
  * with respect to the coordinates. */

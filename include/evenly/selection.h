@@ -22,7 +22,8 @@ enum {
      * `evenly_select` does it: by the model's density alone, with that call's defaults. */
     EVENLY_METHOD_AUTO = 0,
     /* Rows that leave no row far from a kept one. No two are copies while distinct rows remain.
-     * With labels, the classes take turns. */
+     * With labels, the classes take turns. Where `keep` allows, each level of each category is kept
+     * or in hand, and so is a gap of each column that has some. */
     EVENLY_METHOD_COVER = 1,
     /* One row at random from each of cover's cells. Every row has a chance above 0, and the
      * chances do not depend on the seed. Labels count if `keep` allows each class a row. */
@@ -45,6 +46,13 @@ enum {
     EVENLY_NEED_MODEL = 1 << 2          /* the same, for `evenly_selection_fit` */
 };
 
+/* How many rows to keep of each level of a column. A gap is a level. Its size never changes. */
+typedef struct evenly_quota {
+    const char *column; /* found as an `evenly_role`'s is */
+    int64_t least;      /* 0 for no such limit. A level with fewer rows is kept whole */
+    int64_t most;       /* 0 for no such limit */
+} evenly_quota;
+
 typedef struct evenly_selection_data {
     uint32_t struct_size;
     int32_t reserved; /* 0 */
@@ -63,6 +71,14 @@ typedef struct evenly_selection_data {
     /* NULL, or the rows that the distance is learned from, with the same columns. Give a random
      * sample of a data set here when `rows` is an uneven part of it. */
     const evenly_matrix *typical;
+    /* Only cover takes quotas and groups. They name columns of this finished table, features or
+     * not, which has a row for each of `rows`. Rows in hand do not count towards them. */
+    const evenly_table *table;
+    const evenly_quota *quotas;
+    int64_t quota_count;
+    /* NULL, or a column whose rows of one value are kept or dropped together. `keep` is then the
+     * most rows to keep, and the summary's `kept` says how many there are. */
+    const char *group_column;
 } evenly_selection_data;
 
 /* The reducers of `evenly_fit_init`. In a build with BLAS, a program that calls this links it. */
@@ -115,14 +131,15 @@ EVENLY_API evenly_status evenly_selection_init(const evenly_selection_data *data
 
 /* Does a bounded piece of the work: at most about one pass over the rows. Call it until
  * `progress->done`; to give up, stop calling. After a failure every step fails alike.
- * Statuses: EVENLY_BAD_DATA, EVENLY_UNKNOWN_LABEL, EVENLY_SYSTEM. */
+ * Statuses: EVENLY_BAD_DATA, also for quotas that cannot be met; EVENLY_UNKNOWN_LABEL;
+ * EVENLY_SYSTEM. */
 EVENLY_API evenly_status evenly_selection_step(evenly_selection *selection,
                                                const evenly_parallel *parallel,
                                                evenly_progress *progress, evenly_error *error);
 
 /* ---- Results. Each gives EVENLY_NOT_READY before the last step. ---- */
 
-/* The `keep` row numbers. */
+/* The `keep` row numbers; with groups there may be fewer. */
 EVENLY_API evenly_status evenly_selection_rows(const evenly_selection *selection, int64_t *rows,
                                                evenly_error *error);
 
@@ -144,8 +161,10 @@ typedef struct evenly_explanation {
     /* The share of the rows, or of its class, that lie where the density is higher. NaN where the
      * job had no density; see EVENLY_NEED_RARITY. */
     double *rarity;
-    int32_t *columns;   /* [keep][listed]: those where it lies furthest out, furthest first */
-    double *deviations; /* [keep][listed]: how far from their medians, in standard deviations */
+    int32_t *columns; /* [keep][listed]: those where it lies furthest out, furthest first */
+    /* [keep][listed]: how far from their medians, in standard deviations. For a level or a gap, as
+     * far as a Gaussian's value lies that is as much rarer than the usual one. */
+    double *deviations;
 } evenly_explanation;
 
 EVENLY_API evenly_status evenly_selection_explain(const evenly_selection *selection,
@@ -166,6 +185,10 @@ typedef struct evenly_selection_summary {
     double far_gap; /* 99% of the rows have a smaller one */
     double random_mean_gap;
     double random_far_gap;
+    int64_t kept;          /* rows */
+    int64_t groups;        /* kept; 0 without a group column */
+    int64_t missed_levels; /* of the categories, that are neither kept nor in hand */
+    int64_t short_levels;  /* that have fewer rows than a quota's `least` */
 } evenly_selection_summary;
 
 EVENLY_API evenly_status evenly_selection_describe(const evenly_selection *selection,

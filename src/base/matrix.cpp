@@ -26,24 +26,58 @@ bool all_finite(Span<const double> values) {
     return carries >> 63 == 0;
 }
 
+// The first of `count` values that the schema does not allow, or `count`. In a category, a gap is
+// one more level.
+template <class Value> int64_t first_refused(const Schema &schema, int64_t count, Value value_of) {
+    const bool takes_gaps = schema.takes_gaps();
+    for (int64_t column = 0; column < count; ++column) {
+        const double value = value_of(column);
+        if (std::isinf(value) ||
+            (std::isnan(value) && !takes_gaps && schema.kind(column) != EVENLY_KIND_CATEGORY))
+            return column;
+    }
+    return count;
+}
+
 } // namespace
 
-bool MatrixView::read(int64_t row, Span<double> values) const {
-    if (type == EVENLY_FLOAT32)
-        copy_row<float>(address(row, 0), column_stride, values.first(columns));
+MatrixView MatrixView::slice(int64_t first, int64_t count) const {
+    MatrixView part = *this;
+    part.rows = count;
+    if (type == EVENLY_TABLE)
+        part.row_stride += first;
     else
-        copy_row<double>(address(row, 0), column_stride, values.first(columns));
-    return all_finite(values.first(columns));
+        part.data = address(first, 0);
+    return part;
+}
+
+bool MatrixView::read(int64_t row, Span<double> values) const {
+    values = values.first(columns);
+    if (type == EVENLY_FLOAT32)
+        copy_row<float>(address(row, 0), column_stride, values);
+    else if (type == EVENLY_FLOAT64)
+        copy_row<double>(address(row, 0), column_stride, values);
+    else
+        table().read(table(), row_stride + row, 0, values);
+    return all_finite(values) ||
+           first_refused(schema, columns, [&](int64_t j) { return values[j]; }) == columns;
 }
 
 Status MatrixView::check_row(int64_t row, Error *error) const {
-    for (int64_t column = 0; column < columns; ++column) {
-        const double value = (*this)(row, column);
-        if (!std::isfinite(value))
-            return fail_at(error, EVENLY_BAD_DATA, row, column,
-                           "row %lld, column %lld is %s; drop or impute it", lld(row), lld(column),
-                           std::isnan(value) ? "NaN" : "infinite");
-    }
+    const int64_t column =
+        first_refused(schema, columns, [&](int64_t j) { return (*this)(row, j); });
+    if (column == columns) return EVENLY_OK;
+    return fail_at(error, EVENLY_BAD_DATA, row, column,
+                   "row %lld, column %lld is %s; drop or impute it", lld(row), lld(column),
+                   std::isnan((*this)(row, column)) ? "NaN" : "infinite");
+}
+
+Status MatrixView::check_kinds(const Schema &wanted, const char *whose, Error *error) const {
+    for (int64_t column = 0; column < schema.traits.size; ++column)
+        if (!schema.is_number(column) && schema.kind(column) != wanted.kind(column))
+            return fail_at(error, EVENLY_BAD_DATA, -1, column, "column %lld holds %s, but %s %s",
+                           lld(column), kind_name(schema.kind(column)), whose,
+                           kind_name(wanted.kind(column)));
     return EVENLY_OK;
 }
 

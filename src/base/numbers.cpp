@@ -6,32 +6,25 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/scanner.hpp"
 #include "base/status.hpp"
 
 namespace evenly {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-struct Scanner {
-    Text rest;
-
-    bool take(char c) {
-        if (rest.empty() || rest[0] != c) return false;
-        rest = rest.slice(1, rest.size - 1);
-        return true;
-    }
-    Text digits() {
-        const Text found =
-            rest.first(std::find_if_not(rest.begin(), rest.end(), is_digit) - rest.data);
-        rest = rest.slice(found.size, rest.size - found.size);
-        return found;
-    }
-};
-
 // strtod reads the locale's point, so it is given the digits without one.
 double value_of(Text whole, Text fraction, int64_t exponent) {
     constexpr int most_digits = 40;
+    // Up to here the digits and the power of ten are exact, so one division rounds rightly.
+    if (exponent == 0 && whole.size + fraction.size <= 15) {
+        double number = 0, scale = 1;
+        for (const char digit : whole) number = 10 * number + (digit - '0');
+        for (const char digit : fraction) {
+            number = 10 * number + (digit - '0');
+            scale *= 10;
+        }
+        return number / scale;
+    }
     char text[most_digits + 24] = "0";
     int used = 0;
     exponent -= fraction.size;
@@ -63,8 +56,9 @@ std::optional<Decimal> parse_decimal(Text text) {
         if (digits.empty() || digits.size > 4) return {};
         for (const char digit : digits) exponent = 10 * exponent + (down ? -1 : 1) * (digit - '0');
     }
+    if (!in.rest.empty() || whole.size + fraction.size == 0) return {};
     const double size = value_of(whole, fraction, exponent);
-    if (!in.rest.empty() || whole.size + fraction.size == 0 || std::isinf(size)) return {};
+    if (std::isinf(size)) return {};
     const bool padded =
         !scaled && size != std::floor(size) && !fraction.empty() && fraction.end()[-1] == '0';
     return Decimal{minus ? -size : size, !plus && !padded && (whole.size < 2 || whole[0] != '0')};

@@ -1,5 +1,7 @@
 #include "collect/collector.hpp"
 
+#include "model/model.hpp"
+
 namespace evenly {
 namespace {
 
@@ -7,8 +9,9 @@ namespace {
 constexpr double new_class_weight = 100;
 
 CollectorShape shape_of(const Model &model) {
-    const evenly_model_info info = describe(model);
-    return {info.columns, info.classes, scratch_size(model, 1)};
+    const ModelParts &parts = model.parts;
+    return {parts.columns, parts.classes(), scratch_size(model, 1), parts.schema,
+            parts.column_names};
 }
 
 } // namespace

@@ -12,6 +12,7 @@
 #include "collect/sample.hpp"
 #include "collect/surge.hpp"
 #include "model/api.hpp"
+#include "model/names.hpp"
 
 namespace evenly {
 
@@ -22,6 +23,8 @@ struct CollectorShape {
     int64_t columns = 0;
     int64_t classes = 0;
     int64_t scratch = 0; // bytes, for any model that it will use
+    Schema schema;
+    Names names; // of the columns
 };
 
 class Collector {

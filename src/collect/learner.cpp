@@ -102,7 +102,8 @@ struct ColdStart {
         made.fit_memory = arena.take<uint8_t>(sizes.fit);
         made.model_memory = arena.take<uint8_t>(sizes.model);
         Learner *learner = arena.put(made);
-        Collector *collector = Collector::layout(arena, {columns, classes, sizes.scratch}, options);
+        Collector *collector =
+            Collector::layout(arena, {columns, classes, sizes.scratch, {}, {}}, options);
         if (arena.placing()) collector->attach(*learner, learner->sample);
         return collector;
     }

@@ -23,6 +23,7 @@ struct ModelParts {
     uint32_t warnings = 0;
     double held_out_log_likelihood = std::numeric_limits<double>::quiet_NaN();
 
+    Schema schema;
     Span<const uint8_t> column_use; // EVENLY_COLUMN_*
     Span<const double> column_steps;
     Names column_names;

@@ -11,12 +11,13 @@ void ColumnMatcher::operator()(Arena &arena) {
 }
 
 // pandas and R write the row numbers first, with no name. Read by pandas, that column is named
-// "Unnamed: 0", and after another round "Unnamed: 0.1".
-bool ColumnMatcher::is_index(int32_t column) const {
-    if (offered_.names == nullptr || offered_.count < 2) return false;
-    const char *name = offered_.names[column];
+// "Unnamed: 0", and after another round "Unnamed: 0.1". For Arrow, pandas has a name of its own.
+bool is_index(const evenly_columns &columns, int32_t column) {
+    if (columns.names == nullptr || columns.count < 2) return false;
+    const char *name = columns.names[column];
     return (column == 0 && name[0] == '\0') || std::strcmp(name, "Unnamed: 0") == 0 ||
-           std::strncmp(name, "Unnamed: 0.", 11) == 0;
+           std::strncmp(name, "Unnamed: 0.", 11) == 0 ||
+           std::strncmp(name, "__index_level_", 14) == 0;
 }
 
 void ColumnMatcher::sort_names() {
@@ -86,7 +87,8 @@ Status ColumnMatcher::run(int32_t *chosen, int32_t &count, Error *error) {
     const bool takes_all = std::count(free_.begin(), free_.end(), 1) == wanted_.count;
     count = 0;
     for (int32_t column = 0; column < offered_.count; ++column)
-        if (free_[column] != 0 && (takes_all || !is_index(column))) chosen[count++] = column;
+        if (free_[column] != 0 && (takes_all || !is_index(offered_, column)))
+            chosen[count++] = column;
     if (count == 0)
         return fail(error, EVENLY_BAD_DATA, "%.200s has no columns left to use as features",
                     offered_.owner);

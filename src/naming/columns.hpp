@@ -7,6 +7,9 @@
 
 namespace evenly {
 
+// Whether a column is the index that pandas or R wrote.
+bool is_index(const evenly_columns &columns, int32_t column);
+
 class ColumnMatcher {
   public:
     // `wanted` has no columns where any will do.
@@ -18,7 +21,6 @@ class ColumnMatcher {
 
   private:
     Text key(int32_t column) const { return trimmed(text_of(offered_.names[column])); }
-    bool is_index(int32_t column) const;
     void sort_names();
     // Takes the one free column that `name` means, or gives -1.
     [[nodiscard]] Status take(const char *name, bool exactly, int32_t &column, Error *error);

@@ -6,26 +6,9 @@
 namespace evenly {
 namespace {
 
-bool is_word(Text text, const char *word) { return compare_folded(text, text_of(word)) == 0; }
-
-// "NA" may be a name among names, but not among numbers.
-bool marks_missing(Text cell, bool among_numbers) {
-    if (cell.empty() || same_text(cell, text_of("nan")) || same_text(cell, text_of("NaN")))
-        return true;
-    const auto marks = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "?"};
-    return among_numbers && std::any_of(marks.begin(), marks.end(),
-                                        [&](const char *mark) { return is_word(cell, mark); });
-}
-
 template <class T> int order_of(T a, T b) { return a < b ? -1 : b < a ? 1 : 0; }
 
 } // namespace
-
-std::optional<Decimal> number_named(Text name) {
-    if (is_word(name, "true")) return Decimal{1};
-    if (is_word(name, "false")) return Decimal{0};
-    return parse_decimal(name);
-}
 
 Status LabelValues::check_codes(Error *error) const {
     for (int64_t row = 0; labels_.codes != nullptr && row < rows(); ++row)

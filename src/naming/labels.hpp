@@ -7,9 +7,6 @@
 
 namespace evenly {
 
-// The number that a name spells. "true" and "false", in any case, spell 1 and 0.
-std::optional<Decimal> number_named(Text name);
-
 class LabelValues {
   public:
     // For labels whose sizes and pointers were checked.

@@ -1,4 +1,4 @@
-// How names are compared, and listed in a message.
+// How names are compared, what they spell, and how they are listed in a message.
 #pragma once
 
 #include <algorithm>
@@ -27,19 +27,32 @@ inline int compare_folded(Text a, Text b) {
     return a.size < b.size ? -1 : a.size > b.size ? 1 : 0;
 }
 
+inline bool is_word(Text text, const char *word) {
+    const Text wanted = text_of(word);
+    return text.size == wanted.size && compare_folded(text, wanted) == 0;
+}
+
+// The number that a name spells. "true" and "false", in any case, spell 1 and 0.
+std::optional<Decimal> number_named(Text name);
+
+// "NA" may be a name among names, but not among numbers.
+bool marks_missing(Text cell, bool among_numbers);
+
 // The first names that fit, quoted, and then how many are left.
 class NameList {
   public:
-    void add(const char *name) {
-        constexpr size_t longest = 40;
-        const size_t used = std::strlen(text_);
-        size_t length = std::min(std::strlen(name), longest);
-        while (length > 0 && (name[length] & 0xc0) == 0x80) --length; // not within a character
+    void add(const char *name) { add(text_of(name)); }
+    void add(Text name) {
+        constexpr int64_t longest = 40;
+        const auto used = static_cast<int64_t>(std::strlen(text_));
+        int64_t length = std::min(name.size, longest);
+        const bool cut = length < name.size;
+        while (cut && length > 0 && (name[length] & 0xc0) == 0x80) --length; // between characters
         if (more_ > 0 || used + length > room)
             ++more_;
         else
             std::snprintf(text_ + used, sizeof text_ - used, "%s'%.*s%s'", used > 0 ? ", " : "",
-                          static_cast<int>(length), name, name[length] != '\0' ? "..." : "");
+                          static_cast<int>(length), name.data, cut ? "..." : "");
     }
 
     // Call it once.
@@ -51,14 +64,14 @@ class NameList {
     }
 
   private:
-    static constexpr size_t room = 90;
+    static constexpr int64_t room = 90;
 
     char text_[room + 40] = "";
     int64_t more_ = 0;
 };
 
 struct Quoted : NameList {
-    explicit Quoted(const char *name) { add(name); }
+    template <class Name> explicit Quoted(Name name) { add(name); }
 };
 
 } // namespace evenly

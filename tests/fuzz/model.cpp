@@ -17,7 +17,7 @@ void require(bool holds) {
 
 void read_names(const evenly_model *model, const evenly_model_info &info) {
     for (int32_t i = 0; i < info.columns; ++i) {
-        evenly_column_info column{sizeof column, 0, 0, nullptr};
+        evenly_column_info column{sizeof column, 0, 0, nullptr, 0, 0};
         require(evenly_model_describe_column(model, i, &column, nullptr) == EVENLY_OK);
         require(column.name == nullptr || std::strlen(column.name) < most_memory);
     }

@@ -4,6 +4,7 @@ const ABI_VERSION = 2
 const MAX_ROWS = 1099511627776
 const MAX_COLUMNS = 65536
 const MAX_CLASSES = 65536
+const MAX_LEVELS = 65536
 const MAX_LAYERS = 128
 const MAX_HIDDEN = 8192
 const MAX_DEPTH = 8
@@ -11,6 +12,7 @@ const MAX_THREADS = 256
 const MAX_NAME_BYTES = 4096
 const FLOAT32 = 1
 const FLOAT64 = 2
+const TABLE = 3
 const TAU_AUTO = -1.0
 const COLLECT_ROUND = 256
 const MAX_SLOTS = 1073741824
@@ -18,14 +20,15 @@ const BY_METHOD = -1.0
 
 const STATUS = Choices((; ok = 0, bad_argument = 1, short_buffer = 2, bad_data = 3, unknown_label = 4, bad_file = 5, newer_version = 6, unsupported = 7, too_large = 8, not_ready = 9, system = 10))
 const WARN = Flags((; collapsed = 1, small_class = 2, constant_columns = 4, dependent_columns = 8, outliers = 16, repeated_rows = 32, all_rows_equal = 64, few_rows = 128, sampled = 256, not_converged = 512))
+const KIND = Choices((; auto = 0, number = 1, category = 2, time = 3, unused = 4, feature = 5))
 const PRESET = Choices((; default = 0, paper = 1))
 const KERNELS = Choices((; auto = 0, scalar = 1, sse2 = 2, avx2 = 3, avx512 = 4, neon = 5))
 const STAGE = Choices((; check = 0, reduce = 1, train = 2, calibrate = 3, folds = 4, probe = 5, done = 6, select = 7))
 const LABELS = Choices((; balanced = 0, paper = 1, ratio = 2))
 const REDUCE = Choices((; auto = 0, none = 1, pca = 2, umap = 3))
 const SCALE = Choices((; robust = 0, zscore = 1, max_norm = 2))
-const DENSITY = Choices((; flow = 0, gaussian = 1, mixture = 2, none = 3))
-const COLUMN = Choices((; used = 0, constant = 1, dependent = 2))
+const DENSITY = Choices((; flow = 0, gaussian = 1, mixture = 2, none = 3, levels = 4))
+const COLUMN = Choices((; used = 0, constant = 1, dependent = 2, levels = 3))
 const UNITS = Choices((; auto = 0, shared = 1, mixed = 2))
 const ROW = Choices((; unused = 0, training = 1, held_out = 2, outlier = 3))
 const DECISION = Flags((; novel = 1, flood = 2, stuck = 4, drift = 8))
@@ -39,6 +42,8 @@ const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density =
 const JOB = Choices((; fit = 0, calibrate = 1, select = 2, collect = 3, tune = 4, assess = 5, load = 6))
 const OPTION = Choices((; integer = 0, real = 1, choice = 2, switch = 3))
 const TOPIC = Flags((; preset = 1, density = 2, folds = 4, weights = 8, running = 16, selecting = 32, collecting = 64, tuning = 128, risk = 256, host = 512))
+const SOURCE = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, seconds = 4, arrow = 5))
+const NOTE = Choices((; none = 0, id = 1, free_text = 2, empty = 3, unreadable = 4, rounding_noise = 5, maybe_id = 6, maybe_marker = 7))
 
 "The constants that each field of each struct holds."
 const FIELDS = Dict{Tuple,Any}(
@@ -54,6 +59,7 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_model_info, :warnings) => WARN,
     (:evenly_model_info, :density) => DENSITY,
     (:evenly_column_info, :use) => COLUMN,
+    (:evenly_column_info, :kind) => KIND,
     (:evenly_fit_options, :reducer) => REDUCE,
     (:evenly_fit_options, :units) => UNITS,
     (:evenly_fit_options, :scaling) => SCALE,
@@ -61,7 +67,7 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_fit_summary, :warnings) => WARN,
     (:evenly_decision, :flags) => DECISION,
     (:evenly_labels, :type) => VALUES,
-    (:evenly_risk_report, :kind) => RISK,
+    (:evenly_risk_report, :kind) => KIND,
     (:evenly_risk_report, :covers) => RISK,
     (:evenly_risk_report, :cautions) => RISK,
     (:evenly_estimate, :kind) => RISK,
@@ -86,8 +92,13 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_tune_candidate, :label_rule) => LABELS,
     (:evenly_job_options, :job) => JOB,
     (:evenly_option_info, :type) => OPTION,
+    (:evenly_source, :type) => SOURCE,
+    (:evenly_source, :kind) => KIND,
+    (:evenly_table_column, :kind) => KIND,
+    (:evenly_table_column, :note) => NOTE,
 )
 
+abstract type evenly_table end
 abstract type evenly_pool end
 abstract type evenly_model end
 abstract type evenly_fit end
@@ -187,6 +198,8 @@ mutable struct evenly_column_info <: CStruct
     use::Int32
     step::Float64
     name::Ptr{Cchar}
+    kind::Int32
+    has_gaps::Int32
 end
 
 mutable struct evenly_class_info <: CStruct
@@ -233,6 +246,7 @@ mutable struct evenly_fit_options <: CStruct
     held_out_fraction::Float64
     column_names::Ptr{Ptr{Cchar}}
     class_names::Ptr{Ptr{Cchar}}
+    table::Ptr{evenly_table}
 end
 
 mutable struct evenly_fit_summary <: CStruct
@@ -393,6 +407,12 @@ mutable struct evenly_entropy_report <: CStruct
     gap::Float64
 end
 
+mutable struct evenly_quota <: CStruct
+    column::Ptr{Cchar}
+    least::Int64
+    most::Int64
+end
+
 mutable struct evenly_selection_data <: CStruct
     struct_size::UInt32
     reserved::Int32
@@ -403,6 +423,10 @@ mutable struct evenly_selection_data <: CStruct
     have_labels::Ptr{Int32}
     model::Ptr{evenly_model}
     typical::Ptr{evenly_matrix}
+    table::Ptr{evenly_table}
+    quotas::Ptr{evenly_quota}
+    quota_count::Int64
+    group_column::Ptr{Cchar}
 end
 
 mutable struct evenly_selection_options <: CStruct
@@ -437,6 +461,10 @@ mutable struct evenly_selection_summary <: CStruct
     far_gap::Float64
     random_mean_gap::Float64
     random_far_gap::Float64
+    kept::Int64
+    groups::Int64
+    missed_levels::Int64
+    short_levels::Int64
 end
 
 mutable struct evenly_tune_data <: CStruct
@@ -513,6 +541,54 @@ mutable struct evenly_option_info <: CStruct
     topic::Int64
     range::NTuple{96,Cchar}
     initial::NTuple{32,Cchar}
+end
+
+mutable struct evenly_source <: CStruct
+    name::Ptr{Cchar}
+    type::Int32
+    kind::Int32
+    values::Ptr{Cvoid}
+    count::Int64
+    stride::Int64
+    codes::Ptr{Int32}
+    rows::Int64
+    arrow_schema::Ptr{Cvoid}
+end
+
+mutable struct evenly_role <: CStruct
+    column::Ptr{Cchar}
+    kind::Int64
+end
+
+mutable struct evenly_table_options <: CStruct
+    struct_size::UInt32
+    only_roles::Int32
+    roles::Ptr{evenly_role}
+    role_count::Int64
+    missing_values::Ptr{Ptr{Cchar}}
+    missing_count::Int64
+    like_model::Ptr{evenly_model}
+    like_table::Ptr{evenly_table}
+    like_collector::Ptr{evenly_collector}
+    owner::Ptr{Cchar}
+end
+
+mutable struct evenly_table_info <: CStruct
+    struct_size::UInt32
+    columns::Int32
+    rows::evenly_matrix
+    names::Ptr{Ptr{Cchar}}
+    places::Ptr{Int32}
+end
+
+mutable struct evenly_table_column <: CStruct
+    struct_size::UInt32
+    kind::Int32
+    name::Ptr{Cchar}
+    gaps::Int64
+    levels::Int32
+    note::Int32
+    message::NTuple{256,Cchar}
 end
 
 @c_plain Int32 evenly_abi_version()
@@ -632,3 +708,10 @@ end
 @c_call evenly_sampler_size(Int64, Ptr{Csize_t})
 @c_call evenly_sampler_init(Ptr{Float64}, Int64, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_sampler}})
 @c_call evenly_sampler_draw(Ptr{evenly_sampler}, Int64, Int64, UInt64, Ptr{Int64})
+@c_call evenly_table_size(Ptr{evenly_source}, Int64, Ptr{evenly_table_options}, Ptr{Csize_t})
+@c_call evenly_table_init(Ptr{evenly_source}, Int64, Ptr{evenly_table_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_table}})
+@c_call evenly_table_step(Ptr{evenly_table}, Ptr{evenly_progress})
+@c_call evenly_table_describe(Ptr{evenly_table}, Ptr{evenly_table_info})
+@c_call evenly_table_describe_column(Ptr{evenly_table}, Int32, Ptr{evenly_table_column})
+@c_call evenly_table_read(Ptr{evenly_table}, Int64, Int64, Ptr{Float64})
+@c_call evenly_table_cell(Ptr{evenly_table}, Int64, Int32, Ptr{Cchar}, Csize_t, Ptr{Int64})

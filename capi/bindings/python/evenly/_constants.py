@@ -5,6 +5,7 @@ ABI_VERSION = 2
 MAX_ROWS = 1099511627776
 MAX_COLUMNS = 65536
 MAX_CLASSES = 65536
+MAX_LEVELS = 65536
 MAX_LAYERS = 128
 MAX_HIDDEN = 8192
 MAX_DEPTH = 8
@@ -12,6 +13,7 @@ MAX_THREADS = 256
 MAX_NAME_BYTES = 4096
 FLOAT32 = 1
 FLOAT64 = 2
+TABLE = 3
 TAU_AUTO = -1.0
 COLLECT_ROUND = 256
 MAX_SLOTS = 1073741824
@@ -20,14 +22,15 @@ BY_METHOD = -1.0
 # Each enumeration, by the words that stand for its values.
 STATUS = {'ok': 0, 'bad-argument': 1, 'short-buffer': 2, 'bad-data': 3, 'unknown-label': 4, 'bad-file': 5, 'newer-version': 6, 'unsupported': 7, 'too-large': 8, 'not-ready': 9, 'system': 10}
 WARN = {'collapsed': 1, 'small-class': 2, 'constant-columns': 4, 'dependent-columns': 8, 'outliers': 16, 'repeated-rows': 32, 'all-rows-equal': 64, 'few-rows': 128, 'sampled': 256, 'not-converged': 512}
+KIND = {'auto': 0, 'number': 1, 'category': 2, 'time': 3, 'unused': 4, 'feature': 5}
 PRESET = {'default': 0, 'paper': 1}
 KERNELS = {'auto': 0, 'scalar': 1, 'sse2': 2, 'avx2': 3, 'avx512': 4, 'neon': 5}
 STAGE = {'check': 0, 'reduce': 1, 'train': 2, 'calibrate': 3, 'folds': 4, 'probe': 5, 'done': 6, 'select': 7}
 LABELS = {'balanced': 0, 'paper': 1, 'ratio': 2}
 REDUCE = {'auto': 0, 'none': 1, 'pca': 2, 'umap': 3}
 SCALE = {'robust': 0, 'zscore': 1, 'max-norm': 2}
-DENSITY = {'flow': 0, 'gaussian': 1, 'mixture': 2, 'none': 3}
-COLUMN = {'used': 0, 'constant': 1, 'dependent': 2}
+DENSITY = {'flow': 0, 'gaussian': 1, 'mixture': 2, 'none': 3, 'levels': 4}
+COLUMN = {'used': 0, 'constant': 1, 'dependent': 2, 'levels': 3}
 UNITS = {'auto': 0, 'shared': 1, 'mixed': 2}
 ROW = {'unused': 0, 'training': 1, 'held-out': 2, 'outlier': 3}
 DECISION = {'novel': 1, 'flood': 2, 'stuck': 4, 'drift': 8}
@@ -41,6 +44,8 @@ WEIGHTING = {'none': 0, 'classes': 1, 'density': 2, 'class-density': 3}
 JOB = {'fit': 0, 'calibrate': 1, 'select': 2, 'collect': 3, 'tune': 4, 'assess': 5, 'load': 6}
 OPTION = {'integer': 0, 'real': 1, 'choice': 2, 'switch': 3}
 TOPIC = {'preset': 1, 'density': 2, 'folds': 4, 'weights': 8, 'running': 16, 'selecting': 32, 'collecting': 64, 'tuning': 128, 'risk': 256, 'host': 512}
+SOURCE = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'seconds': 4, 'arrow': 5}
+NOTE = {'none': 0, 'id': 1, 'free-text': 2, 'empty': 3, 'unreadable': 4, 'rounding-noise': 5, 'maybe-id': 6, 'maybe-marker': 7}
 
 # The fields that hold one, by their struct.
 FIELDS = {
@@ -56,6 +61,7 @@ FIELDS = {
     ("ModelInfo", "warnings"): WARN,
     ("ModelInfo", "density"): DENSITY,
     ("ColumnInfo", "use"): COLUMN,
+    ("ColumnInfo", "kind"): KIND,
     ("FitOptions", "reducer"): REDUCE,
     ("FitOptions", "units"): UNITS,
     ("FitOptions", "scaling"): SCALE,
@@ -63,7 +69,7 @@ FIELDS = {
     ("FitSummary", "warnings"): WARN,
     ("Decision", "flags"): DECISION,
     ("Labels", "type"): VALUES,
-    ("RiskReport", "kind"): RISK,
+    ("RiskReport", "kind"): KIND,
     ("RiskReport", "covers"): RISK,
     ("RiskReport", "cautions"): RISK,
     ("Estimate", "kind"): RISK,
@@ -88,4 +94,8 @@ FIELDS = {
     ("TuneCandidate", "label_rule"): LABELS,
     ("JobOptions", "job"): JOB,
     ("OptionInfo", "type"): OPTION,
+    ("Source", "type"): SOURCE,
+    ("Source", "kind"): KIND,
+    ("TableColumn", "kind"): KIND,
+    ("TableColumn", "note"): NOTE,
 }

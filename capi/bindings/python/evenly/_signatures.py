@@ -125,4 +125,11 @@ CALLS: dict[str, tuple[Any, list[Any]]] = {
     "sampler_size": (c.I32, [c.I64, POINTER(c.SIZE), POINTER(c.Error)]),
     "sampler_init": (c.I32, [POINTER(c.F64), c.I64, c.ADDRESS, c.SIZE, POINTER(c.ADDRESS), POINTER(c.Error)]),
     "sampler_draw": (c.I32, [c.ADDRESS, c.I64, c.I64, c.U64, POINTER(c.I64), POINTER(c.Error)]),
+    "table_size": (c.I32, [POINTER(c.Source), c.I64, POINTER(c.TableOptions), POINTER(c.SIZE), POINTER(c.Error)]),
+    "table_init": (c.I32, [POINTER(c.Source), c.I64, POINTER(c.TableOptions), c.ADDRESS, c.SIZE, POINTER(c.ADDRESS), POINTER(c.Error)]),
+    "table_step": (c.I32, [c.ADDRESS, POINTER(c.Progress), POINTER(c.Error)]),
+    "table_describe": (c.I32, [c.ADDRESS, POINTER(c.TableInfo), POINTER(c.Error)]),
+    "table_describe_column": (c.I32, [c.ADDRESS, c.I32, POINTER(c.TableColumn), POINTER(c.Error)]),
+    "table_read": (c.I32, [c.ADDRESS, c.I64, c.I64, POINTER(c.F64), POINTER(c.Error)]),
+    "table_cell": (c.I32, [c.ADDRESS, c.I64, c.I32, c.TEXT, c.SIZE, POINTER(c.I64), POINTER(c.Error)]),
 }

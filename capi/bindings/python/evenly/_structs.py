@@ -123,6 +123,8 @@ class ColumnInfo(ctypes.Structure):
         ("use", I32),
         ("step", F64),
         ("name", TEXT),
+        ("kind", I32),
+        ("has_gaps", I32),
     )
 
 
@@ -175,6 +177,7 @@ class FitOptions(ctypes.Structure):
         ("held_out_fraction", F64),
         ("column_names", POINTER(TEXT)),
         ("class_names", POINTER(TEXT)),
+        ("table", ADDRESS),
     )
 
 
@@ -364,6 +367,14 @@ class EntropyReport(ctypes.Structure):
     )
 
 
+class Quota(ctypes.Structure):
+    _fields_ = (
+        ("column", TEXT),
+        ("least", I64),
+        ("most", I64),
+    )
+
+
 class SelectionData(ctypes.Structure):
     _fields_ = (
         ("struct_size", U32),
@@ -375,6 +386,10 @@ class SelectionData(ctypes.Structure):
         ("have_labels", POINTER(I32)),
         ("model", ADDRESS),
         ("typical", POINTER(Matrix)),
+        ("table", ADDRESS),
+        ("quotas", POINTER(Quota)),
+        ("quota_count", I64),
+        ("group_column", TEXT),
     )
 
 
@@ -415,6 +430,10 @@ class SelectionSummary(ctypes.Structure):
         ("far_gap", F64),
         ("random_mean_gap", F64),
         ("random_far_gap", F64),
+        ("kept", I64),
+        ("groups", I64),
+        ("missed_levels", I64),
+        ("short_levels", I64),
     )
 
 
@@ -505,4 +524,62 @@ class OptionInfo(ctypes.Structure):
         ("topic", I64),
         ("range", ctypes.c_char * 96),
         ("initial", ctypes.c_char * 32),
+    )
+
+
+class Source(ctypes.Structure):
+    _fields_ = (
+        ("name", TEXT),
+        ("type", I32),
+        ("kind", I32),
+        ("values", ADDRESS),
+        ("count", I64),
+        ("stride", I64),
+        ("codes", POINTER(I32)),
+        ("rows", I64),
+        ("arrow_schema", ADDRESS),
+    )
+
+
+class Role(ctypes.Structure):
+    _fields_ = (
+        ("column", TEXT),
+        ("kind", I64),
+    )
+
+
+class TableOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("only_roles", I32),
+        ("roles", POINTER(Role)),
+        ("role_count", I64),
+        ("missing_values", POINTER(TEXT)),
+        ("missing_count", I64),
+        ("like_model", ADDRESS),
+        ("like_table", ADDRESS),
+        ("like_collector", ADDRESS),
+        ("owner", TEXT),
+    )
+
+
+class TableInfo(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("columns", I32),
+        ("rows", Matrix),
+        ("names", POINTER(TEXT)),
+        ("places", POINTER(I32)),
+    )
+
+
+class TableColumn(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("kind", I32),
+        ("name", TEXT),
+        ("gaps", I64),
+        ("levels", I32),
+        ("note", I32),
+        ("message", ctypes.c_char * 256),
     )

@@ -11,6 +11,7 @@ pub(crate) const ABI_VERSION: i64 = 2;
 pub(crate) const MAX_ROWS: i64 = 1099511627776;
 pub(crate) const MAX_COLUMNS: i64 = 65536;
 pub(crate) const MAX_CLASSES: i64 = 65536;
+pub(crate) const MAX_LEVELS: i64 = 65536;
 pub(crate) const MAX_LAYERS: i64 = 128;
 pub(crate) const MAX_HIDDEN: i64 = 8192;
 pub(crate) const MAX_DEPTH: i64 = 8;
@@ -18,10 +19,15 @@ pub(crate) const MAX_THREADS: i64 = 256;
 pub(crate) const MAX_NAME_BYTES: i64 = 4096;
 pub(crate) const FLOAT32: i64 = 1;
 pub(crate) const FLOAT64: i64 = 2;
+pub(crate) const TABLE: i64 = 3;
 pub(crate) const TAU_AUTO: f64 = -1.0;
 pub(crate) const COLLECT_ROUND: i64 = 256;
 pub(crate) const MAX_SLOTS: i64 = 1073741824;
 pub(crate) const BY_METHOD: f64 = -1.0;
+
+#[repr(C)]
+#[derive(Debug)]
+pub(crate) struct RawTable([u8; 0]);
 
 #[repr(C)]
 #[derive(Debug)]
@@ -106,6 +112,24 @@ c_flags! {
         SAMPLED = 256,
         /// Still improving at `max_epochs`.
         NOT_CONVERGED = 512,
+    }
+}
+
+c_choice! {
+    /// What a column holds. Every column of a plain matrix is a number.
+    pub struct Kind(i32) {
+        /// A guess, which leaves ids and free text out.
+        AUTO = 0,
+        /// Number.
+        NUMBER = 1,
+        /// Category.
+        CATEGORY = 2,
+        /// Time.
+        TIME = 3,
+        /// Unused.
+        UNUSED = 4,
+        /// A guess among number, category and time.
+        FEATURE = 5,
     }
 }
 
@@ -208,6 +232,8 @@ c_choice! {
         MIXTURE = 2,
         /// All fitted rows were equal.
         NONE = 3,
+        /// Of levels alone, as no number varied.
+        LEVELS = 4,
     }
 }
 
@@ -220,6 +246,8 @@ c_choice! {
         CONSTANT = 1,
         /// Dependent.
         DEPENDENT = 2,
+        /// It counts by its levels or gaps, and gives no coordinate.
+        LEVELS = 3,
     }
 }
 
@@ -320,7 +348,7 @@ c_choice! {
     pub struct Method(i32) {
         /// Cover, or sample with EVENLY_NEED_PROBABILITIES. But a caller who asks for a density or has EVENLY_NEED_MODEL, and gives no `have`, `priority` or `distance`, gets rare as `evenly_select` does it: by the model's density alone, with that call's defaults.
         AUTO = 0,
-        /// Rows that leave no row far from a kept one. No two are copies while distinct rows remain. With labels, the classes take turns.
+        /// Rows that leave no row far from a kept one. No two are copies while distinct rows remain. With labels, the classes take turns. Where `keep` allows, each level of each category is kept or in hand, and so is a gap of each column that has some.
         COVER = 1,
         /// One row at random from each of cover's cells. Every row has a chance above 0, and the chances do not depend on the seed. Labels count if `keep` allows each class a row.
         SAMPLE = 2,
@@ -439,6 +467,46 @@ c_flags! {
     }
 }
 
+c_choice! {
+    /// The values of `evenly source *`.
+    pub struct Source(i32) {
+        /// Const char \*, ending in NUL; NULL is a gap. Spaces around it do not count, and it may spell a number or a time.
+        TEXT = 0,
+        /// NaN is a gap.
+        FLOAT32 = 1,
+        /// float64.
+        FLOAT64 = 2,
+        /// int64.
+        INT64 = 3,
+        /// Double: a time, since 1970 in UTC.
+        SECONDS = 4,
+        /// Struct ArrowArray, of Arrow's C data interface: the chunks of one column. A struct, such as a record batch, gives a column for each child. Lists of numbers that all have one length give a column for each place, named as "name\[0\]". Nothing is released.
+        ARROW = 5,
+    }
+}
+
+c_choice! {
+    /// What a user should be told of a column. The first five say why it was left out.
+    pub struct Note(i32) {
+        /// None.
+        NONE = 0,
+        /// Id.
+        ID = 1,
+        /// Free text.
+        FREE_TEXT = 2,
+        /// Empty.
+        EMPTY = 3,
+        /// A nested type, or dates whose day and month may be swapped.
+        UNREADABLE = 4,
+        /// 0, but for the errors of arithmetic.
+        ROUNDING_NOISE = 5,
+        /// Maybe id.
+        MAYBE_ID = 6,
+        /// A value such as -9999 may stand for a gap.
+        MAYBE_MARKER = 7,
+    }
+}
+
 c_struct! {
     pub(crate) struct RawError {
         pub(crate) row: i64,
@@ -537,7 +605,7 @@ c_sized! {
         pub format_version: i32,
         /// Of a row.
         pub columns: i32,
-        /// Of its coordinates; 0 if all fitted rows were equal.
+        /// Of its coordinates; 0 if no number varied in fitting.
         pub dimensions: i32,
         /// 0 if fitted without labels.
         pub classes: i32,
@@ -581,6 +649,8 @@ c_sized! {
         pub(crate) r#use: ColumnUse,
         pub(crate) step: f64,
         pub(crate) name: Address<Char>,
+        pub(crate) kind: Kind,
+        pub(crate) has_gaps: i32,
     }
 }
 
@@ -650,6 +720,7 @@ c_options! {
         pub held_out_fraction: f64,
         pub(crate) column_names: Address<*const Char>,
         pub(crate) class_names: Address<*const Char>,
+        pub(crate) table: Address<RawTable>,
     }
 }
 
@@ -785,7 +856,7 @@ c_sized! {
     /// `evenly_risk_report`. A figure that does not apply, or was not asked for, is NaN.
     pub struct Report {
         /// Of `dd_risk`: EXACT from a known risk, ESTIMATE from rows.
-        pub kind: Notes,
+        pub kind: Kind,
         /// EVENLY_RISK_COVERS_\*.
         pub covers: Notes,
         /// EVENLY_RISK_VACUOUS and those after it.
@@ -922,6 +993,14 @@ c_sized! {
     }
 }
 
+c_struct! {
+    pub(crate) struct RawQuota {
+        pub(crate) column: *const Char,
+        pub(crate) least: i64,
+        pub(crate) most: i64,
+    }
+}
+
 c_sized! {
     pub(crate) struct RawSelectionData {
         pub(crate) reserved: i32,
@@ -932,6 +1011,10 @@ c_sized! {
         pub(crate) have_labels: Address<i32>,
         pub(crate) model: Address<RawModel>,
         pub(crate) typical: Address<RawMatrix>,
+        pub(crate) table: Address<RawTable>,
+        pub(crate) quotas: Address<RawQuota>,
+        pub(crate) quota_count: i64,
+        pub(crate) group_column: Address<Char>,
     }
 }
 
@@ -985,6 +1068,14 @@ c_sized! {
         pub random_mean_gap: f64,
         /// Random far gap.
         pub random_far_gap: f64,
+        /// Rows.
+        pub kept: i64,
+        /// Kept; 0 without a group column.
+        pub groups: i64,
+        /// Of the categories, that are neither kept nor in hand.
+        pub missed_levels: i64,
+        /// That have fewer rows than a quota's `least`.
+        pub short_levels: i64,
     }
 }
 
@@ -1093,6 +1184,65 @@ c_sized! {
         pub(crate) topic: i64,
         pub(crate) range: [u8; 96],
         pub(crate) initial: [u8; 32],
+    }
+}
+
+c_struct! {
+    pub(crate) struct RawSource {
+        pub(crate) name: *const Char,
+        pub(crate) r#type: Source,
+        pub(crate) kind: Kind,
+        pub(crate) values: *const c_void,
+        pub(crate) count: i64,
+        pub(crate) stride: i64,
+        pub(crate) codes: *const i32,
+        pub(crate) rows: i64,
+        pub(crate) arrow_schema: *const c_void,
+    }
+}
+
+c_struct! {
+    pub(crate) struct RawRole {
+        pub(crate) column: *const Char,
+        pub(crate) kind: i64,
+    }
+}
+
+c_options! {
+    /// `evenly_table_options`. Zeros are the defaults.
+    pub struct TableOptions {
+        /// 1 leaves out every column that has no role.
+        pub only_roles: i32,
+        pub(crate) roles: Address<RawRole>,
+        /// Role count.
+        pub role_count: i64,
+        pub(crate) missing_values: Address<*const Char>,
+        /// Missing count.
+        pub missing_count: i64,
+        pub(crate) like_model: Address<RawModel>,
+        pub(crate) like_table: Address<RawTable>,
+        pub(crate) like_collector: Address<RawCollector>,
+        pub(crate) owner: Address<Char>,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawTableInfo {
+        pub(crate) columns: i32,
+        pub(crate) rows: RawMatrix,
+        pub(crate) names: Address<*const Char>,
+        pub(crate) places: Address<i32>,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawTableColumn {
+        pub(crate) kind: Kind,
+        pub(crate) name: Address<Char>,
+        pub(crate) gaps: i64,
+        pub(crate) levels: i32,
+        pub(crate) note: Note,
+        pub(crate) message: [u8; 256],
     }
 }
 
@@ -1206,6 +1356,13 @@ c_calls! {
     fn evenly_sampler_size(count: i64, size: *mut usize);
     fn evenly_sampler_init(weights: *const f64, count: i64, memory: *mut c_void, memory_size: usize, sampler: *mut *const RawSampler);
     fn evenly_sampler_draw(sampler: *const RawSampler, first: i64, count: i64, seed: u64, rows: *mut i64);
+    fn evenly_table_size(sources: *const RawSource, count: i64, options: *const TableOptions, size: *mut usize);
+    fn evenly_table_init(sources: *const RawSource, count: i64, options: *const TableOptions, memory: *mut c_void, memory_size: usize, table: *mut *mut RawTable);
+    fn evenly_table_step(table: *mut RawTable, progress: *mut Progress);
+    fn evenly_table_describe(table: *const RawTable, info: *mut RawTableInfo);
+    fn evenly_table_describe_column(table: *const RawTable, column: i32, info: *mut RawTableColumn);
+    fn evenly_table_read(table: *const RawTable, first: i64, count: i64, values: *mut f64);
+    fn evenly_table_cell(table: *const RawTable, row: i64, column: i32, text: *mut Char, size: usize, length: *mut i64);
 }
 
 extern "C" {
@@ -1220,7 +1377,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Source, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, TableOptions};
 }
 
 pub(crate) mod for_risk {

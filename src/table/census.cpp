@@ -1,0 +1,74 @@
+#include "table/census.hpp"
+
+#include "naming/text.hpp"
+
+namespace evenly {
+namespace {
+
+// What is left when nearly equal doubles are subtracted is tiny, and has only a few bits. A
+// measurement that is as tiny has many.
+bool may_be_rounding_noise(double value) {
+    if (std::fabs(value) > 1e-12) return false;
+    int exponent = 0;
+    const double leading_bits = std::ldexp(std::frexp(value, &exponent), 14);
+    return std::fabs(leading_bits - std::round(leading_bits)) < 1e-9;
+}
+
+} // namespace
+
+void Census::End::add(double number) {
+    if (number < value)
+        *this = {number, 1, value};
+    else if (number == value)
+        ++count;
+    else if (number < next)
+        next = number;
+}
+
+void Census::add_number(double value, int64_t row) {
+    numbers.add(row);
+    if (std::isinf(value)) return infinite.add(row);
+    low.add(value);
+    high.add(-value);
+    whole = whole && value == std::floor(value);
+    rising = rising && value > last;
+    rounding_noise = rounding_noise && may_be_rounding_noise(value);
+    last = value;
+}
+
+void Census::add_word(Text word, int64_t row) {
+    words.add(row);
+    spaced_words += std::find(word.begin(), word.end(), ' ') != word.end() ? 1 : 0;
+    if (distinct_words > few_words) return;
+    const double key = text_key(word);
+    if (std::find(word_keys, word_keys + few_words, key) != word_keys + few_words) return;
+    if (distinct_words < few_words) word_keys[distinct_words] = key;
+    ++distinct_words;
+}
+
+void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
+    if (cell.type == TableCell::Type::ragged) return ragged.add(row);
+    const CellMeaning found = reader.meaning(cell);
+    switch (found.type) {
+    case CellMeaning::Type::gap:
+        return gaps.add(row);
+    case CellMeaning::Type::mark:
+        return marks.add(row);
+    case CellMeaning::Type::number:
+        return add_number(found.number, row);
+    case CellMeaning::Type::word:
+        return add_word(trimmed(cell.text), row);
+    case CellMeaning::Type::time:
+        times.add(row);
+        if (std::isnan(found.time.day_first))
+            not_day_first.add(row);
+        else if (std::isnan(found.time.month_first))
+            not_month_first.add(row);
+        else if (std::isinf(found.time.day_first))
+            infinite.add(row);
+        else if (found.time.day_first != found.time.month_first)
+            ambiguous.add(row);
+    }
+}
+
+} // namespace evenly
