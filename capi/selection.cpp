@@ -3,6 +3,7 @@
 #include "fit_options.hpp"
 #include "model/model.hpp"
 #include "select/job.hpp"
+#include "table.hpp"
 #include "weights.hpp"
 
 using namespace evenly;
@@ -19,6 +20,11 @@ Status read_data(const evenly_selection_data *given, decltype(check_shape) check
     if (data.have != nullptr) EVENLY_TRY(check(data.have, "have", error));
     if (data.typical != nullptr) EVENLY_TRY(check(data.typical, "typical", error));
     if (data.model != nullptr) EVENLY_TRY(open_handle(data.model, request.model, "model", error));
+    if (data.table != nullptr) EVENLY_TRY(open_finished_table(data.table, request.table, error));
+    EVENLY_TRY(check_count(data.quota_count, 0, EVENLY_MAX_COLUMNS, "quota_count", error));
+    if (data.quota_count > 0) EVENLY_REQUIRE(data.quotas);
+    request.quotas = {data.quotas, data.quota_count};
+    request.group_column = data.group_column;
     request.rows = *data.rows;
     request.labels = labels_of(data.labels, request.rows.rows);
     request.priority = optional(data.priority, request.rows.rows);

@@ -18,7 +18,7 @@ typedef struct evenly_selection evenly_selection;
  * that shapes the density. Cover and sample weigh the rows by a density only then. */
 enum {
     /* Cover, or sample with EVENLY_NEED_PROBABILITIES. But a caller who asks for a density or has
-     * EVENLY_NEED_MODEL, and gives no `have`, `priority` or `distance`, gets rare as
+     * EVENLY_NEED_MODEL, and gives no `have`, `priority`, `distance`, quota or group, gets rare as
      * `evenly_select` does it: by the model's density alone, with that call's defaults. */
     EVENLY_METHOD_AUTO = 0,
     /* Rows that leave no row far from a kept one. No two are copies while distinct rows remain.
@@ -187,7 +187,7 @@ typedef struct evenly_selection_summary {
     double random_far_gap;
     int64_t kept;          /* rows */
     int64_t groups;        /* kept; 0 without a group column */
-    int64_t missed_levels; /* of the categories, that are neither kept nor in hand */
+    int64_t missed_levels; /* under cover: of the categories, neither kept nor in hand */
     int64_t short_levels;  /* that have fewer rows than a quota's `least` */
 } evenly_selection_summary;
 

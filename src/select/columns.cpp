@@ -90,6 +90,7 @@ ColumnSurvey ColumnSurvey::layout(Arena &arena, const MatrixView &rows, const Ma
     survey.rows_ = rows;
     survey.typical_ = typical;
     survey.profiles_ = arena.take<ColumnProfile>(rows.columns);
+    survey.levels_ = LevelCoder::layout(arena, rows);
     survey.values_ = arena.take<double>(rows.columns);
     const int64_t affordable = std::clamp<int64_t>((1 << 20) / rows.columns, 512, 16384);
     survey.sample_ = arena.take<double>(std::min(typical.rows, affordable));
@@ -113,13 +114,28 @@ Status ColumnSurvey::scan(int64_t budget, Error *error) {
                   ColumnProfile{HUGE_VAL, -HUGE_VAL, 0, 0, 0, 0, {}});
     for (const int64_t end = std::min(rows_.rows, row_ + budget); row_ < end; ++row_) {
         if (!rows_.read(row_, values_)) return rows_.check_row(row_, error);
-        for (int64_t j = 0; j < values_.size; ++j) {
+        levels_.count(values_);
+        for (int64_t j = 0; j < rows_.schema.traits.size; ++j)
+            if (!rows_.schema.is_number(j)) values_[j] = 0;
+        for (int64_t j = 0; j < values_.size; ++j) { // a gap changes neither
             profiles_[j].low = std::min(profiles_[j].low, values_[j]);
             profiles_[j].high = std::max(profiles_[j].high, values_[j]);
         }
         unit_rows_ += std::fabs(dot(values_, values_) - 1) < 0.02 ? 1 : 0;
     }
-    return row_ == rows_.rows ? check_sample(error) : Status{EVENLY_OK};
+    if (row_ < rows_.rows) return EVENLY_OK;
+    levels_.finish();
+    return check_sample(error);
+}
+
+void ColumnSurvey::keep_numbers(Span<double> values) const {
+    for (int64_t j = 0; j < values.size; ++j)
+        if (std::isnan(values[j]) || !rows_.schema.is_number(j)) values[j] = profiles_[j].median;
+}
+
+double ColumnSurvey::deviations(int64_t column, double value) const {
+    const bool as_number = rows_.schema.is_number(column) && !std::isnan(value);
+    return as_number ? profiles_[column].deviations(value) : levels_.deviations(column, value);
 }
 
 Status ColumnSurvey::check_sample(Error *error) {
@@ -130,21 +146,25 @@ Status ColumnSurvey::check_sample(Error *error) {
 
 void ColumnSurvey::profile(int64_t column) {
     ColumnProfile &found = profiles_[column];
-    const bool single = rows_.type == EVENLY_FLOAT32;
-    found.median = found.low;
-    if (is_constant(found.low, found.high, single)) return;
-    for (int64_t i = 0; i < sample_.size; ++i) sample_[i] = typical_(sample_row(i), column);
-    std::sort(sample_.begin(), sample_.end());
-    double &last = sample_[sample_.size - 1];
-    if (is_constant(sample_[0], last, single)) { // it varies only in rows that the sample missed
-        sample_[0] = found.low;
+    const bool single = rows_.is_single(column);
+    found.median = found.low <= found.high ? found.low : 0;
+    if (found.low > found.high || is_constant(found.low, found.high, single)) return;
+    Span<double> sample = sample_.first(0);
+    for (int64_t i = 0; i < sample_.size; ++i)
+        if (const double value = typical_(sample_row(i), column); !std::isnan(value))
+            sample[sample.size++] = value;
+    while (sample.size < std::min<int64_t>(2, sample_.size)) sample[sample.size++] = found.low;
+    std::sort(sample.begin(), sample.end());
+    double &last = sample[sample.size - 1];
+    if (is_constant(sample[0], last, single)) { // it varies only in rows that the sample missed
+        sample[0] = found.low;
         last = found.high;
     }
-    found.median = sample_[sample_.size / 2];
-    found.variety = chance_to_differ(sample_);
-    find_groups(sample_, found);
-    for (double &value : sample_) value = std::min(std::fabs(value - found.median), 1e300);
-    measure_spread(sample_, found);
+    found.median = sample[sample.size / 2];
+    found.variety = chance_to_differ(sample);
+    find_groups(sample, found);
+    for (double &value : sample) value = std::min(std::fabs(value - found.median), 1e300);
+    measure_spread(sample, found);
 }
 
 // Either the rows have length 1 already, or there are very many columns of like spread. Columns of
@@ -152,15 +172,16 @@ void ColumnSurvey::profile(int64_t column) {
 bool ColumnSurvey::looks_embedded() const {
     constexpr int64_t least_unit_columns = 16, least_columns = 96;
     constexpr double like_ratio = 4;
-    const int64_t columns = profiles_.size;
+    const int64_t columns = rows_.schema.numbers(profiles_.size);
     const auto varying = std::count_if(profiles_.begin(), profiles_.end(),
                                        [](const ColumnProfile &p) { return p.variety > varied; });
     if (2 * varying < columns) return false;
     if (columns >= least_unit_columns && 10 * unit_rows_ >= 9 * rows_.rows) return true;
     if (columns < least_columns) return false;
-    for (int64_t j = 0; j < columns; ++j) values_[j] = profiles_[j].spread;
+    for (int64_t j = 0; j < profiles_.size; ++j) values_[j] = profiles_[j].spread;
     std::sort(values_.begin(), values_.end());
-    return values_[columns - 1 - columns / 10] <= like_ratio * values_[columns / 10];
+    const Span<double> spreads = values_.slice(values_.size - columns, columns);
+    return spreads[columns - 1 - columns / 10] <= like_ratio * spreads[columns / 10];
 }
 
 } // namespace evenly

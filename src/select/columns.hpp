@@ -1,8 +1,7 @@
 // Checks every row, and finds each column's centre and spread on a sample of the typical rows.
 #pragma once
 
-#include "base/arena.hpp"
-#include "base/matrix.hpp"
+#include "select/levels.hpp"
 
 namespace evenly {
 
@@ -10,6 +9,7 @@ namespace evenly {
 [[nodiscard]] Status check_other_row(const MatrixView &rows, int64_t row, const char *name,
                                      Span<double> values, Error *error);
 
+// Of a column's numbers. A category or a time has the profile of a constant 0.
 struct ColumnProfile {
     double low, high; // over all rows
     double median;
@@ -33,6 +33,11 @@ class ColumnSurvey {
     bool done() const { return column_ == profiles_.size; }
 
     Span<const ColumnProfile> profiles() const { return profiles_; }
+    const LevelCoder &levels() const { return levels_; }
+    // Leaves a row's numbers, with the median for each gap, and 0 in the other columns.
+    void keep_numbers(Span<double> values) const;
+    // How far out a value lies, as a number or as a level.
+    double deviations(int64_t column, double value) const;
     int64_t sample_size() const { return sample_.size; }
     const MatrixView &typical() const { return typical_; }
     int64_t sample_row(int64_t i) const; // among those
@@ -49,6 +54,7 @@ class ColumnSurvey {
     int64_t column_ = 0;
     int64_t unit_rows_ = 0; // of length 1
     Span<ColumnProfile> profiles_;
+    LevelCoder levels_;
     Span<double> values_, sample_;
 };
 

@@ -8,8 +8,10 @@ namespace {
 double cost_of(const Point &point) { return double{point.weight} * point.gap * point.gap; }
 
 bool same_values(const MatrixView &a, int64_t row_a, const MatrixView &b, int64_t row_b) {
-    for (int64_t column = 0; column < a.columns; ++column)
-        if (a(row_a, column) != b(row_b, column)) return false;
+    for (int64_t column = 0; column < a.columns; ++column) {
+        const double first = a(row_a, column), second = b(row_b, column);
+        if (first != second && !(std::isnan(first) && std::isnan(second))) return false;
+    }
     return true;
 }
 
@@ -54,13 +56,13 @@ void Cover::start(const Points &points, const MatrixView &rows, const Kernels &k
 
 Offer Cover::offer(const State &block, double gain) {
     if (block.cost > 0) return {Offer::Kind::distinct, gain};
-    const int64_t left = block.points.size() - block.kept;
+    const int64_t left = block.points.size() - block.kept - block.barred;
     return {left > 0 ? Offer::Kind::copy : Offer::Kind::nothing, static_cast<double>(left)};
 }
 
-Offer Cover::first_offer() const {
-    const State &block = blocks_[block_count_ - 1];
-    return offer(block, block.cost);
+Cover::State &Cover::block_of(int64_t point) const {
+    return *std::partition_point(blocks_.begin(), blocks_.begin() + block_count_,
+                                 [&](const State &block) { return block.points.end <= point; });
 }
 
 Range Cover::chunk_of(const State &block, int64_t chunk) {
@@ -76,6 +78,25 @@ template <class Body> void Cover::update(State &block, const Parallel &parallel,
             range.size(), [&](int64_t i) { return cost_of(points_.points[range.first + i]); });
     });
     block.cost = std::accumulate(block.costs.begin(), block.costs.end(), 0.0);
+    block.stale = false;
+}
+
+Offer Cover::current_offer(int64_t number) {
+    State &block = blocks_[number];
+    last_work_ = block.stale ? block.points.size() : 1;
+    if (block.stale) update(block, Parallel(), [](Range) {});
+    return offer(block, block.cost);
+}
+
+void Cover::bar(int64_t point) {
+    State &block = block_of(point);
+    points_.points[point].weight = 0;
+    ++block.barred;
+    block.stale = true;
+}
+
+void Cover::sum_costs_again() {
+    for (State &block : blocks_.first(block_count_)) update(block, Parallel(), [](Range) {});
 }
 
 void Cover::measure(const float *from, Range chunk) const {
@@ -99,7 +120,7 @@ void Cover::approach(const Centre &centre, Range chunk) const {
 void Cover::add_block(Range range) {
     const int64_t chunks = divide_up(range.size(), chunk_points);
     State &block = blocks_[block_count_++];
-    block = {range, unused_costs_.first(chunks), 0, range.first, 0, -1, -1, 0, {}};
+    block = {range, unused_costs_.first(chunks), 0, range.first, 0, -1, -1, 0, {}, 0, false};
     unused_costs_ = unused_costs_.slice(chunks, unused_costs_.size - chunks);
     update(block, Parallel(), [&](Range chunk) {
         for (int64_t i = chunk.first; i < chunk.end; ++i) {
@@ -122,7 +143,7 @@ void Cover::add_in_hand(const Points &in_hand, Range run, const MatrixView &rows
 void Cover::draw_candidates(const State &block, Span<int64_t> candidates) const {
     int64_t count = 0;
     for (int64_t i = 0; i < block.carried_count; ++i)
-        if (points_.points[block.carried[i]].gap > 0) candidates[count++] = block.carried[i];
+        if (cost_of(points_.points[block.carried[i]]) > 0) candidates[count++] = block.carried[i];
     // One draw from each equal share of the cost, so that few are drawn twice.
     const Span<int64_t> drawn = candidates.slice(count, candidates.size - count);
     const Random random = random_.stream(chosen_count_);
@@ -163,7 +184,8 @@ int64_t Cover::next_copy(State &block) {
     const auto is_kept = [&](int64_t i) {
         return cells_[i].choice >= 0 && point_of(cells_[i].choice) == i;
     };
-    while (is_kept(block.next_copy)) ++block.next_copy;
+    while (is_kept(block.next_copy) || points_.points[block.next_copy].weight == 0)
+        ++block.next_copy;
     ++copies_;
     return block.next_copy;
 }
@@ -177,10 +199,16 @@ void Cover::cover_with(int64_t choice, bool measured, const Parallel &parallel) 
     last_work_ = blocks_[chosen.block].points.size();
 }
 
-Offer Cover::choose(int64_t number, const Parallel &parallel) {
+int64_t Cover::propose(int64_t number, const Parallel &parallel) {
     State &block = blocks_[number];
+    last_work_ = block.points.size();
+    return block.cost > 0 ? best_candidate(block, parallel) : next_copy(block);
+}
+
+Offer Cover::keep(int64_t point, const Parallel &parallel) {
+    State &block = block_of(point);
+    const int64_t number = &block - blocks_.begin();
     const double before = block.cost;
-    const int64_t point = before > 0 ? best_candidate(block, parallel) : next_copy(block);
     const int64_t choice = chosen_count_++;
     choices_[choice] = {point, number, -1};
     (block.kept == 0 ? block.first_choice : choices_[block.last_choice].next) = choice;

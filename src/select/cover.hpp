@@ -13,6 +13,7 @@
 #include "base/parallel.hpp"
 #include "kernels/float_mode.hpp"
 #include "select/blocks.hpp"
+#include "select/rules.hpp"
 #include "select/turns.hpp"
 
 namespace evenly {
@@ -43,13 +44,21 @@ class Cover {
     // Lets a run of the rows in hand cover the last block.
     void add_in_hand(const Points &in_hand, Range run, const MatrixView &rows,
                      const Parallel &parallel);
-    Offer first_offer() const;
+    Offer first_offer() { return current_offer(block_count_ - 1); }
+    // With all of the block's cost for its gain.
+    Offer current_offer(int64_t block);
 
-    // Keeps one more point of a block, and returns what that block offers next.
-    Offer choose(int64_t block, const Parallel &parallel);
+    // The best point to keep next, of a block whose current offer is not nothing.
+    int64_t propose(int64_t block, const Parallel &parallel);
+    // Keeps a point, and returns what its block offers next.
+    Offer keep(int64_t point, const Parallel &parallel);
+    int64_t chosen() const { return chosen_count_; }
+    // A point that is not kept loses its weight, and is never proposed.
+    void bar(int64_t point);
+    void sum_costs_again(); // after weights have changed
     // After the last choice, `move_count` times: lets one move within its cell, if that lowers the
-    // cost. It goes block by block, since a block may fit the cache.
-    void move(const Parallel &parallel);
+    // cost and the rules allow it. It goes block by block, since a block may fit the cache.
+    void move(Rules &rules, const Parallel &parallel);
     int64_t move_count() const { return move_sweeps * choices_.size; }
 
     // The points that the last of those calls looked at.
@@ -74,6 +83,8 @@ class Cover {
         int64_t first_choice, last_choice; // or -1
         int64_t carried_count;
         int64_t carried[most_carried];
+        int64_t barred;
+        bool stale; // its costs count points that were barred since
     };
 
     struct Choice {
@@ -92,6 +103,7 @@ class Cover {
     };
 
     static Offer offer(const State &block, double gain);
+    State &block_of(int64_t point) const;
     static Range chunk_of(const State &block, int64_t chunk);
     template <class Body>
     void for_chunks(const State &block, const Parallel &parallel, Body body) const {

@@ -73,7 +73,7 @@ int64_t Cover::next_to_move() {
     return std::exchange(moving_, choices_[moving_].next);
 }
 
-void Cover::move(const Parallel &parallel) {
+void Cover::move(Rules &rules, const Parallel &parallel) {
     const int64_t choice = next_to_move();
     int64_t &kept = choices_[choice].point;
     State &block = blocks_[choices_[choice].block];
@@ -91,7 +91,8 @@ void Cover::move(const Parallel &parallel) {
         const auto &[gap, i] = members[place];
         const Point &point = points_.points[i];
         if (gap > 0 && point.gap > 0 &&
-            point.weight >= least_weight_share * points_.points[kept].weight)
+            point.weight >= least_weight_share * points_.points[kept].weight &&
+            rules.may_swap(points_.rows[kept], points_.rows[i]))
             candidates[count++] = i;
     }
     if (count > 1) {
@@ -108,6 +109,7 @@ void Cover::move(const Parallel &parallel) {
             for (int64_t lane = 0; lane < count; ++lane) costs[lane] += trial_costs_[0][lane];
         }
         kept = candidates[std::min_element(costs, costs + count) - costs];
+        rules.swap(points_.rows[candidates[0]], points_.rows[kept]);
     }
     cover_with(choice, count > 1 && kept == candidates[0], parallel);
 }

@@ -22,7 +22,7 @@ Coverage Coverage::layout(Arena &arena, const MatrixView &rows, const MatrixView
     Coverage coverage;
     coverage.rows_ = rows;
     coverage.in_hand_ = in_hand;
-    const int64_t dimensions = Space::dimensions(rows.columns);
+    const int64_t dimensions = Space::dimensions(rows);
     const int64_t affordable = affordable_work / dimensions / (2 * keep + in_hand.rows + 1024);
     coverage.probes_ = std::min(rows.rows, std::clamp(affordable, least_probes, most_probes));
     const int64_t panels = divide_up(coverage.probes_, panel_points);

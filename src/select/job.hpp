@@ -1,5 +1,5 @@
-// A selection in progress. job_layout.cpp places it, job_steps.cpp runs it, and job_results.cpp
-// says what it kept.
+// A selection in progress. job_layout.cpp places it, job_steps.cpp runs it, job_choices.cpp makes
+// the cover's choices, and job_results.cpp says what it kept.
 #pragma once
 
 #include "select/cover.hpp"
@@ -19,6 +19,11 @@ struct KeptRow {
 struct SelectionJob {
     static constexpr uint64_t valid_tag = 0x65766e73656c6563U;
 
+    // A row that is not wanted gets this off its log-weight, which puts it behind all others.
+    static constexpr double unwanted = 1e6;
+
+    enum Stream : uint64_t { cutting = 100, choosing, comparing, forcing };
+
     // Rare goes from `weigh` straight to `gather`.
     enum class Phase {
         survey,
@@ -26,6 +31,7 @@ struct SelectionJob {
         space,
         density,
         weigh,
+        rules,
         group,
         place,
         cut,
@@ -36,6 +42,8 @@ struct SelectionJob {
         compare,
         done
     };
+
+    Random stream(Stream name) const { return Random(request.fit_options.seed).stream(name); }
 
     uint64_t tag = 0;
     SelectionRequest request;
@@ -60,6 +68,8 @@ struct SelectionJob {
     Block block; // the last one cut
     Turns turns;
     Cover cover;
+    Rules rules;          // sample has none
+    Span<int32_t> places; // of each row among the points, if there are rules
 
     // For sample and rare.
     Span<double> probabilities;
@@ -77,6 +87,12 @@ struct SelectionJob {
 [[nodiscard]] Status start_selection(const SelectionRequest &request, Memory memory,
                                      SelectionJob *&job, Error *error);
 [[nodiscard]] Status step_selection(SelectionJob &job, const Parallel &parallel, Error *error);
+
+float point_weight(const SelectionJob &job, int64_t row);
+// Once every block is added.
+void start_choices(SelectionJob &job);
+[[nodiscard]] Status make_choices(SelectionJob &job, const Parallel &parallel, bool &done,
+                                  Error *error);
 
 // Sets `rows` and `kept`, and makes the draw of a method that has one.
 void gather_kept(SelectionJob &job);

@@ -8,7 +8,7 @@ namespace {
 
 void layout_covering(Arena &arena, SelectionJob &job) {
     const SelectionRequest &request = job.request;
-    const int64_t rows = request.rows.rows, dimensions = Space::dimensions(request.rows.columns);
+    const int64_t rows = request.rows.rows, dimensions = Space::dimensions(request.rows);
     const int64_t classes = std::max<int64_t>(request.fit_options.classes, 1);
     const int64_t blocks = BlockCutter::most_blocks(classes, request.keep);
     job.points = Points::layout(arena, rows, dimensions);
@@ -17,13 +17,15 @@ void layout_covering(Arena &arena, SelectionJob &job) {
     job.cutter = BlockCutter::layout(arena, classes, request.keep, dimensions);
     job.turns = Turns::layout(arena, classes, blocks);
     job.cover = Cover::layout(arena, rows, dimensions, request.keep, blocks);
+    if (request.options.method == EVENLY_METHOD_COVER) job.rules = Rules::layout(arena, request);
+    job.places = arena.take<int32_t>(job.rules.any() ? rows : 0);
 }
 
 void layout_job(Arena &arena, SelectionJob &job, int64_t fit_bytes) {
     const SelectionRequest &request = job.request;
     const int64_t rows = request.rows.rows;
     job.survey = ColumnSurvey::layout(arena, request.rows, request.typical);
-    job.space = Space::layout(arena, request.rows.columns, request.fit_options.threads);
+    job.space = Space::layout(arena, request.rows, request.fit_options.threads);
     if (request.has_density()) job.density = SelectionDensity::layout(arena, request, fit_bytes);
     job.row_values = arena.take<double>(request.rows.columns);
     job.log_weights = arena.take<double>(rows);
@@ -106,6 +108,8 @@ Status start_selection(const SelectionRequest &request, Memory memory, Selection
     if (request.options.method == EVENLY_METHOD_SAMPLE) job->request.fit_options.seed = 0;
     if (request.has_density()) EVENLY_TRY(job->density.start(job->request, error));
     job->progress = {sizeof job->progress, 0, EVENLY_STAGE_CHECK, 0, 0, NAN, NAN};
+    job->request.quotas = {}; // the rules have them
+    job->request.group_column = nullptr;
     job->draw_seed = request.fit_options.seed;
     job->tag = SelectionJob::valid_tag;
     return EVENLY_OK;

@@ -52,7 +52,7 @@ void list_unusual(const SelectionJob &job, int64_t row, int64_t listed, int32_t 
     using Place = std::pair<double, int32_t>;
     const Span<const ColumnProfile> profiles = job.survey.profiles();
     const auto out_by = [&](int32_t column) {
-        return profiles[column].deviations(job.request.rows(row, column));
+        return job.survey.deviations(column, job.request.rows(row, column));
     };
     Place last{-HUGE_VAL, 0};
     for (int64_t i = 0; i < listed; ++i) {
@@ -120,6 +120,10 @@ evenly_selection_summary describe(const SelectionJob &job) {
     summary.far_gap = job.coverage.gap_within(Coverage::kept, far_share);
     summary.random_mean_gap = job.coverage.mean_gap(Coverage::at_random);
     summary.random_far_gap = job.coverage.gap_within(Coverage::at_random, far_share);
+    summary.kept = job.rows.size;
+    summary.groups = job.rules.groups_kept();
+    summary.missed_levels = job.rules.missed_levels();
+    summary.short_levels = job.rules.short_levels();
     return summary;
 }
 

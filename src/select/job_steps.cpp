@@ -9,20 +9,9 @@ namespace {
 
 using Phase = SelectionJob::Phase;
 
-enum Stream : uint64_t { cutting = 100, choosing, comparing };
-
-// A row that is not wanted gets this off its log-weight, which puts it behind all others.
-constexpr double unwanted = 1e6;
-// Against the heaviest point. The first is for a wanted row, however light.
-constexpr double least_wanted_weight = 1e-15, least_weight = 1e-35;
-
 void begin(SelectionJob &job, Phase phase) {
     job.phase = phase;
     job.position = 0;
-}
-
-Random stream(const SelectionJob &job, Stream name) {
-    return Random(job.request.fit_options.seed).stream(name);
 }
 
 // The next of `total` items for a step, which the job then counts as done.
@@ -61,7 +50,7 @@ double log_weight_of(const SelectionJob &job, int64_t row) {
         wanted = wanted && !std::binary_search(job.in_hand_hashes.begin(), job.in_hand_hashes.end(),
                                                hash_row(job.row_values));
     }
-    return wanted ? log_weight : log_weight - unwanted;
+    return wanted ? log_weight : log_weight - SelectionJob::unwanted;
 }
 
 void weigh(SelectionJob &job) {
@@ -72,7 +61,7 @@ void weigh(SelectionJob &job) {
         job.largest_log_weight = std::max(job.largest_log_weight, job.log_weights[row]);
     }
     if (range.end == job.log_weights.size)
-        begin(job, job.request.covers() && job.request.keep > 0 ? Phase::group : Phase::gather);
+        begin(job, job.request.covers() && job.request.keep > 0 ? Phase::rules : Phase::gather);
 }
 
 // Sorts row numbers by class, and sets that `range` of each class. Rows of class -1 go last.
@@ -105,13 +94,6 @@ void group(SelectionJob &job) {
     begin(job, Phase::place);
 }
 
-float point_weight(const SelectionJob &job, int64_t row) {
-    const double log_share = job.log_weights[row] - job.largest_log_weight;
-    return static_cast<float>(log_share < -unwanted / 2
-                                  ? least_weight
-                                  : std::max(std::exp(log_share), least_wanted_weight));
-}
-
 // The rows first, and then those in hand.
 void place_points(SelectionJob &job, const Parallel &parallel) {
     const SelectionRequest &request = job.request;
@@ -128,8 +110,9 @@ void place_points(SelectionJob &job, const Parallel &parallel) {
         }
     });
     if (range.end < total) return;
-    job.cutter.start(job.points, job.in_hand, job.classes, request.keep, stream(job, cutting));
-    job.cover.start(job.points, request.rows, *request.kernels, stream(job, choosing));
+    job.cutter.start(job.points, job.in_hand, job.classes, request.keep,
+                     job.stream(SelectionJob::cutting));
+    job.cover.start(job.points, request.rows, *request.kernels, job.stream(SelectionJob::choosing));
     begin(job, Phase::cut);
 }
 
@@ -140,7 +123,7 @@ void cut(SelectionJob &job) {
         return begin(job, Phase::cover_in_hand);
     }
     if (!job.cutter.done()) return;
-    job.turns.start();
+    start_choices(job);
     begin(job, Phase::choose);
 }
 
@@ -159,20 +142,18 @@ void cover_in_hand(SelectionJob &job, const Parallel &parallel) {
     begin(job, Phase::cut);
 }
 
-void choose(SelectionJob &job, const Parallel &parallel) {
-    const SelectionRequest &request = job.request;
-    for (int64_t budget = request.fit_options.step_rows; budget > 0 && job.position < request.keep;
-         ++job.position) {
-        job.turns.pass_on(job.cover.choose(job.turns.next(), parallel));
-        budget -= job.cover.last_work();
-    }
-    if (job.position == request.keep) begin(job, Phase::move);
+Status choose(SelectionJob &job, const Parallel &parallel, Error *error) {
+    bool done = false;
+    EVENLY_TRY(make_choices(job, parallel, done, error));
+    job.position = job.cover.chosen();
+    if (done) begin(job, job.rules.grouped() ? Phase::gather : Phase::move);
+    return EVENLY_OK;
 }
 
 void move(SelectionJob &job, const Parallel &parallel) {
     for (int64_t budget = job.request.fit_options.step_rows;
          budget > 0 && job.position < job.cover.move_count(); ++job.position) {
-        job.cover.move(parallel);
+        job.cover.move(job.rules, parallel);
         budget -= job.cover.last_work();
     }
     if (job.position == job.cover.move_count()) begin(job, Phase::gather);
@@ -200,6 +181,12 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
     case Phase::weigh:
         weigh(job);
         break;
+    case Phase::rules:
+        if (!job.rules.built())
+            return job.rules.build(job.request, job.log_weights, -SelectionJob::unwanted / 2,
+                                   error);
+        begin(job, Phase::group);
+        break;
     case Phase::group:
         group(job);
         break;
@@ -213,8 +200,7 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
         cover_in_hand(job, parallel);
         break;
     case Phase::choose:
-        choose(job, parallel);
-        break;
+        return choose(job, parallel, error);
     case Phase::move:
         move(job, parallel);
         break;
@@ -222,7 +208,7 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
         gather_kept(job);
         summarise_weights(job);
         job.coverage.start(job.space, *job.request.kernels, job.rows,
-                           Random(job.draw_seed).stream(comparing));
+                           Random(job.draw_seed).stream(SelectionJob::comparing));
         begin(job, Phase::compare);
         break;
     case Phase::compare:

@@ -1,6 +1,7 @@
 #include "select/request.hpp"
 
 #include "model/model.hpp"
+#include "table/table.hpp"
 #include "weights/selection.hpp"
 
 namespace evenly {
@@ -39,6 +40,58 @@ Status check_shapes(const SelectionRequest &request, Error *error) {
                                     : Status{EVENLY_OK};
 }
 
+// Plain numbers beside a table, or given to a model of one, hold what that does.
+Status share_schema(SelectionRequest &request, Error *error) {
+    MatrixView &rows = request.rows;
+    if (request.model != nullptr && rows.schema.is_plain() &&
+        !request.model->parts.schema.is_plain())
+        rows.schema = request.model->parts.schema;
+    for (MatrixView *other : {&request.have, &request.typical}) {
+        EVENLY_TRY(other->check_kinds(rows.schema, "the rows to choose from hold", error));
+        if (other->schema.is_plain() && !rows.schema.is_plain()) other->schema = rows.schema;
+    }
+    return EVENLY_OK;
+}
+
+Status check_column(const SelectionRequest &request, const char *name, Error *error) {
+    if (name == nullptr) return fail(error, EVENLY_BAD_ARGUMENT, "a quota's column is NULL");
+    Span<TableColumn> found;
+    EVENLY_TRY(find_columns(*request.table, name, found, error));
+    if (found.size == 1) return EVENLY_OK;
+    return fail(error, EVENLY_BAD_DATA, "column %s is a list, which has no levels",
+                Quoted(name).finish());
+}
+
+Status check_rules(const SelectionRequest &request, Error *error) {
+    const bool covers = request.options.method == EVENLY_METHOD_COVER;
+    if (request.has_rules() || (covers && !request.rows.schema.is_plain()))
+        EVENLY_TRY(
+            check_count(request.rows.rows, 1, INT32_MAX, "the number of a table's rows", error));
+    if (!request.has_rules()) return EVENLY_OK;
+    if (!covers)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "quotas and groups need the method cover, which gives no probabilities");
+    if (request.table == nullptr || request.table->rows != request.rows.rows)
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "quotas and groups need a table with a row for each row to choose from");
+    if (request.group_column != nullptr)
+        EVENLY_TRY(check_column(request, request.group_column, error));
+    for (const evenly_quota &quota : request.quotas) {
+        EVENLY_TRY(check_column(request, quota.column, error));
+        if (quota.least < 0 || quota.most < 0)
+            return fail(error, EVENLY_BAD_ARGUMENT, "the quota for %s is negative",
+                        Quoted(quota.column).finish());
+    }
+    for (const evenly_quota &low : request.quotas)
+        for (const evenly_quota &high : request.quotas)
+            if (high.most > 0 && low.least > high.most &&
+                request.column_named(low.column) == request.column_named(high.column))
+                return fail(error, EVENLY_BAD_ARGUMENT,
+                            "the levels of %s cannot have at least %lld rows and at most %lld",
+                            Quoted(low.column).finish(), lld(low.least), lld(high.most));
+    return EVENLY_OK;
+}
+
 } // namespace
 
 Status SelectionRequest::settle(Error *error) {
@@ -46,6 +99,7 @@ Status SelectionRequest::settle(Error *error) {
     EVENLY_TRY(check_options(fit_options, error));
     EVENLY_TRY(check_options(model_weighting(), error));
     EVENLY_TRY(check_shapes(*this, error));
+    EVENLY_TRY(share_schema(*this, error));
     EVENLY_TRY(choose_kernels(fit_options.kernels, kernels, error));
 
     const bool asks_for_density =
@@ -56,7 +110,7 @@ Status SelectionRequest::settle(Error *error) {
     if (options.method == EVENLY_METHOD_AUTO) {
         // Programs that were written when rare was the only method get the rows that they got.
         by_model_alone = (asks_for_density || (options.needs & EVENLY_NEED_MODEL) != 0) &&
-                         have.rows == 0 && priority.empty() &&
+                         have.rows == 0 && priority.empty() && !has_rules() &&
                          options.distance == EVENLY_DISTANCE_AUTO;
         const bool draws = (options.needs & EVENLY_NEED_PROBABILITIES) != 0;
         options.method = by_model_alone ? EVENLY_METHOD_RARE
@@ -64,7 +118,13 @@ Status SelectionRequest::settle(Error *error) {
                                         : EVENLY_METHOD_COVER;
     }
     weighs_by_density = asks_for_density || !covers();
-    return EVENLY_OK;
+    return check_rules(*this, error);
+}
+
+int64_t SelectionRequest::column_named(const char *name) const {
+    Span<TableColumn> found;
+    static_cast<void>(find_columns(*table, name, found, nullptr));
+    return found.data - table->columns.data;
 }
 
 bool SelectionRequest::has_density() const {

@@ -7,6 +7,7 @@
 
 namespace evenly {
 
+struct SourceTable;
 using SelectionOptions = evenly_selection_options;
 
 struct SelectionRequest {
@@ -17,6 +18,9 @@ struct SelectionRequest {
     Labels have_labels;
     MatrixView typical; // `rows`, unless others were given
     const Model *model = nullptr;
+    const SourceTable *table = nullptr; // whose columns the next two name
+    Span<const evenly_quota> quotas;
+    const char *group_column = nullptr;
     int64_t keep = 0;
     SelectionOptions options{};
     FitOptions fit_options{}; // with the true number of classes
@@ -31,6 +35,8 @@ struct SelectionRequest {
     [[nodiscard]] Status settle(Error *error);
 
     bool covers() const { return options.method != EVENLY_METHOD_RARE; }
+    bool has_rules() const { return !quotas.empty() || group_column != nullptr; }
+    int64_t column_named(const char *name) const; // for a name that settle() has checked
     bool has_density() const;
     const ReducerFitter &fitter() const;
     // The weights that a model fitted on the way stores: a fit's defaults where none was given.

@@ -15,6 +15,8 @@ constexpr double skew_power = 0.4;
 constexpr double most_skew = 3;
 constexpr double group_step = 1.5; // a little more than lies between two usual points
 constexpr double radius_variance = 0.1, radius_weight = 0.6, most_radius_gain = 3;
+constexpr double level_weight = 1;          // of a category, against a column of numbers
+constexpr double columns_of_embedding = 16; // what the numbers count for under other distances
 constexpr double farthest = 1e6; // for a coordinate, so that no squared distance overflows
 
 // Asinh is linear up to a knee, which lies further out the shorter the column's tails are. Drawing
@@ -38,7 +40,8 @@ double normalise(Span<double> values) {
 
 } // namespace
 
-Space Space::layout(Arena &arena, int64_t columns, int64_t threads) {
+Space Space::layout(Arena &arena, const MatrixView &rows, int64_t threads) {
+    const int64_t columns = rows.columns;
     const int64_t side = columns <= most_whitened ? columns : 0;
     Space space;
     space.axes_ = arena.take<Axis>(columns);
@@ -46,9 +49,10 @@ Space Space::layout(Arena &arena, int64_t columns, int64_t threads) {
     space.directions_ = {arena.take<double>(side * side), side, side};
     space.whitening_ = {arena.take<float>(side * side), side, side};
     const int64_t apart = round_up(columns, Arena::alignment); // threads share no cache line
+    space.numbers_ = {arena.take_aligned<double>(threads * apart), threads, apart};
     space.values_ = {arena.take_aligned<double>(threads * apart), threads, apart};
     space.floats_ = {arena.take_aligned<float>(threads * apart), threads, apart};
-    space.sample_point_ = arena.take<float>(dimensions(columns));
+    space.sample_point_ = arena.take<float>(dimensions(rows));
     return space;
 }
 
@@ -59,6 +63,8 @@ void Space::start(const ColumnSurvey &survey, int32_t distance, DotsKernel dots)
         distance = survey.looks_embedded() ? EVENLY_DISTANCE_COSINE : EVENLY_DISTANCE_TABLE;
     distance_ = distance;
     std::fill(axes_.begin(), axes_.end(), Axis{0, 1, 1, {}});
+    if (distance != EVENLY_DISTANCE_TABLE)
+        level_scale_ = std::sqrt(level_weight / columns_of_embedding);
     if (distance == EVENLY_DISTANCE_TABLE) {
         std::fill(correlations_.values.begin(), correlations_.values.end(), 0.0);
         stage_ = Stage::standardising;
@@ -69,26 +75,28 @@ void Space::start(const ColumnSurvey &survey, int32_t distance, DotsKernel dots)
     }
 }
 
-void Space::read_tamed(const MatrixView &rows, int64_t row, Span<double> values) const {
-    rows.read(row, values);
+void Space::tame(Span<const double> numbers, Span<double> values) const {
     const Span<const ColumnProfile> profiles = survey_->profiles();
     for (int64_t j = 0; j < values.size; ++j)
-        values[j] = (compressed(profiles[j], values[j]) - axes_[j].mean) * axes_[j].factor;
+        values[j] = (compressed(profiles[j], numbers[j]) - axes_[j].mean) * axes_[j].factor;
 }
 
 float Space::map(const MatrixView &rows, int64_t row, int64_t worker, Span<float> whole) const {
     const Span<float> point = whole.first(axes_.size);
-    const Span<double> values = values_[worker].first(point.size);
-    if (distance_ == EVENLY_DISTANCE_TABLE) {
-        read_tamed(rows, row, values);
-    } else {
-        rows.read(row, values);
-        if (distance_ == EVENLY_DISTANCE_COSINE)
-            normalise(values);
-        else
-            for (int64_t j = 0; j < values.size; ++j)
-                values[j] = (values[j] - survey_->profiles()[j].median) / unit_;
-    }
+    const Span<double> numbers = numbers_[worker].first(point.size);
+    const Span<double> values =
+        distance_ == EVENLY_DISTANCE_TABLE ? values_[worker].first(point.size) : numbers;
+    rows.read(row, numbers);
+    survey_->levels().encode(numbers, level_scale_,
+                             whole.slice(point.size + 1, whole.size - point.size - 1));
+    if (!rows.schema.traits.empty()) survey_->keep_numbers(numbers);
+    if (distance_ == EVENLY_DISTANCE_TABLE)
+        tame(numbers, values);
+    else if (distance_ == EVENLY_DISTANCE_COSINE)
+        normalise(values);
+    else
+        for (int64_t j = 0; j < values.size; ++j)
+            values[j] = (values[j] - survey_->profiles()[j].median) / unit_;
     const bool whitened = distance_ == EVENLY_DISTANCE_TABLE && whitens();
     const Span<float> floats = whitened ? floats_[worker] : point;
     for (int64_t j = 0; j < values.size; ++j)
@@ -98,7 +106,7 @@ float Space::map(const MatrixView &rows, int64_t row, int64_t worker, Span<float
         for (int64_t j = 0; j < point.size; ++j)
             point[j] =
                 static_cast<float>(point[j] * axes_[j].gain +
-                                   group_step * survey_->profiles()[j].apartness(rows(row, j)));
+                                   group_step * survey_->profiles()[j].apartness(numbers[j]));
     }
     whole[point.size] = static_cast<float>(radius_gain_) * std::sqrt(dot(point, point));
     return dot(whole, whole);
@@ -120,7 +128,9 @@ void Space::step(int64_t budget) {
 void Space::add_sample_row(int64_t row) {
     const Span<double> values = values_[0].first(axes_.size);
     if (stage_ == Stage::measuring_radii) {
-        const double square = map(survey_->typical(), row, 0, sample_point_);
+        map(survey_->typical(), row, 0, sample_point_);
+        const Span<const float> point = sample_point_.first(values.size + 1);
+        const double square = dot(point, point);
         radius_sums_[0] += std::sqrt(square);
         radius_sums_[1] += square;
         return;
@@ -129,7 +139,9 @@ void Space::add_sample_row(int64_t row) {
         map(survey_->typical(), row, 0, sample_point_);
         std::copy_n(sample_point_.begin(), values.size, values.begin());
     } else {
-        read_tamed(survey_->typical(), row, values);
+        survey_->typical().read(row, values);
+        survey_->keep_numbers(values);
+        tame(values, values);
     }
     if (stage_ == Stage::correlating) {
         for (int64_t j = 0; j < values.size; ++j)
@@ -185,7 +197,7 @@ void Space::set_whitening() {
 
 void Space::set_gains() {
     const auto count = static_cast<double>(survey_->sample_size());
-    double total_variance = 0;
+    double total_variance = level_weight * survey_->levels().variance();
     for (int64_t j = 0; j < axes_.size; ++j) {
         Axis &axis = axes_[j];
         const double variance = axis.sums[1] / count; // the mean is 0 by now
@@ -194,7 +206,10 @@ void Space::set_gains() {
                     std::pow(1 + std::min(skew, most_skew), skew_power);
         total_variance += axis.gain * axis.gain * variance;
     }
-    for (Axis &axis : axes_) axis.gain /= std::sqrt(std::max(total_variance, 1e-3));
+    const double deviation = std::sqrt(std::max(total_variance, 1e-3));
+    for (Axis &axis : axes_) axis.gain /= deviation;
+    level_scale_ = std::sqrt(level_weight) / deviation;
+    number_share_ = 1 - level_scale_ * level_scale_ * survey_->levels().variance();
 }
 
 // The other coordinates already hold the radius, so it gets more weight only where it varies
@@ -203,7 +218,7 @@ void Space::set_radius_gain() {
     const auto count = static_cast<double>(survey_->sample_size());
     const double mean = radius_sums_[0] / count;
     const double variance = std::max(radius_sums_[1] / count - mean * mean, 1e-12);
-    const double square = std::max(radius_variance / variance - radius_weight, 0.0);
+    const double square = std::max(number_share_ * radius_variance / variance - radius_weight, 0.0);
     radius_gain_ = std::min(std::sqrt(square), most_radius_gain);
 }
 

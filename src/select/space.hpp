@@ -10,6 +10,8 @@
 // With many independent columns all rows lie about as far from the centre, and the rows that best
 // stand for others are those nearest to it. A table's points therefore have one more coordinate,
 // their distance from the centre, which keeps the outer rows in. It is 0 under other distances.
+//
+// The coordinates of levels.hpp come last, under any distance.
 #pragma once
 
 #include "base/dense.hpp"
@@ -24,10 +26,12 @@ class Space {
     // Wider tables are not whitened, which takes the cube of their width.
     static constexpr int64_t most_whitened = 256;
 
-    static int64_t dimensions(int64_t columns) { return columns + 1; }
+    static int64_t dimensions(const MatrixView &rows) {
+        return rows.columns + 1 + LevelCoder::dimensions(rows);
+    }
 
     // `threads` may map rows at once.
-    static Space layout(Arena &arena, int64_t columns, int64_t threads);
+    static Space layout(Arena &arena, const MatrixView &rows, int64_t threads);
 
     // `survey` is done, and stays borrowed. `distance` is an EVENLY_DISTANCE_*.
     void start(const ColumnSurvey &survey, int32_t distance, DotsKernel dots);
@@ -37,7 +41,7 @@ class Space {
     int32_t distance() const { return distance_; }
     // What a distance of 1 between points is to the user.
     double unit() const { return unit_; }
-    // Writes a finite row's point, and returns its squared length. Equal rows get equal points.
+    // Writes a checked row's point, and returns its squared length. Equal rows get equal points.
     float map(const MatrixView &rows, int64_t row, int64_t worker, Span<float> whole) const;
 
   private:
@@ -50,7 +54,7 @@ class Space {
     };
 
     bool whitens() const { return whitening_.rows > 0; }
-    void read_tamed(const MatrixView &rows, int64_t row, Span<double> values) const;
+    void tame(Span<const double> numbers, Span<double> values) const;
     void add_sample_row(int64_t row);
     void finish_pass();
     void set_whitening();
@@ -61,6 +65,8 @@ class Space {
     DotsKernel dots_ = nullptr;
     int32_t distance_ = 0;
     double unit_ = 1;
+    double level_scale_ = 0;
+    double number_share_ = 1; // of the points' variance
     double radius_gain_ = 0;
     double radius_sums_[2] = {}; // of its first powers, over the sample
     Stage stage_ = Stage::done;
@@ -69,7 +75,7 @@ class Space {
     Dense<double> correlations_, directions_;
     Jacobi jacobi_;
     Dense<float> whitening_;
-    Dense<double> values_; // scratch, a row for each thread
+    Dense<double> numbers_, values_; // scratch, a row for each thread
     Dense<float> floats_;
     Span<float> sample_point_;
 };

@@ -43,14 +43,14 @@ void Turns::start() {
     std::make_heap(classes_.begin(), classes_.end(), class_waits());
 }
 
-void Turns::pass_on(Offer offer) {
+void Turns::pass_on(Offer offer, int64_t rows) {
     std::pop_heap(classes_.begin(), classes_.end(), class_waits());
     Class &group = classes_[class_count_ - 1];
     const Span<Entry> heap = blocks_.slice(group.first, group.count);
     std::pop_heap(heap.begin(), heap.end(), block_waits);
     heap[heap.size - 1].offer = offer;
     std::push_heap(heap.begin(), heap.end(), block_waits);
-    ++group.rows;
+    group.rows += rows;
     std::push_heap(classes_.begin(), classes_.end(), class_waits());
 }
 

@@ -25,8 +25,9 @@ class Turns {
     void start();
 
     int64_t next() const { return blocks_[classes_[0].first].block; }
-    // The block of next() has chosen a row, and now offers this.
-    void pass_on(Offer offer);
+    Offer::Kind next_kind() const { return blocks_[classes_[0].first].offer.kind; }
+    // The block of next() has chosen so many rows, and now offers this.
+    void pass_on(Offer offer, int64_t rows);
 
   private:
     struct Entry {

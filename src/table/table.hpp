@@ -51,8 +51,8 @@ struct SourceTable : RowSource {
     enum class Phase { census, levels, done };
 
     // The key of any column's cell, as if it were a category.
-    double level(int64_t row, int64_t column) const {
-        return reader.value(columns[column].cell(row), EVENLY_KIND_CATEGORY, DateOrder::unknown);
+    double level(const TableCell &cell) const {
+        return reader.value(cell, EVENLY_KIND_CATEGORY, DateOrder::unknown);
     }
     // For any column: the census has only checked the cells of features.
     [[nodiscard]] Status checked_cell(int64_t row, int64_t column, TableCell &cell,

@@ -43,7 +43,7 @@ bool count_levels(SourceTable &table, int64_t &budget) {
     }
     for (; table.next_row < table.rows; ++table.next_row) {
         if (budget-- <= 0 && table.next_row > 0) return false;
-        const double key = table.level(table.next_row, table.next_column);
+        const double key = table.level(column.cell(table.next_row));
         if (std::isnan(key)) continue;
         table.seen.add(key);
         census.levels = table.seen.size();

@@ -346,7 +346,7 @@ c_flags! {
 c_choice! {
     /// A caller \*asks for a density\* by giving a model, or by changing a weight option or a fit option that shapes the density. Cover and sample weigh the rows by a density only then.
     pub struct Method(i32) {
-        /// Cover, or sample with EVENLY_NEED_PROBABILITIES. But a caller who asks for a density or has EVENLY_NEED_MODEL, and gives no `have`, `priority` or `distance`, gets rare as `evenly_select` does it: by the model's density alone, with that call's defaults.
+        /// Cover, or sample with EVENLY_NEED_PROBABILITIES. But a caller who asks for a density or has EVENLY_NEED_MODEL, and gives no `have`, `priority`, `distance`, quota or group, gets rare as `evenly_select` does it: by the model's density alone, with that call's defaults.
         AUTO = 0,
         /// Rows that leave no row far from a kept one. No two are copies while distinct rows remain. With labels, the classes take turns. Where `keep` allows, each level of each category is kept or in hand, and so is a gap of each column that has some.
         COVER = 1,
@@ -1072,7 +1072,7 @@ c_sized! {
         pub kept: i64,
         /// Kept; 0 without a group column.
         pub groups: i64,
-        /// Of the categories, that are neither kept nor in hand.
+        /// Under cover: of the categories, neither kept nor in hand.
         pub missed_levels: i64,
         /// That have fewer rows than a quota's `least`.
         pub short_levels: i64,
