@@ -1,30 +1,53 @@
 // The entry points that start a collector cold.
 #include "collect.hpp"
 #include "collect/learner.hpp"
+#include "table.hpp"
 
 using namespace evenly;
+
+namespace {
+
+struct ColdArguments {
+    StreamColumns columns;
+    CollectorOptions options = defaults<CollectorOptions>();
+    FitOptions fitting = defaults<FitOptions>();
+
+    Status read(int32_t count, const evenly_collector_options *given,
+                const evenly_fit_options *fit_options, Error *error) {
+        EVENLY_TRY(read_options(given, options, "options", error));
+        EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
+        columns.count = count;
+        if (fitting.table == nullptr) return EVENLY_OK;
+        const SourceTable *table = nullptr;
+        EVENLY_TRY(open_finished_table(fitting.table, table, error));
+        columns.schema = table->schema.for_stream();
+        columns.names = table->names;
+        if (table->places.size == count) return EVENLY_OK;
+        return fail(error, EVENLY_BAD_ARGUMENT, "columns is %lld, but the table has %lld features",
+                    lld(count), lld(table->places.size));
+    }
+};
+
+} // namespace
 
 evenly_status evenly_collector_cold_size(int32_t columns, const evenly_collector_options *options,
                                          const evenly_fit_options *fit_options, size_t *size,
                                          evenly_error *error) {
-    CollectorOptions chosen = defaults<CollectorOptions>();
-    FitOptions fitting = defaults<FitOptions>();
-    EVENLY_TRY(read_options(options, chosen, "options", error));
-    EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
+    ColdArguments cold;
+    EVENLY_TRY(cold.read(columns, options, fit_options, error));
     EVENLY_REQUIRE(size);
-    return cold_size(columns, chosen, fitting, *size, error);
+    return cold_size(cold.columns, cold.options, cold.fitting, *size, error);
 }
 
 evenly_status evenly_collector_cold_init(int32_t columns, const evenly_collector_options *options,
                                          const evenly_fit_options *fit_options, void *memory,
                                          size_t memory_size, evenly_collector **collector,
                                          evenly_error *error) {
-    CollectorOptions chosen = defaults<CollectorOptions>();
-    FitOptions fitting = defaults<FitOptions>();
-    EVENLY_TRY(read_options(options, chosen, "options", error));
-    EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
+    ColdArguments cold;
+    EVENLY_TRY(cold.read(columns, options, fit_options, error));
     return hand_over(collector, error, [&](Collector *&made) {
-        return start_cold(columns, chosen, fitting, memory_of(memory, memory_size), made, error);
+        return start_cold(cold.columns, cold.options, cold.fitting, memory_of(memory, memory_size),
+                          made, error);
     });
 }
 

@@ -28,7 +28,7 @@ evenly_status evenly_fit_size(const evenly_matrix *rows, const int32_t *labels,
     FitOptions chosen = defaults<FitOptions>();
     EVENLY_TRY(read_fit_options(options, labels_of(labels, rows->rows), chosen, error));
     FitSizes sizes;
-    EVENLY_TRY(fit_sizes(rows->rows, rows->columns, chosen, best_fitter, sizes, error));
+    EVENLY_TRY(fit_sizes(*rows, chosen, best_fitter, sizes, error));
     return to_size(sizes.fit, *size, error);
 }
 

@@ -42,6 +42,9 @@ namespace evenly {
 [[nodiscard]] inline Status check_points(const evenly_matrix *points, const char *name,
                                          Error *error) {
     EVENLY_TRY(check_matrix(points, name, error));
+    if (!MatrixView(*points).schema.is_only_numbers())
+        return fail(error, EVENLY_BAD_DATA,
+                    "%s has categories, times or gaps; give columns of numbers without gaps", name);
     return check_not_empty(points->rows, "rows", error);
 }
 

@@ -23,7 +23,7 @@ Status write_bound(Bound result, int32_t estimated, evenly_bound *bound, Error *
 Status read_like(const MatrixView &initial, const evenly_matrix *tensor, const char *name,
                  MatrixView &view, Error *error) {
     if (tensor == nullptr) return EVENLY_OK;
-    EVENLY_TRY(check_matrix(tensor, name, error));
+    EVENLY_TRY(check_points(tensor, name, error));
     view = *tensor;
     if (view.rows == initial.rows && view.columns == initial.columns) return EVENLY_OK;
     return fail(error, EVENLY_BAD_ARGUMENT,

@@ -143,7 +143,7 @@ def _read_file(header: Header, text: str) -> None:
 
 
 def _link_enums(header: Header) -> None:
-    """A field's comment starts by naming a constant; or that of another field of its name does."""
+    """A field's comment starts by naming a constant; or that of one of its name and type does."""
 
     def named_by(item: Field) -> str | None:
         if item.type.base == "evenly_status":
@@ -156,11 +156,14 @@ def _link_enums(header: Header) -> None:
         return item.type.base in ("int32_t", "uint32_t", "evenly_status") and not item.type.pointers
 
     by_name = {
-        item.name: named_by(item) for s in header.structs for item in s.fields if named_by(item)
+        (item.name, item.type): named_by(item)
+        for struct in header.structs
+        for item in struct.fields
+        if named_by(item)
     }
     for struct in header.structs:
         for place, item in enumerate(struct.fields):
-            enum = named_by(item) or (by_name.get(item.name) if holds_enums(item) else None)
+            enum = named_by(item) or by_name.get((item.name, item.type))
             struct.fields[place] = replace(item, enum=enum)
 
 

@@ -15,12 +15,13 @@ struct Schema {
     Span<const uint8_t> traits; // empty for a plain matrix
     Span<const int32_t> levels; // of each category; empty where they are not known
     Span<const char> markers;   // more spellings of a gap, each ending in NUL
+    bool of_stream = false;     // any column may get gaps and new levels
 
     int32_t kind(int64_t column) const {
         return traits.empty() ? int32_t{EVENLY_KIND_NUMBER} : traits[column] & kind_bits;
     }
     bool is_number(int64_t column) const { return kind(column) == EVENLY_KIND_NUMBER; }
-    bool has_gaps(int64_t column) const { return has(column, gaps_bit); }
+    bool has_gaps(int64_t column) const { return of_stream || has(column, gaps_bit); }
     bool has(int64_t column, Trait bit) const {
         return !traits.empty() && (traits[column] & bit) != 0;
     }
@@ -28,20 +29,22 @@ struct Schema {
         return static_cast<DateOrder>(traits.empty() ? 0 : traits[column] / order_unit);
     }
 
-    // Whether a column counts by more than its value: it is no number, or has gaps.
-    bool has_levels(int64_t column) const { return !is_number(column) || has_gaps(column); }
     // The most levels that a category can have in so many rows.
     int64_t most_levels(int64_t column, int64_t rows) const {
         return levels.empty() || levels[column] > rows ? rows : levels[column];
     }
     int64_t numbers(int64_t columns) const;
     bool takes_gaps() const;
+    bool is_only_numbers() const; // without gaps
     // Whether it says no more than that of a plain matrix.
-    bool is_plain() const;
+    bool is_plain() const { return markers.empty() && is_only_numbers(); }
     bool valid(int64_t columns) const;
 
-    // What a model or a collector keeps of it. A stream may get gaps in any column.
-    Schema copy(Arena &arena, bool of_stream = false) const;
+    bool same_kinds(const Schema &other) const;
+
+    Schema for_stream() const { return {traits, {}, markers, !traits.empty()}; }
+    // What a model or a collector keeps of it.
+    Schema copy(Arena &arena) const;
 };
 
 const char *kind_name(int32_t kind); // "numbers", "categories" or "times"

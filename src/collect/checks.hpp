@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/span.hpp"
+#include "base/schema.hpp"
 
 namespace evenly {
 
@@ -28,6 +28,12 @@ template <class Values> bool all_index(const Values &values, int64_t count) {
 }
 inline bool all_finite(Span<const double> values) {
     return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
+}
+// Of rows, which may have gaps unless they are plain.
+inline bool are_row_values(Span<const double> values, const Schema &schema) {
+    return schema.traits.empty()
+               ? all_finite(values)
+               : std::none_of(values.begin(), values.end(), [](double x) { return std::isinf(x); });
 }
 
 } // namespace evenly

@@ -28,7 +28,8 @@ Collector *Collector::layout(Arena &arena, const CollectorShape &shape,
     else
         made.rate_ = RateGate(options.rate, random);
     made.surges_ = SurgeGuard(options.novel_share);
-    made.repeats_ = RepeatGuard::layout(arena, shape.columns, options.repeat_distance);
+    made.repeats_ =
+        RepeatGuard::layout(arena, shape.columns, shape.schema, options.repeat_distance);
     made.values_ = arena.take<double>(shape.columns);
     made.log_density_ = arena.take<double>(chunk_rows);
     made.weight_density_ = arena.take<double>(labelled_rows);
@@ -56,9 +57,10 @@ void Collector::use(const Model &model) {
                      [&](int64_t rank) { return rarity_.typical_weight(profile_, rank); });
 }
 
-Status Collector::offer(const MatrixView &rows, Labels labels, Span<Decision> decisions,
+Status Collector::offer(const MatrixView &given, Labels labels, Span<Decision> decisions,
                         Error *error) {
-    EVENLY_TRY(check(rows, labels, error));
+    EVENLY_TRY(check(given, labels, error));
+    const MatrixView rows = given.under(shape_.schema);
     for (int64_t first = 0; first < rows.rows; first += chunk_rows) {
         const int64_t count = std::min(chunk_rows, rows.rows - first);
         const Labels chunk_labels = labels.empty() ? labels : labels.slice(first, count);
@@ -86,8 +88,10 @@ Status Collector::check(const MatrixView &rows, Labels labels, Error *error) {
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "the collector has %lld classes; pass a label for each row",
                     lld(shape_.classes));
+    EVENLY_TRY(rows.check_kinds(shape_.schema, "the collector takes", error));
+    const MatrixView held = rows.under(shape_.schema);
     for (int64_t row = 0; row < rows.rows; ++row) {
-        if (!rows.read(row, values_)) return rows.check_row(row, error);
+        if (!held.read(row, values_)) return held.check_row(row, error);
         if (!labels.empty() && !is_count(labels[row], shape_.classes - 1))
             return fail_at(error, EVENLY_UNKNOWN_LABEL, row, -1,
                            "row %lld has label %lld; the collector's classes are 0 to %lld",

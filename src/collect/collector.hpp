@@ -40,7 +40,7 @@ class Collector {
     // Takes a calibrated model of the collector's shape, and borrows it until the next.
     void use(const Model &model);
 
-    [[nodiscard]] Status offer(const MatrixView &rows, Labels labels, Span<Decision> decisions,
+    [[nodiscard]] Status offer(const MatrixView &given, Labels labels, Span<Decision> decisions,
                                Error *error);
 
     const CollectorShape &shape() const { return shape_; }

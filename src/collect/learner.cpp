@@ -1,6 +1,7 @@
 #include "collect/learner.hpp"
 
 #include "collect/state.hpp"
+#include "model/model.hpp"
 
 namespace evenly {
 namespace {
@@ -17,8 +18,9 @@ Status install(Collector &collector, Bytes file, Error *error) {
     const Model *model = nullptr;
     EVENLY_TRY(load_model(file, options, learner.model_memory, model, error));
     const evenly_model_info info = describe(*model);
-    if (info.columns != shape.columns || info.classes != shape.classes ||
-        calibration_of(*model) == nullptr || scratch_size(*model, 1) > shape.scratch)
+    if (info.columns != shape.columns || !model->parts.schema.same_kinds(shape.schema) ||
+        info.classes != shape.classes || calibration_of(*model) == nullptr ||
+        scratch_size(*model, 1) > shape.scratch)
         return damaged_state("its model does not suit its options", error);
     collector.use(*model);
     return EVENLY_OK;
@@ -33,9 +35,9 @@ Status start_refit(Collector &collector, Error *error) {
     weight_options.tau = options.tau;
     weight_options.cap_quantile = options.cap_quantile;
     const RowStore &rows = learner.frozen;
-    return start_fit(evenly_matrix_f64(rows.values().data, rows.size, rows.columns), rows.labels(),
-                     fit_options, weight_options, plain_reducer_fitter, learner.fit_memory,
-                     learner.fit, error);
+    const MatrixView matrix = evenly_matrix_f64(rows.values().data, rows.size, rows.columns);
+    return start_fit(matrix.under(collector.shape().schema), rows.labels(), fit_options,
+                     weight_options, plain_reducer_fitter, learner.fit_memory, learner.fit, error);
 }
 
 Status advance_refit(Collector &collector, const Parallel &parallel, Progress &progress,
@@ -75,24 +77,30 @@ Status step_learner(Collector &collector, const Parallel &parallel, Progress &pr
 
 // The checked arguments of a cold start, and the sizes that follow from them.
 struct ColdStart {
-    int64_t columns = 0;
+    StreamColumns given;
     CollectorOptions options{};
     FitOptions fit_options{};
     FitSizes sizes{};
 
     Status complete(Error *error) {
-        EVENLY_TRY(check_count(columns, 1, EVENLY_MAX_COLUMNS, "columns", error));
+        EVENLY_TRY(check_count(given.count, 1, EVENLY_MAX_COLUMNS, "columns", error));
+        EVENLY_TRY(Names::check(given.names, given.count, "column", error));
         EVENLY_TRY(check_collector_options(options, error));
         fit_options.sample_rows = options.sample_rows;
         fit_options.folds = 0;
         fit_options.column_names = nullptr;
         fit_options.class_names = nullptr;
-        return fit_sizes(options.sample_rows, columns, fit_options, plain_reducer_fitter, sizes,
+        fit_options.table = nullptr;
+        const MatrixView sample = evenly_matrix_f64(nullptr, options.sample_rows, given.count);
+        return fit_sizes(sample.under(given.schema), fit_options, plain_reducer_fitter, sizes,
                          error);
     }
 
     Collector *layout(Arena &arena) const {
-        const int64_t classes = fit_options.classes;
+        const int64_t columns = given.count, classes = fit_options.classes;
+        const Schema schema = given.schema.copy(arena);
+        const Names names = given.names != nullptr ? Names::layout(arena, given.names, columns)
+                                                   : Names::layout(arena, given.saved_names);
         Learner made;
         made.step = step_learner;
         made.fit_options = fit_options;
@@ -103,7 +111,7 @@ struct ColdStart {
         made.model_memory = arena.take<uint8_t>(sizes.model);
         Learner *learner = arena.put(made);
         Collector *collector =
-            Collector::layout(arena, {columns, classes, sizes.scratch, {}, {}}, options);
+            Collector::layout(arena, {columns, classes, sizes.scratch, schema, names}, options);
         if (arena.placing()) collector->attach(*learner, learner->sample);
         return collector;
     }
@@ -116,22 +124,23 @@ Status read_cold_header(Bytes file, StateHeader &header, SectionReader &rest, Er
                     "this state was saved with a fixed model; load it with that model");
     size_t size = 0;
     const Status status =
-        cold_size(header.columns, header.options, header.fit_options, size, error);
+        cold_size(header.stream_columns(), header.options, header.fit_options, size, error);
     if (status == EVENLY_OK || status == EVENLY_UNSUPPORTED) return status;
     return damaged_state("its fitting options are out of range", error);
 }
 
 } // namespace
 
-Status cold_size(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
-                 size_t &size, Error *error) {
+Status cold_size(const StreamColumns &columns, const CollectorOptions &options,
+                 const FitOptions &fit_options, size_t &size, Error *error) {
     ColdStart start{columns, options, fit_options};
     EVENLY_TRY(start.complete(error));
     return measure([&](Arena &arena) { start.layout(arena); }, size, error);
 }
 
-Status start_cold(int64_t columns, const CollectorOptions &options, const FitOptions &fit_options,
-                  Memory memory, Collector *&collector, Error *error) {
+Status start_cold(const StreamColumns &columns, const CollectorOptions &options,
+                  const FitOptions &fit_options, Memory memory, Collector *&collector,
+                  Error *error) {
     ColdStart start{columns, options, fit_options};
     EVENLY_TRY(start.complete(error));
     return place([&](Arena &arena) { collector = start.layout(arena); }, memory.data, memory.size,
@@ -142,15 +151,15 @@ Status cold_load_size(Bytes file, size_t &size, Error *error) {
     StateHeader header;
     SectionReader rest;
     EVENLY_TRY(read_cold_header(file, header, rest, error));
-    return cold_size(header.columns, header.options, header.fit_options, size, error);
+    return cold_size(header.stream_columns(), header.options, header.fit_options, size, error);
 }
 
 Status load_cold(Bytes file, Memory memory, Collector *&collector, Error *error) {
     StateHeader header;
     SectionReader rest;
     EVENLY_TRY(read_cold_header(file, header, rest, error));
-    EVENLY_TRY(
-        start_cold(header.columns, header.options, header.fit_options, memory, collector, error));
+    EVENLY_TRY(start_cold(header.stream_columns(), header.options, header.fit_options, memory,
+                          collector, error));
     if (!header.model.empty()) EVENLY_TRY(install(*collector, header.model, error));
     EVENLY_TRY(read_fields(*collector, rest, error));
 

@@ -28,16 +28,24 @@ struct Learner {
         StreamSample::fields(archive, self.sample);
         RowStore::fields(archive, self.frozen);
     }
-    bool valid() const {
-        return is_count(fits) && is_count(steps) && sample.valid() && frozen.valid() &&
+    bool valid(const Schema &schema) const {
+        return is_count(fits) && is_count(steps) && sample.valid(schema) && frozen.valid(schema) &&
                (steps > 0 ? frozen.size >= EVENLY_COLLECT_ROUND : frozen.size == 0);
     }
 };
 
+// What the rows of a cold start hold. It has names in one of the two forms, or none.
+struct StreamColumns {
+    int64_t count = 0;
+    Schema schema;
+    const char *const *names = nullptr;
+    Span<const char> saved_names; // each ends in NUL
+};
+
 // Both check the options.
-[[nodiscard]] Status cold_size(int64_t columns, const CollectorOptions &options,
+[[nodiscard]] Status cold_size(const StreamColumns &columns, const CollectorOptions &options,
                                const FitOptions &fit_options, size_t &size, Error *error);
-[[nodiscard]] Status start_cold(int64_t columns, const CollectorOptions &options,
+[[nodiscard]] Status start_cold(const StreamColumns &columns, const CollectorOptions &options,
                                 const FitOptions &fit_options, Memory memory, Collector *&collector,
                                 Error *error);
 

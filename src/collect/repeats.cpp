@@ -19,9 +19,11 @@ Span<double> take_zeros(Arena &arena, int64_t count) {
 
 } // namespace
 
-RepeatGuard RepeatGuard::layout(Arena &arena, int64_t columns, double distance) {
+RepeatGuard RepeatGuard::layout(Arena &arena, int64_t columns, const Schema &schema,
+                                double distance) {
     RepeatGuard guard;
     if (distance < 0) return guard;
+    guard.schema_ = schema;
     guard.reach_ = distance * distance * columns;
     guard.previous_ = take_zeros(arena, columns);
     guard.units_ = take_zeros(arena, columns);
@@ -40,6 +42,7 @@ void RepeatGuard::track_quantiles(Span<const double> values) {
     const double up = 1 + pace / 4;
     const double down = 1 / (1 + pace * 3 / 4);
     for (int64_t j = 0; j < units_.size; ++j) {
+        if (std::isnan(values[j]) || !schema_.is_number(j)) continue;
         const double change = studied_ > 0 ? std::fabs(values[j] - previous_[j]) : 0;
         previous_[j] = values[j];
         if (change == 0) continue;
@@ -53,7 +56,9 @@ bool RepeatGuard::near(int64_t anchor, Span<const double> values) const {
     const Span<const double> held = anchors_.row(anchor, values.size);
     double sum = 0;
     for (int64_t j = 0; j < values.size; ++j) {
-        if (values[j] == held[j]) continue;
+        if (values[j] == held[j] || schema_.kind(j) == EVENLY_KIND_TIME) continue;
+        if (std::isnan(values[j]) != std::isnan(held[j])) return false;
+        if (std::isnan(values[j])) continue;
         if (units_[j] == 0 || reach_ == 0) return false;
         const double gap = (values[j] - held[j]) / units_[j];
         sum += gap * gap;
@@ -98,7 +103,7 @@ double RepeatGuard::limit(int64_t row, Span<const double> values, double weight)
 bool RepeatGuard::valid() const {
     return is_count(studied_) && is_count(used_, loads_.size) && is_count(run_) &&
            is_count(last_, std::max<int64_t>(used_ - 1, 0)) && all_finite(previous_) &&
-           all_finite(anchors_) && all_within(units_, 0.0, DBL_MAX) &&
+           are_row_values(anchors_, schema_) && all_within(units_, 0.0, DBL_MAX) &&
            all_within(loads_, 0.0, most_recent) && all_within(ranks_, 0.0, most_recent);
 }
 

@@ -4,15 +4,15 @@
 // and the rank of the lowest ranked. So one that draws over 1/32 of the weight is never displaced.
 #pragma once
 
-#include "base/arena.hpp"
+#include "base/schema.hpp"
 #include "collect/checks.hpp"
 
 namespace evenly {
 
 class RepeatGuard {
   public:
-    // A negative `distance` turns it off.
-    static RepeatGuard layout(Arena &arena, int64_t columns, double distance);
+    // A negative `distance` turns it off. A repeat has the same levels and gaps, at any time.
+    static RepeatGuard layout(Arena &arena, int64_t columns, const Schema &schema, double distance);
 
     // Learns how much each column usually changes from row to row.
     void track_quantiles(Span<const double> values);
@@ -34,6 +34,7 @@ class RepeatGuard {
     int64_t find(Span<const double> values) const;
     int64_t adopt(Span<const double> values);
 
+    Schema schema_;
     double reach_ = 0; // the largest squared distance of a repeat, summed over the columns
     int64_t studied_ = 0;
     int64_t used_ = 0; // anchors

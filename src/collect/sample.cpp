@@ -21,8 +21,9 @@ void RowStore::copy_from(const RowStore &other) {
     std::copy(other.labels().begin(), other.labels().end(), all_labels.begin());
 }
 
-bool RowStore::valid() const {
-    return is_count(size, capacity) && all_finite(values()) && all_index(labels(), classes);
+bool RowStore::valid(const Schema &schema) const {
+    return is_count(size, capacity) && are_row_values(values(), schema) &&
+           all_index(labels(), classes);
 }
 
 StreamSample StreamSample::layout(Arena &arena, int64_t capacity, int64_t columns, int64_t classes,
@@ -62,11 +63,11 @@ void StreamSample::note_drift(int64_t row) {
     rows_.size = 0;
 }
 
-bool StreamSample::valid() const {
+bool StreamSample::valid(const Schema &schema) const {
     return is_count(seen_) && within<int64_t>(due_at_, EVENLY_COLLECT_ROUND, most_counted) &&
            is_count(start_row_) &&
            (wait_ == 0 || within<int64_t>(wait_, EVENLY_COLLECT_ROUND, longest_wait)) &&
-           is_count(restarted_, 1) && within(novel_share_, 0.0, 1.0) && rows_.valid() &&
+           is_count(restarted_, 1) && within(novel_share_, 0.0, 1.0) && rows_.valid(schema) &&
            rows_.size == std::min(seen_, rows_.capacity);
 }
 

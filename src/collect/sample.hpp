@@ -26,7 +26,7 @@ struct RowStore {
         archive(self.size);
         if (is_count(self.size, self.capacity)) archive(self.values(), self.labels());
     }
-    bool valid() const;
+    bool valid(const Schema &schema) const;
 };
 
 class StreamSample {
@@ -53,7 +53,7 @@ class StreamSample {
                 self.novel_share_);
         RowStore::fields(archive, self.rows_);
     }
-    bool valid() const;
+    bool valid(const Schema &schema) const;
 
   private:
     int64_t shortest_wait() const { return std::min(trusted_rows, rows_.capacity); }

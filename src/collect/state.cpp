@@ -25,6 +25,8 @@ void header_sections(File &file, Header &h, const Transfer &options) {
     });
     file.section({"FITO", needed}, h.cold != 0,
                  [&](auto &fields) { options(fields, h.fit_options); });
+    file.section({"KIND", needed}, !h.schema.traits.empty(),
+                 [&](auto &fields) { fields(h.schema.traits, h.schema.markers, h.names); });
     file.section({"MDID", needed}, h.cold == 0,
                  [&](auto &fields) { fields(h.model_checksum, h.model_size); });
     file.section({"MODL", needed}, h.cold != 0, [&](auto &fields) { fields(h.model); });
@@ -45,6 +47,8 @@ StateHeader header_of(const Collector &collector) {
     if (collector.model() != nullptr) header.model = model_file(*collector.model());
     if (const Learner *learner = collector.learner()) {
         header.cold = 1;
+        header.schema = collector.shape().schema;
+        header.names = collector.shape().names.text;
         header.fit_options = learner->fit_options;
     } else {
         header.model_size = header.model.size;
@@ -116,6 +120,11 @@ Status read_header(Bytes file, StateHeader &header, SectionReader &rest, Error *
     if (!rest.ok() || !is_count(header.cold, 1) ||
         check_collector_options(header.options, nullptr) != EVENLY_OK)
         return damaged_state("its options are out of range", error);
+    const Span<const char> names = header.names;
+    if (!header.schema.valid(header.columns) ||
+        (!names.empty() && (names.size > INT32_MAX || names[names.size - 1] != '\0' ||
+                            std::count(names.begin(), names.end(), '\0') != header.columns)))
+        return damaged_state("its kinds or names do not match its columns", error);
     if (header.options.keep > file.size / Reservoir::slot_bytes)
         return damaged_state("it is too short for its reservoir", error);
     return EVENLY_OK;
@@ -125,7 +134,7 @@ Status read_fields(Collector &collector, SectionReader &rest, Error *error) {
     body_sections(rest, collector);
     EVENLY_TRY(rest.finish(error));
     const Learner *learner = collector.learner();
-    if (!collector.valid() || (learner != nullptr && !learner->valid()))
+    if (!collector.valid() || (learner != nullptr && !learner->valid(collector.shape().schema)))
         return damaged_state("it holds values that no collector can reach", error);
     return EVENLY_OK;
 }

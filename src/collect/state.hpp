@@ -14,9 +14,13 @@ struct StateHeader {
     int32_t classes = 0;
     CollectorOptions options{};
     FitOptions fit_options{}; // from a cold start
-    Bytes model;              // a cold start's, or none yet
-    int64_t model_size = 0;   // these two identify a fixed model
+    Schema schema;
+    Span<const char> names;
+    Bytes model;            // a cold start's, or none yet
+    int64_t model_size = 0; // these two identify a fixed model
     uint32_t model_checksum = 0;
+
+    StreamColumns stream_columns() const { return {columns, schema.for_stream(), nullptr, names}; }
 };
 
 int64_t state_size(const Collector &collector);

@@ -80,9 +80,9 @@ void Backprop::run_rows(const Flow &flow, int64_t worker, int64_t first, int64_t
     for (int32_t layer = 0; layer < shape.layers; ++layer)
         for_each_tile([&](int64_t tile, int64_t row, int32_t used) {
             float *z = layer + 1 < shape.layers ? kept(layer + 1, tile, 0) : latent(tile);
-            flow.run_layer(layer, {kept(layer, tile, 0), kept(layer, tile, 1),
-                                   kept(layer, tile, maps_), true, z, &log_density[row],
-                                   labels.empty() ? nullptr : &labels[row], used});
+            flow.run_layer(layer,
+                           {kept(layer, tile, 0), kept(layer, tile, 1), kept(layer, tile, maps_),
+                            true, z, &log_density[row], labels.data + row * shape.labels(), used});
         });
     for_each_tile([&](int64_t tile, int64_t row, int32_t used) {
         flow.add_base_density(latent(tile), used, &log_density[row]);
@@ -123,8 +123,10 @@ float Backprop::label_gradient(const FlowPlan &plan, int32_t layer, Labels label
     const Span<float> table =
         gradient.slice(plan.label_offset(layer, 0), plan.shape().classes * width);
     std::fill(table.begin(), table.end(), 0.0F);
-    plan.kernels().add_by_label(deltas(layer, 0), panel_stride_, labels.data, labels.size, width,
-                                table.data);
+    const int64_t each = plan.shape().labels();
+    for (int64_t k = 0; k < each; ++k)
+        plan.kernels().add_by_label(deltas(layer, 0), panel_stride_, labels.data + k, each,
+                                    labels.size / each, width, table.data);
     return dot(table, table);
 }
 

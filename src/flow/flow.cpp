@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/dense.hpp"
 #include "kernels/float_mode.hpp"
 
 namespace evenly {
@@ -25,11 +26,31 @@ void Flow::pad(int32_t rows, float *tile) const {
         for (int64_t j = 0; j < plan->shape().dimensions; ++j) tile[j * stride + row] = 0;
 }
 
+void Flow::sum_labels(int32_t layer, const int32_t *labels, int64_t first, Span<float> sums) const {
+    const auto weights = [&](int32_t k) {
+        return Span<const float>(parameters + plan->label_offset(layer, labels[k]) + first,
+                                 sums.size);
+    };
+    std::copy_n(weights(0).data, sums.size, sums.data);
+    for (int32_t k = 1; k < plan->shape().labels(); ++k) add_scaled(1.0F, weights(k), sums);
+}
+
 void Flow::run_layer(int32_t layer, const LayerTile &tile) const {
     const FlowShape &shape = plan->shape();
     const Kernels &kernels = plan->kernels();
     const int64_t stride = kernels.tile_rows;
-    if (shape.classes > 0) {
+    if (shape.labels() > 1) {
+        constexpr int64_t chunk = 64;
+        float sums[chunk];
+        for (int64_t row = 0; row < plan->padded(tile.rows); ++row)
+            for (int64_t first = 0; first < shape.widths[0]; first += chunk) {
+                const Span<float> some(sums, std::min(chunk, shape.widths[0] - first));
+                sum_labels(layer, tile.labels + (row < tile.rows ? row * shape.labels() : 0), first,
+                           some);
+                for (int64_t j = 0; j < some.size; ++j)
+                    tile.hidden[(first + j) * stride + row] = some[j];
+            }
+    } else if (shape.classes > 0) {
         const float *first = parameters + plan->label_offset(layer, 0);
         const int64_t width = plan->padded(shape.widths[0]);
         const float *sources[max_tile_rows];
@@ -85,10 +106,12 @@ void FlowScorer::score(const Flow &flow, Span<const float> rows, Labels labels,
     const FlushDenormals flush;
     const int64_t dimensions = flow.plan->shape().dimensions;
     const int64_t count = log_density.size;
+    const auto labels_of = [&](int64_t row) {
+        return labels.data + row * flow.plan->shape().labels();
+    };
     if (count <= 2) { // a tile would leave most lanes idle
         for (int64_t i = 0; i < count; ++i)
-            log_density[i] =
-                score_row(flow, rows.row(i, dimensions), labels.empty() ? 0 : labels[i]);
+            log_density[i] = score_row(flow, rows.row(i, dimensions), labels_of(i));
         return;
     }
     const int64_t stride = flow.plan->kernels().tile_rows;
@@ -106,16 +129,15 @@ void FlowScorer::score(const Flow &flow, Span<const float> rows, Labels labels,
     });
     for (int32_t layer = 0; layer < flow.plan->shape().layers; ++layer, std::swap(x, z))
         for_each_tile([&](int64_t first, int32_t used, int64_t place) {
-            flow.run_layer(layer,
-                           {x + place, hidden_.data, outputs_.data, false, z + place,
-                            &log_density[first], labels.empty() ? nullptr : &labels[first], used});
+            flow.run_layer(layer, {x + place, hidden_.data, outputs_.data, false, z + place,
+                                   &log_density[first], labels_of(first), used});
         });
     for_each_tile([&](int64_t first, int32_t used, int64_t place) {
         flow.add_base_density(x + place, used, &log_density[first]);
     });
 }
 
-double FlowScorer::score_row(const Flow &flow, Span<const float> row, int32_t label) const {
+double FlowScorer::score_row(const Flow &flow, Span<const float> row, const int32_t *labels) const {
     const FlowPlan &plan = *flow.plan;
     const FlowShape &shape = plan.shape();
     const Kernels &kernels = plan.kernels();
@@ -130,8 +152,7 @@ double FlowScorer::score_row(const Flow &flow, Span<const float> row, int32_t la
         for (int32_t map = 0; map < shape.depth; ++map) {
             const int64_t width = plan.padded(shape.widths[map]);
             const bool labelled = map == 0 && shape.classes > 0;
-            if (labelled)
-                std::copy_n(flow.parameters + plan.label_offset(layer, label), width, out);
+            if (labelled) flow.sum_labels(layer, labels, 0, {out, width});
             kernels.forward_row(plan.stairs(layer, map), flow.parameters,
                                 labelled ? Finish::add_then_relu : Finish::relu, in, out);
             in = out;

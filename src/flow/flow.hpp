@@ -16,7 +16,7 @@ struct LayerTile {
     bool keep_outputs = false;
     float *z = nullptr;
     double *log_determinant = nullptr;
-    const int32_t *labels = nullptr;
+    const int32_t *labels = nullptr; // [row][FlowShape::labels()]
     int32_t rows = 0;
 };
 
@@ -31,6 +31,8 @@ struct Flow {
     void enter(Span<const float> values, int32_t row, float *tile) const;
     // Zeroes the rows that only fill up a tile's last vector.
     void pad(int32_t rows, float *tile) const;
+    // What a row's labels add to some of a layer's first hidden units, from `first` on.
+    void sum_labels(int32_t layer, const int32_t *labels, int64_t first, Span<float> sums) const;
     void run_layer(int32_t layer, const LayerTile &tile) const;
     // Adds the standard normal's log-density at each row of a tile to `sums`.
     void add_base_density(const float *z, int32_t rows, double *sums) const;
@@ -44,12 +46,12 @@ class FlowScorer {
     static int64_t block_rows(const FlowPlan &plan);
 
     // `rows` is [count][dimensions], for the count of `log_density`, at most block_rows(). `labels`
-    // is empty for a flow without classes.
+    // is [count][FlowShape::labels()].
     void score(const Flow &flow, Span<const float> rows, Labels labels,
                Span<double> log_density) const;
 
   private:
-    double score_row(const Flow &flow, Span<const float> row, int32_t label) const;
+    double score_row(const Flow &flow, Span<const float> row, const int32_t *labels) const;
 
     Span<float> x_, z_, hidden_, outputs_;
 };

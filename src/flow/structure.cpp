@@ -15,7 +15,7 @@ int32_t FlowShape::widest() const { return *std::max_element(widths.begin(), wid
 Status FlowShape::check(Error *error) const {
     EVENLY_TRY(check_count(layers, 1, EVENLY_MAX_LAYERS, "layers", error));
     EVENLY_TRY(check_count(dimensions, 1, EVENLY_MAX_COLUMNS, "dimensions", error));
-    EVENLY_TRY(check_count(classes, 0, EVENLY_MAX_CLASSES, "classes", error));
+    EVENLY_TRY(check_count(classes, 0, int64_t{2} * EVENLY_MAX_CLASSES, "classes", error));
     EVENLY_TRY(check_count(depth, 1, EVENLY_MAX_DEPTH, "depth", error));
     for (int32_t level = 0; level < depth; ++level)
         EVENLY_TRY(check_count(widths[level], 1, EVENLY_MAX_HIDDEN, "hidden", error));

@@ -19,7 +19,10 @@ struct FlowShape {
     int32_t layers = 0;
     int32_t depth = 0;
     std::array<int32_t, EVENLY_MAX_DEPTH> widths{};
+    // A row's labels past its first. Each is one of `classes`, and their weights add up.
+    int32_t more_labels = 0;
 
+    int32_t labels() const { return classes > 0 ? 1 + more_labels : 0; } // of a row
     int32_t maps() const { return depth + 1; }
     int32_t inputs(int32_t map) const { return map == 0 ? dimensions : widths[map - 1]; }
     int32_t outputs(int32_t map) const { return map == depth ? 2 * dimensions : widths[map]; }

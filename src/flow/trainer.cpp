@@ -40,7 +40,7 @@ Trainer Trainer::layout(Arena &arena, const FlowPlan &plan, int64_t parameters, 
         if (arena.placing()) t.scorers_[worker] = scorer;
     }
     t.batch_values_ = arena.take_aligned<float>(times(batch_size, dimensions));
-    t.batch_labels_ = arena.take<int32_t>(batch_size);
+    t.batch_labels_ = arena.take<int32_t>(batch_size * plan.shape().labels());
     t.batch_jacobians_ = arena.take<double>(batch_size);
     t.batch_densities_ = arena.take<double>(batch_size);
     t.fill_scratch_ = arena.take_aligned<double>(threads * round_up(dimensions, 8));
@@ -102,14 +102,15 @@ void Trainer::fill_batch(Span<const int32_t> rows, const Random &noise, int64_t 
     const int64_t dimensions = plan_->shape().dimensions;
     const Span<double> scratch = fill_scratch_.slice(worker * round_up(dimensions, 8), dimensions);
     for (int64_t i = first; i < last; ++i) {
-        batch_jacobians_[i] =
-            rows_.fill(rows_.context, rows[i], noise, scratch, batch_values_.row(i, dimensions));
-        if (!rows_.labels.empty()) batch_labels_[i] = rows_.labels[rows[i]];
+        batch_jacobians_[i] = rows_.read(rows[i], noise, scratch, batch_values_.row(i, dimensions));
+        const int64_t each = plan_->shape().labels();
+        std::copy_n(rows_.labels.row(rows[i], each).data, each, batch_labels_.row(i, each).data);
     }
 }
 
 Labels Trainer::batch_labels(int64_t first, int64_t count) const {
-    return batch_labels_.slice(first, rows_.labels.empty() ? 0 : count);
+    const int64_t each = plan_->shape().labels();
+    return batch_labels_.slice(first * each, count * each);
 }
 
 void Trainer::train_batch(const Parallel &parallel, Span<const int32_t> batch) {

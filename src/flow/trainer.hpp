@@ -15,9 +15,16 @@ struct TrainingRows {
     double (*fill)(const void *context, int64_t row, const Random &noise, Span<double> scratch,
                    Span<float> out) = nullptr;
     const void *context = nullptr;
-    Labels labels;
+    Labels labels;          // [row][FlowShape::labels()]
     Span<int32_t> training; // not empty; shuffled in place
     Span<const int32_t> held_out;
+    Span<const float>
+        offsets{}; // empty, or the part of each row's log-likelihood that is no flow's
+
+    double read(int64_t row, const Random &noise, Span<double> scratch, Span<float> out) const {
+        const double log_jacobian = fill(context, row, noise, scratch, out);
+        return offsets.empty() ? log_jacobian : log_jacobian + offsets[row];
+    }
 };
 
 struct TrainingSettings {

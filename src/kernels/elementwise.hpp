@@ -114,10 +114,10 @@ void tile_to_panels(const float *tile, int32_t units, int32_t rows, float *panel
 }
 
 template <class Set>
-void add_by_label(const float *panels, int64_t panel_stride, const int32_t *labels, int32_t rows,
-                  int64_t width, float *table) {
+void add_by_label(const float *panels, int64_t panel_stride, const int32_t *labels,
+                  int64_t label_stride, int32_t rows, int64_t width, float *table) {
     for (int64_t row = 0; row < rows; ++row) {
-        float *sums = table + labels[row] * width;
+        float *sums = table + labels[row * label_stride] * width;
         const float *delta = panels + row * Set::lanes;
         for (int64_t unit = 0; unit < width; unit += Set::lanes, delta += panel_stride)
             Set::store(sums + unit, Set::load(sums + unit) + Set::load(delta));

@@ -105,7 +105,7 @@ struct Kernels {
 
     // Adds each row of such panels to its label's row of `table`, which is [class][width].
     void (*add_by_label)(const float *panels, int64_t panel_stride, const int32_t *labels,
-                         int32_t rows, int64_t width, float *table);
+                         int64_t label_stride, int32_t rows, int64_t width, float *table);
 
     // `count` is a multiple of `lanes`.
     void (*adam)(const AdamStep &step, const float *gradient, int64_t count, float *mean,

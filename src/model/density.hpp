@@ -1,11 +1,12 @@
 // The density of a point that the axes have mapped.
 //
 // A Gaussian's or a mixture's parameters all lie in the axes, which carry it to the standard
-// normal. A flow does the rest of that work itself.
+// normal. A flow does the rest of that work itself, given the row's class and levels.
 #pragma once
 
 #include "evenly/model.h"
 #include "flow/point.hpp"
+#include "model/level_network.hpp"
 
 namespace evenly {
 
@@ -16,6 +17,19 @@ struct DensityParts {
     bool is_flow = false;
     FlowStructure flow; // these two are empty unless it is
     Span<const float> parameters;
+    Vocabulary vocabulary;
+    Span<const float> level_weights;
+
+    LevelNetwork levels(DotsKernel dots = nullptr) const {
+        return {vocabulary, classes, dots, level_weights.data};
+    }
+    int32_t conditions() const { return (classes > 0 ? 1 : 0) + vocabulary.conditions; }
+    // Gives a flow's shape these dimensions, classes and tokens.
+    void complete(FlowShape &shape) const {
+        shape.dimensions = dimensions;
+        shape.classes = classes + vocabulary.token_count();
+        shape.more_labels = std::max<int32_t>(conditions() - 1, 0);
+    }
 };
 
 double standard_normal(Span<const double> point); // its log-density
@@ -51,7 +65,7 @@ class DensityScorer {
 
     int64_t block_rows() const { return block_rows_; }
     void set_point(int64_t i, Span<const double> point) const;
-    // Scores as many points as `log_density` has room for.
+    // Scores as many points as `log_density` has room for. `labels` has their conditions.
     void score(const Density &density, Labels labels, Span<double> log_density) const;
 
   private:

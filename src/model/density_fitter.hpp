@@ -1,10 +1,10 @@
 // Fits a density to a prepared sample, in bounded steps. A flow is trained. A Gaussian or a mixture
-// was fitted with the axes, and only has its held-out rows scored.
+// was fitted with the axes, and only has its held-out rows scored. Any levels come first.
 #pragma once
 
 #include "flow/trainer.hpp"
 #include "model/density.hpp"
-#include "prepare/preparation.hpp"
+#include "model/level_fitter.hpp"
 
 namespace evenly {
 
@@ -12,7 +12,8 @@ class DensityFitter {
   public:
     // Takes what lasts, and gives parts of the largest sizes that a fit can have. `options` are
     // resolved, and stay borrowed.
-    DensityParts layout(Arena &lasting, const evenly_fit_options &options, const Kernels &kernels);
+    DensityParts layout(Arena &lasting, const evenly_fit_options &options, const Kernels &kernels,
+                        const Vocabulary &largest);
     // The bytes that start() takes, at most.
     int64_t work_size();
 
@@ -25,6 +26,7 @@ class DensityFitter {
     const TrainingRecord &record() const { return parts_.is_flow ? trainer_.record() : record_; }
 
   private:
+    void set_shape(int32_t dimensions, const Vocabulary &vocabulary, bool few_rows);
     void layout_work(Arena &work, int64_t packed_count);
     bool score_held_out();
 
@@ -32,9 +34,10 @@ class DensityFitter {
     const Kernels *kernels_ = nullptr;
     DensityParts parts_;
     Span<int32_t> order_, degrees_;
-    Span<float> parameters_;
+    Span<float> parameters_, level_weights_;
 
     Span<int32_t> training_rows_, held_out_rows_;
+    LevelFitter levels_;
     FlowPlan plan_;
     Trainer trainer_;
 

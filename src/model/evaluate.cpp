@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/dense.hpp"
 #include "model/model.hpp"
 
 namespace evenly {
@@ -18,7 +19,7 @@ double log_add(double a, double b) {
 
 struct Request {
     const Model &model;
-    const MatrixView &matrix;
+    MatrixView matrix; // under the model's schema
     bool of_coordinates;
     Labels labels;
     const RowResults &results;
@@ -37,9 +38,13 @@ class Worker {
         for (Span<double> *array : {&boosts_, &jacobians_, &own_, &marginal_})
             *array = arena.take<double>(block_rows_);
         same_labels_ = arena.take<int32_t>(block_rows_);
+        const int64_t tokens = parts.density.vocabulary.conditions;
+        tokens_ = {arena.take<int32_t>(block_rows_ * tokens), block_rows_, tokens};
+        const int64_t conditions = tokens > 0 ? parts.density.conditions() : 0;
+        conditions_ = {arena.take<int32_t>(block_rows_ * conditions), block_rows_, conditions};
     }
 
-    // Returns the first row that is not finite, or -1.
+    // Returns the first row that the model refuses, or -1.
     int64_t run(const Request &request, int64_t first, int64_t last) const {
         for (; first < last; first += block_rows_) {
             const int64_t count = std::min(block_rows_, last - first);
@@ -62,6 +67,8 @@ class Worker {
             const Span<double> values = as_they_are ? point : values_;
             if (!request.matrix.read(first + i, values)) return first + i;
             boosts_[i] = request.of_coordinates ? 0 : parts.repeats.log_boost(values);
+            if (!request.matrix.schema.traits.empty())
+                boosts_[i] += parts.density.vocabulary.read(parts.schema, values, tokens_[i]);
             if (as_they_are) continue;
             if (!parts.reduces()) {
                 for (int64_t column = 0, axis = 0; column < values.size; ++column)
@@ -83,10 +90,16 @@ class Worker {
         const Span<double> point = values_.first(dimensions_);
         for (int64_t i = 0; i < out.size; ++i) {
             for (int64_t j = 0; j < dimensions_; ++j) point[j] = coordinates_[i * dimensions_ + j];
-            jacobians_[i] = model.parts.axes.to_flow(labels.empty() ? 0 : labels[i], point);
+            const int32_t label = labels.empty() ? 0 : labels[i];
+            jacobians_[i] = model.parts.axes.to_flow(label, point);
             scorer_.set_point(i, point);
+            if (tokens_.columns == 0) continue;
+            jacobians_[i] += model.parts.density.levels(model.density.kernels().dots)
+                                 .log_chance(label, tokens_[i]);
+            write_conditions(model.parts.classes(), label, tokens_[i], conditions_[i]);
         }
-        scorer_.score(model.density, labels, out);
+        scorer_.score(model.density, tokens_.columns > 0 ? Labels(conditions_.values) : labels,
+                      out);
         for (int64_t i = 0; i < out.size; ++i) {
             const double sum = out[i] + jacobians_[i] + model.log_jacobian + boosts_[i];
             out[i] = sum > -density_limit ? std::min(sum, density_limit) : -density_limit;
@@ -131,6 +144,7 @@ class Worker {
     ReductionBlock reduction_;
     Span<double> values_, coordinates_, boosts_, jacobians_, own_, marginal_;
     Span<int32_t> same_labels_;
+    Dense<int32_t> tokens_, conditions_;
 };
 
 struct Shares {
@@ -145,7 +159,6 @@ struct Shares {
 Status run(const Request &request, const Parallel &parallel, Memory scratch, Error *error) {
     const Model &model = request.model;
     const int64_t rows = request.matrix.rows;
-    EVENLY_TRY(model.check_width(request.matrix, request.of_coordinates, error));
     EVENLY_TRY(request.results.weight_density.empty()
                    ? model.check_labels(request.labels, error)
                    : model.require_labels(request.labels, rows, error));
@@ -186,13 +199,16 @@ int64_t scratch_size(const Model &model, int64_t threads) {
 
 Status evaluate(const Model &model, const MatrixView &rows, Labels labels, const Parallel &parallel,
                 Memory scratch, const RowResults &results, Error *error) {
-    return run({model, rows, false, labels, results}, parallel, scratch, error);
+    EVENLY_TRY(model.check_width(rows, false, error));
+    return run({model, rows.under(model.parts.schema), false, labels, results}, parallel, scratch,
+               error);
 }
 
 Status evaluate_coordinates(const Model &model, const MatrixView &coordinates, Labels labels,
                             const Parallel &parallel, Memory scratch, const RowResults &results,
                             Error *error) {
-    return run({model, coordinates, true, labels, results}, parallel, scratch, error);
+    EVENLY_TRY(model.check_width(coordinates, true, error));
+    return run({model, coordinates.under({}), true, labels, results}, parallel, scratch, error);
 }
 
 } // namespace evenly

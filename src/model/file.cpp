@@ -18,6 +18,13 @@ template <class File, class Parts> void sections(File &file, Parts &p) {
         fields(p.column_names.starts, p.column_names.text, p.class_names.starts, p.class_names.text,
                p.loose_labels);
     });
+    file.section({"KIND", needed}, !p.schema.traits.empty(),
+                 [&](auto &fields) { fields(p.schema.traits, p.schema.markers); });
+    file.section({"LEVL", needed}, !p.schema.traits.empty(), [&](auto &fields) {
+        auto &v = density.vocabulary;
+        fields(v.conditions, v.log_unseen, v.facets, v.keys, v.tokens, v.log_shares, v.token_shares,
+               density.level_weights);
+    });
     file.section({"REPT", needed}, !p.repeats.hashes.empty(), [&](auto &fields) {
         fields(p.repeats.hashes, p.repeats.rounded_hashes, p.repeats.log_boosts);
     });
@@ -84,8 +91,8 @@ Status read_body(Bytes file, ModelParts &parts, Error *error) {
     EVENLY_TRY(reader.finish(error));
     FlowShape &shape = parts.density.flow.shape;
     parts.density.is_flow = shape.layers != 0;
-    shape.dimensions = parts.dimensions();
-    shape.classes = parts.classes();
+    EVENLY_TRY(check_header(parts, error));
+    parts.density.complete(shape);
     EVENLY_TRY(check_sizes(parts, error));
     if (!parts.reduces()) return EVENLY_OK;
     return Reducer::parse(parts.reduction.reducer.bytes, parts.reducer, parts.columns,

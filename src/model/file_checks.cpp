@@ -7,16 +7,6 @@
 namespace evenly {
 namespace {
 
-Status check_header(const ModelParts &p, Error *error) {
-    if (p.columns < 1 || p.columns > EVENLY_MAX_COLUMNS || p.dimensions() < 0 ||
-        p.dimensions() > p.columns || p.classes() < 0 || p.classes() > EVENLY_MAX_CLASSES)
-        return damaged("its number of columns or classes is out of range", error);
-    if (p.reducer < EVENLY_REDUCE_NONE || p.reducer > EVENLY_REDUCE_UMAP ||
-        p.scaling < EVENLY_SCALE_ROBUST || p.scaling > EVENLY_SCALE_MAX_NORM)
-        return damaged("it names an unknown reducer or scaling", error);
-    return EVENLY_OK;
-}
-
 Status check_flow(const DensityParts &density, Error *error) {
     const FlowStructure &flow = density.flow;
     const FlowShape &shape = flow.shape;
@@ -46,7 +36,9 @@ bool columns_valid(const ModelParts &p) {
     };
     const int64_t used = count(EVENLY_COLUMN_USED);
     const Span<const double> factors = p.reduction.standardizer.factor;
-    return used + count(EVENLY_COLUMN_CONSTANT) + count(EVENLY_COLUMN_DEPENDENT) == p.columns &&
+    return used + count(EVENLY_COLUMN_CONSTANT) + count(EVENLY_COLUMN_DEPENDENT) +
+                   count(EVENLY_COLUMN_LEVELS) ==
+               p.columns &&
            (p.reduces() || used == p.dimensions()) && all_finite(p.column_steps) &&
            all_finite(p.reduction.standardizer.center) && all_finite(factors) &&
            p.reduction.unit > 0 && std::isfinite(p.reduction.unit) &&
@@ -71,8 +63,22 @@ bool counts_valid(const ModelParts &p) {
 
 } // namespace
 
+Status check_header(const ModelParts &p, Error *error) {
+    if (p.columns < 1 || p.columns > EVENLY_MAX_COLUMNS || p.dimensions() < 0 ||
+        p.dimensions() > p.columns || p.classes() < 0 || p.classes() > EVENLY_MAX_CLASSES)
+        return damaged("its number of columns or classes is out of range", error);
+    if (p.reducer < EVENLY_REDUCE_NONE || p.reducer > EVENLY_REDUCE_UMAP ||
+        p.scaling < EVENLY_SCALE_ROBUST || p.scaling > EVENLY_SCALE_MAX_NORM)
+        return damaged("it names an unknown reducer or scaling", error);
+    const DensityParts &density = p.density;
+    if (!p.schema.valid(p.columns) || !density.vocabulary.sizes_valid() ||
+        density.level_weights.size != density.levels().weight_count() ||
+        (density.vocabulary.size() > 0 && p.schema.traits.empty()))
+        return damaged("its kinds or levels do not match its columns", error);
+    return EVENLY_OK;
+}
+
 Status check_sizes(const ModelParts &p, Error *error) {
-    EVENLY_TRY(check_header(p, error));
     const int64_t standardized = p.reduces() ? p.columns : 0;
     const Repeats &repeats = p.repeats;
     if (p.column_use.size != p.columns || p.column_steps.size != p.columns ||
@@ -98,7 +104,10 @@ Status check_values(const ModelParts &parts, Error *error) {
         return damaged("its scaling holds impossible values", error);
     if (!parts.column_names.valid(parts.columns) || !parts.class_names.valid(parts.classes()))
         return damaged("its names are malformed", error);
-    if (!all_finite(parts.density.parameters)) return damaged("a weight is not finite", error);
+    if (!parts.density.vocabulary.values_valid(parts.schema, parts.columns))
+        return damaged("its levels hold impossible values", error);
+    if (!all_finite(parts.density.parameters) || !all_finite(parts.density.level_weights))
+        return damaged("a weight is not finite", error);
     if (!counts_valid(parts)) return damaged("its calibration holds impossible values", error);
     if (!parts.reduces()) return EVENLY_OK;
     return parts.reduction.reducer.check_values(error);

@@ -13,10 +13,9 @@ using FitOptions = evenly_fit_options;
 using Progress = evenly_progress;
 
 // Checks `options`, and fills in the defaults that depend on the data's shape.
-[[nodiscard]] Status resolve_options(int64_t rows, int64_t columns, FitOptions &options,
-                                     Error *error);
+[[nodiscard]] Status resolve_options(const MatrixView &rows, FitOptions &options, Error *error);
 
-// Bytes that serve any fit of at most `rows` rows with these options.
+// Bytes that serve any fit of at most so many rows of these kinds, with these options.
 struct FitSizes {
     int64_t fit = 0;     // for start_fit
     int64_t file = 0;    // the resulting model's file, at most
@@ -24,7 +23,7 @@ struct FitSizes {
     int64_t scratch = 0; // scratch_size of that model for one thread, at most
 };
 // Checks the options. Here `options.classes` is the real number: 0 means no labels.
-[[nodiscard]] Status fit_sizes(int64_t rows, int64_t columns, const FitOptions &options,
+[[nodiscard]] Status fit_sizes(const MatrixView &rows, const FitOptions &options,
                                const ReducerFitter &fitter, FitSizes &sizes, Error *error);
 
 // The same arguments and the same number of steps always give the same state.

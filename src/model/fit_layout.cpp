@@ -60,13 +60,14 @@ void layout_fit(Arena &arena, Fit &fit, const ReducerFitter &fitter) {
     parts.scaling = o.scaling;
     parts.column_names = Names::layout(arena, o.column_names, parts.columns);
     parts.class_names = Names::layout(arena, o.class_names, o.classes);
-    parts.density = fit.density.layout(arena, o, *fit.kernels);
+    parts.schema = fit.rows.schema.copy(arena);
     if (o.folds > 0) fit.out_of_fold = layout_densities(arena, fit.rows.rows, o.classes);
 
     // The preparation is counted first, since the region that it works in serves later stages too.
     Arena unused;
     Arena preparing;
     fit.preparation.layout(unused, preparing, fit.rows, o, fitter, *fit.kernels);
+    parts.density = fit.density.layout(arena, o, *fit.kernels, fit.preparation.levels.largest());
     bound_parts(fit, fitter);
     layout_calibration(arena, fit, most_packed(parts.density, *fit.kernels),
                        std::max(preparing.needed(), fit.density.work_size()));
@@ -102,7 +103,7 @@ struct FitLayout {
     const Kernels *kernels = nullptr;
 
     Status check(Error *error) {
-        EVENLY_TRY(resolve_options(rows.rows, rows.columns, options, error));
+        EVENLY_TRY(resolve_options(rows, options, error));
         EVENLY_TRY(choose_kernels(options.kernels, kernels, error));
         EVENLY_TRY(Names::check(options.column_names, rows.columns, "column", error));
         EVENLY_TRY(Names::check(options.class_names, options.classes, "class", error));
@@ -186,9 +187,9 @@ void layout_calibrating(Arena &arena, Fit &fit) {
     fit.calibrator = Calibrator::layout(arena, fit.rows.rows, fit.parts.classes());
 }
 
-Status fit_sizes(int64_t rows, int64_t columns, const FitOptions &options,
-                 const ReducerFitter &fitter, FitSizes &sizes, Error *error) {
-    FitLayout layout{evenly_matrix{nullptr, EVENLY_FLOAT32, rows, columns, 0, 0}, options, fitter};
+Status fit_sizes(const MatrixView &rows, const FitOptions &options, const ReducerFitter &fitter,
+                 FitSizes &sizes, Error *error) {
+    FitLayout layout{rows, options, fitter};
     EVENLY_TRY(layout.check(error));
     sizes.fit = count_fit([&](Arena &arena, Fit &fit) {
         layout(arena, fit);
@@ -212,6 +213,7 @@ Status start_fit(const MatrixView &rows, Labels labels, const FitOptions &option
     EVENLY_TRY(place_fit(layout, memory, fit, error));
     fit->weight_options = weight_options;
     fit->options.column_names = fit->options.class_names = nullptr; // they were copied
+    fit->options.table = nullptr;
     EVENLY_TRY(take_labels(*fit, labels, error));
     fit->preparation.start(rows, fit->labels, fit->class_rows);
     fit->tag = Fit::valid_tag;
@@ -233,7 +235,7 @@ Status start_calibration(const Model &model, const MatrixView &rows, Labels labe
     EVENLY_TRY(model.check_width(rows, false, error));
     EVENLY_TRY(model.require_labels(labels, rows.rows, error));
     EVENLY_TRY(place_fit(layout, memory, fit, error));
-    fit->rows = rows;
+    fit->rows = rows.under(model.parts.schema);
     fit->weight_options = weight_options;
     EVENLY_TRY(take_labels(*fit, labels, error));
     EVENLY_TRY(begin_scoring(*fit, error));

@@ -11,11 +11,14 @@ constexpr int64_t most_columns_unreduced = 16;
 
 } // namespace
 
-Status resolve_options(int64_t rows, int64_t columns, FitOptions &options, Error *error) {
+Status resolve_options(const MatrixView &data, FitOptions &options, Error *error) {
+    const int64_t rows = data.rows;
     EVENLY_TRY(check_options(options, error));
     if (rows == 0) return fail(error, EVENLY_BAD_DATA, "there are no rows to fit on");
     EVENLY_TRY(check_count(rows, 1, EVENLY_MAX_ROWS, "the number of rows", error));
-    EVENLY_TRY(check_count(columns, 1, EVENLY_MAX_COLUMNS, "the number of columns", error));
+    EVENLY_TRY(check_count(data.columns, 1, EVENLY_MAX_COLUMNS, "the number of columns", error));
+    // Only numbers give coordinates.
+    const int64_t columns = std::max<int64_t>(data.schema.numbers(data.columns), 1);
     if (options.reducer == EVENLY_REDUCE_AUTO)
         options.reducer =
             columns <= most_columns_unreduced ? EVENLY_REDUCE_NONE : EVENLY_REDUCE_PCA;

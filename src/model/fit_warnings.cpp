@@ -64,7 +64,7 @@ void warn_of_columns(Fit &fit, uint8_t use, uint32_t flag) {
 
 void warn_of_data(Fit &fit) {
     const TrainingSample &sample = fit.preparation.sample;
-    if (fit.parts.dimensions() == 0) {
+    if (fit.parts.dimensions() == 0 && !fit.parts.density.vocabulary.varies()) {
         Sentence(fit, EVENLY_WARN_ALL_ROWS_EQUAL).add("%lld rows", lld(sample.rows.size));
         return;
     }
@@ -80,7 +80,7 @@ void warn_of_data(Fit &fit) {
         Sentence(fit, EVENLY_WARN_REPEATED_ROWS)
             .add("row %lld, %lld times in %lld rows", lld(sample.most_repeated_row),
                  lld(sample.most_copies), lld(sample.rows.size));
-    if (fit.preparation.axes.few_rows())
+    if (fit.preparation.axes.few_rows() && fit.parts.dimensions() > 0)
         Sentence(fit, EVENLY_WARN_FEW_ROWS)
             .add("%lld rows in %lld dimensions", lld(sample.count(EVENLY_ROW_TRAINING)),
                  lld(fit.parts.dimensions()));

@@ -18,6 +18,7 @@ struct Mapper {
     }
 
     Status start(const Model &model, Labels labels, int64_t count, Memory scratch, Error *error) {
+        EVENLY_TRY(model.require_only_numbers(error));
         EVENLY_TRY(model.require_labels(labels, count, error));
         EVENLY_TRY(
             check_buffer(scratch.data, scratch.size, scratch_size(model, 1), "scratch", error));
@@ -48,8 +49,9 @@ Status forward(const Model &model, const MatrixView &coordinates, Labels labels,
     EVENLY_TRY(model.check_width(coordinates, true, error));
     EVENLY_TRY(mapper.start(model, labels, coordinates.rows, scratch, error));
     const Span<double> point = mapper.point;
+    const MatrixView points = coordinates.under({});
     for (int64_t row = 0; row < coordinates.rows; ++row) {
-        if (!coordinates.read(row, mapper.given)) return coordinates.check_row(row, error);
+        if (!points.read(row, mapper.given)) return points.check_row(row, error);
         const int32_t label = label_of(labels, row);
         std::copy(mapper.given.begin(), mapper.given.end(), point.data);
         const double log_jacobian = model.parts.axes.to_flow(label, point) + model.log_jacobian;
@@ -68,9 +70,10 @@ Status inverse(const Model &model, const MatrixView &latent, Labels labels, Memo
     Mapper mapper;
     EVENLY_TRY(model.check_width(latent, true, error));
     EVENLY_TRY(mapper.start(model, labels, latent.rows, scratch, error));
+    const MatrixView points = latent.under({});
     for (int64_t row = 0; row < latent.rows; ++row) {
         const Span<double> point = coordinates.row(row, latent.columns);
-        if (!latent.read(row, point)) return latent.check_row(row, error);
+        if (!points.read(row, point)) return points.check_row(row, error);
         mapper.invert(model, label_of(labels, row), point);
     }
     return EVENLY_OK;

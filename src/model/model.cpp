@@ -33,7 +33,8 @@ struct Loader {
 
 int32_t density_kind(const ModelParts &parts) {
     if (parts.density.is_flow) return EVENLY_DENSITY_FLOW;
-    if (parts.dimensions() == 0) return EVENLY_DENSITY_NONE;
+    if (parts.dimensions() == 0)
+        return parts.density.vocabulary.varies() ? EVENLY_DENSITY_LEVELS : EVENLY_DENSITY_NONE;
     const bool mixes = parts.dimensions() == 1 && !parts.axes.mixtures.empty();
     return mixes ? EVENLY_DENSITY_MIXTURE : EVENLY_DENSITY_GAUSSIAN;
 }
@@ -78,9 +79,20 @@ Status Model::open(Bytes from, Error *error) {
     return open(parts, error);
 }
 
+Status Model::require_only_numbers(Error *error) const {
+    if (parts.density.vocabulary.size() == 0) return EVENLY_OK;
+    return fail(
+        error, EVENLY_UNSUPPORTED,
+        "the model was fitted with categories, times or gaps, so it only scores whole rows; "
+        "to draw points or map them, fit a model to columns of numbers without gaps");
+}
+
 Status Model::check_width(const MatrixView &matrix, bool of_coordinates, Error *error) const {
     const int64_t width = of_coordinates ? parts.dimensions() : parts.columns;
-    if (matrix.columns == width) return EVENLY_OK;
+    if (of_coordinates) EVENLY_TRY(require_only_numbers(error));
+    if (matrix.columns == width)
+        return matrix.check_kinds(of_coordinates ? Schema() : parts.schema, "the model takes",
+                                  error);
     return fail(error, EVENLY_BAD_ARGUMENT, "the %s have %lld columns, but the model takes %lld",
                 of_coordinates ? "points" : "rows", lld(matrix.columns), lld(width));
 }
@@ -156,7 +168,7 @@ evenly_model_info describe(const Model &model) {
     info.loose_labels = parts.loose_labels != 0;
     info.label_rule = model.calibration.label_rule;
     info.warnings = parts.warnings;
-    info.parameters = parts.density.parameters.size;
+    info.parameters = parts.density.parameters.size + parts.density.level_weights.size;
     info.calibration_rows = parts.calibration_rows;
     info.tau = calibrated ? model.calibration.tau : none;
     info.ess_fraction = calibrated ? model.calibration.ess_fraction : none;

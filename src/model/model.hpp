@@ -21,7 +21,9 @@ struct Model {
     bool knows(int32_t label) const {
         return label >= 0 && label < parts.classes() && parts.class_share(label) > 0;
     }
-    // Checks the width of a matrix of rows or, with `of_coordinates`, of coordinates.
+    // Points of the flow say nothing of levels, so this fails for a model that has some.
+    [[nodiscard]] Status require_only_numbers(Error *error) const;
+    // Checks the width and kinds of a matrix of rows or, with `of_coordinates`, of coordinates.
     [[nodiscard]] Status check_width(const MatrixView &matrix, bool of_coordinates,
                                      Error *error) const;
     [[nodiscard]] Status check_labels(Labels labels, Error *error) const;

@@ -30,6 +30,17 @@ Names Names::layout(Arena &arena, const char *const *names, int64_t count) {
     return {starts, text};
 }
 
+Names Names::layout(Arena &arena, Span<const char> text) {
+    const Span<int32_t> starts = arena.take<int32_t>(std::count(text.begin(), text.end(), '\0'));
+    const Span<char> copy = arena.take<char>(text.size);
+    if (!arena.placing()) return {starts, copy};
+    std::copy(text.begin(), text.end(), copy.data);
+    int32_t next = 0;
+    for (int32_t &start : starts)
+        next = (start = next) + static_cast<int32_t>(std::strlen(&copy[next])) + 1;
+    return {starts, copy};
+}
+
 bool Names::valid(int64_t count) const {
     if (starts.empty()) return text.empty();
     return starts.size == count && !text.empty() && text[text.size - 1] == '\0' &&

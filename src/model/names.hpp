@@ -16,6 +16,9 @@ struct Names {
     // Copies checked names.
     static Names layout(Arena &arena, const char *const *names, int64_t count);
 
+    // Copies those of another's `text`.
+    static Names layout(Arena &arena, Span<const char> text);
+
     bool valid(int64_t count) const;
     const char *operator[](int64_t i) const { return starts.empty() ? nullptr : &text[starts[i]]; }
 };

@@ -62,6 +62,8 @@ Bytes write_file(const ModelParts &parts, Span<uint8_t> file);
 [[nodiscard]] Status read_file(Bytes file, ModelParts &parts, Error *error);
 // The same for a file whose checksum is known to be right.
 [[nodiscard]] Status read_body(Bytes file, ModelParts &parts, Error *error);
+// Checks the counts that the other sizes follow from, and then those.
+[[nodiscard]] Status check_header(const ModelParts &parts, Error *error);
 [[nodiscard]] Status check_sizes(const ModelParts &parts, Error *error);
 // Checks the other values.
 [[nodiscard]] Status check_values(const ModelParts &parts, Error *error);

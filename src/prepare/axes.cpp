@@ -14,6 +14,8 @@ bool all_within(Span<const double> values, double low, double high) {
                        [=](double x) { return x >= low && x <= high; });
 }
 
+double limit(double y) { return std::clamp<double>(y, -max_flow_value, max_flow_value); }
+
 double expand_tails(double y, double knee) {
     const double excess = std::fabs(y) - knee;
     return excess <= 0 ? y : std::copysign(knee + std::sinh(std::min(excess, 340.0)), y);
@@ -68,22 +70,25 @@ double Axes::constant_log_jacobian() const {
     return sum;
 }
 
-double Axes::to_flow(int32_t label, Span<double> point) const {
-    const auto limit = [](double y) {
-        return std::clamp<double>(y, -max_flow_value, max_flow_value);
-    };
+double Axes::shape(int32_t label, Span<double> point, const Random *noise) const {
     double log_jacobian = 0;
+    bool has_gaps = false;
     for (int64_t axis = 0; axis < dimensions(); ++axis) {
+        if (std::isnan(point[axis])) {
+            has_gaps = true;
+            continue;
+        }
         const MappedValue mapped = map_axis(axis, label, point[axis]);
         point[axis] = limit(mapped.value);
         log_jacobian += mapped.log_slope;
     }
-    for (int64_t axis = dimensions() - 1; !whitening.empty() && axis >= 0; --axis) {
-        const Span<const double> row = whitening_row(axis);
-        double sum = row[0];
-        for (int64_t j = 0; j <= axis; ++j) sum += row[j + 1] * point[j];
-        point[axis] = limit(sum);
-    }
+    return has_gaps ? log_jacobian + fill_gaps(point, noise) : log_jacobian;
+}
+
+double Axes::to_flow(int32_t label, Span<double> point, const Random *noise) const {
+    const double log_jacobian = shape(label, point, noise);
+    for (int64_t axis = dimensions() - 1; !whitening.empty() && axis >= 0; --axis)
+        point[axis] = limit(whitened(axis, point));
     return log_jacobian;
 }
 

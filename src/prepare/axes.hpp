@@ -2,6 +2,7 @@
 // axis, draw in its tails, undo its modes, then whiten.
 #pragma once
 
+#include "base/random.hpp"
 #include "prepare/mixture.hpp"
 
 namespace evenly {
@@ -31,13 +32,25 @@ struct Axes {
 
     // The log-Jacobian is this, plus what to_flow() returns.
     double constant_log_jacobian() const;
-    double to_flow(int32_t label, Span<double> point) const;
+    // A gap gets a value, which is drawn with `noise` or else the likeliest. The density is then
+    // that of the other values, with each gap counted as a value one spread wide; so the weights do
+    // not depend on the units.
+    double to_flow(int32_t label, Span<double> point, const Random *noise = nullptr) const;
+    // All of that but the whitening.
+    double shape(int32_t label, Span<double> point, const Random *noise) const;
     void from_flow(int32_t label, Span<double> point) const;
     // Turns the gradient of the flow's log-density into that of the coordinates'.
     void pull_back(int32_t label, Span<const double> coordinates, Span<double> gradient) const;
 
   private:
     MappedValue map_axis(int64_t axis, int32_t label, double x) const;
+    [[gnu::noinline]] double fill_gaps(Span<double> point, const Random *noise) const;
+    double whitened(int64_t axis, Span<const double> point) const {
+        const Span<const double> row = whitening_row(axis);
+        double sum = row[0];
+        for (int64_t j = 0; j <= axis; ++j) sum += row[j + 1] * point[j];
+        return sum;
+    }
     Mixture mixture(int64_t axis, int32_t label) const;
     Span<const double> whitening_row(int64_t axis) const {
         return whitening.slice(whitening_size(axis), axis + 2);

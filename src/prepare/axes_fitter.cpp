@@ -7,7 +7,7 @@
 namespace evenly {
 
 AxesFitter AxesFitter::layout(Arena &lasting, Arena &work, int64_t rows, int64_t dimensions,
-                              int64_t classes) {
+                              int64_t classes, int64_t tokens) {
     const int64_t shaped = std::min(dimensions, Axes::most_shaped);
     AxesFitter fitter;
     AxesWork &w = fitter.w_;
@@ -19,8 +19,9 @@ AxesFitter AxesFitter::layout(Arena &lasting, Arena &work, int64_t rows, int64_t
     w.whitening = lasting.take<double>(Axes::whitening_size(shaped));
     w.fence = work.take<double>(dimensions);
     w.point = work.take<double>(dimensions);
-    w.values = work.take<double>(rows);
-    w.scratch = work.take<double>(rows);
+    w.values = work.take<double>(std::max<int64_t>(rows, 2));
+    w.scratch = work.take<double>(w.values.size);
+    w.token_sums = work.take<double>(3 * tokens);
     w.is_outlier = work.take<uint8_t>(rows);
     w.gram = Gram::layout(work, std::min(dimensions, AxesWork::most_ranked));
     return fitter;
@@ -49,7 +50,7 @@ void AxesFitter::begin(TrainingSample &sample, int64_t dimensions, const AxesSet
     w_.sample = &sample;
     w_.settings = settings;
     w_.dimensions = dimensions;
-    enter(dimensions > 0 ? &scale_stage : nullptr);
+    enter(dimensions > 0 ? &scale_stage : settings.tokens.columns > 0 ? settle_axes(w_) : nullptr);
 }
 
 void AxesFitter::enter(const AxesStage *stage) {
@@ -75,7 +76,8 @@ double AxesFitter::fill(const void *context, int64_t row, const Random &noise, S
     const AxesWork &w = self.w_;
     for (int64_t axis = 0; axis < out.size; ++axis) scratch[axis] = w.noisy(row, axis, noise);
     const Labels labels = w.sample->labels;
-    const double log_jacobian = w.axes.to_flow(labels.empty() ? 0 : labels[row], scratch);
+    const Random own = noise.stream(row);
+    const double log_jacobian = w.axes.to_flow(labels.empty() ? 0 : labels[row], scratch, &own);
     for (int64_t axis = 0; axis < out.size; ++axis) out[axis] = static_cast<float>(scratch[axis]);
     return log_jacobian + self.log_jacobian_;
 }

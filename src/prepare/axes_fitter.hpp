@@ -11,7 +11,7 @@ class AxesFitter {
     // For at most these sizes. The results go in `lasting`. What is taken from `work` is free again
     // after the last step.
     static AxesFitter layout(Arena &lasting, Arena &work, int64_t rows, int64_t dimensions,
-                             int64_t classes);
+                             int64_t classes, int64_t tokens);
     // Arrays of the largest sizes that a fit can give; only the sizes are to be read.
     Axes largest() const { return {w_.center, w_.factor, w_.knee, w_.mixtures, w_.whitening}; }
 

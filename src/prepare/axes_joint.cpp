@@ -12,6 +12,8 @@ namespace {
 
 using Items = AxesStage::Items;
 
+constexpr int64_t rough_rows = 4096;
+
 Items begin_norms(AxesWork &w) {
     const Span<double> factors = w.factor.first(w.dimensions);
     const double shared = *std::min_element(factors.begin(), factors.end());
@@ -31,28 +33,37 @@ const AxesStage *divide_by_norm(AxesWork &w) {
     return nullptr;
 }
 
+// Gaps are filled by the last round's correlations, so with gaps a few rough rounds come first.
+int64_t correlated_rows(const AxesWork &w) {
+    return w.rough_rounds > 0 ? std::min(w.rows.size, rough_rows) : w.rows.size;
+}
+
 Items begin_correlations(AxesWork &w) {
     w.gram.start(w.dimensions);
-    return {w.rows.size, 1};
+    return {correlated_rows(w), 1};
 }
 
 void add_row(AxesWork &w, int64_t item) {
+    const int32_t row = w.rows[spread_index(item, correlated_rows(w), w.rows.size)];
     for (int64_t axis = 0; axis < w.dimensions; ++axis)
-        w.point[axis] = w.noisy(w.rows[item], axis, w.settings.random);
-    w.axes.to_flow(0, w.point);
+        w.point[axis] = w.noisy(row, axis, w.settings.random);
+    const Random noise = w.settings.random.stream(w.rough_rounds).stream(row);
+    w.axes.shape(0, w.point, &noise);
     w.gram.add(w.point, 1);
 }
+
+const AxesStage *whiten(AxesWork &w);
+constexpr AxesStage whitening_stage{begin_correlations, add_row, whiten};
 
 // Correlations from few rows a dimension are mostly noise, and are shrunk.
 const AxesStage *whiten(AxesWork &w) {
     const double ratio = static_cast<double>(w.dimensions) / static_cast<double>(w.rows.size);
     w.gram.whiten(ratio > 0.05 ? std::max(0.0, 1 - ratio) : 1 - 1e-10, w.whitening);
     w.axes.whitening = w.whitening.first(Axes::whitening_size(w.dimensions));
-    return nullptr;
+    return w.rough_rounds-- > 0 ? &whitening_stage : nullptr;
 }
 
 constexpr AxesStage norm_stage{begin_norms, measure_norm, divide_by_norm};
-constexpr AxesStage whitening_stage{begin_correlations, add_row, whiten};
 
 } // namespace
 

@@ -24,7 +24,10 @@ Items begin_products(AxesWork &w) {
 void add_products(AxesWork &w, int64_t item) {
     const Span<double> row =
         w.scaled_row(w.rows[spread_index(item, w.probe_count(w.rows.size), w.rows.size)]);
-    w.gram.add(row, 1 / (1 + dot(row, row) / static_cast<double>(4 * row.size)));
+    const double square = dot(row, row);
+    if (std::isnan(square)) return;
+    w.gram.add(row, 1 / (1 + square / static_cast<double>(4 * row.size)));
+    ++w.complete_rows;
 }
 
 Items begin_factoring(AxesWork &w) { return {w.dimensions, product_cost(w)}; }
@@ -32,7 +35,7 @@ Items begin_factoring(AxesWork &w) { return {w.dimensions, product_cost(w)}; }
 // A column is dependent if the earlier ones give it to a ten-thousandth of its deviation, or to the
 // rounding of its type.
 void factor_column(AxesWork &w, int64_t axis) {
-    const double epsilon = w.source.type == EVENLY_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = w.source.is_single(w.column[axis]) ? FLT_EPSILON : DBL_EPSILON;
     const double rounding = 2 * epsilon * std::fabs(w.center[axis]) * w.factor[axis];
     if (!w.gram.factor(axis, std::clamp(rounding * rounding, 1e-8, 1e-2)))
         w.column_use[w.column[axis]] = EVENLY_COLUMN_DEPENDENT;
@@ -51,8 +54,12 @@ const AxesStage *drop_dependent(AxesWork &w) {
 
 constexpr AxesStage factor_stage{begin_factoring, factor_column, drop_dependent};
 
+const AxesStage *finish_products(AxesWork &w) {
+    return w.complete_rows >= w.dimensions + 10 ? &factor_stage : settle_axes(w);
+}
+
 } // namespace
 
-const AxesStage rank_stage{begin_products, add_products, [](AxesWork &) { return &factor_stage; }};
+const AxesStage rank_stage{begin_products, add_products, finish_products};
 
 } // namespace evenly

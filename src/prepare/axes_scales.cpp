@@ -11,9 +11,8 @@ namespace {
 using Items = AxesStage::Items;
 
 void fit_scale(AxesWork &w, int64_t axis) {
-    const Span<double> values = w.values.first(w.probe_count(w.rows.size));
-    const auto row = [&](int64_t i) { return w.rows[spread_index(i, values.size, w.rows.size)]; };
-    for (int64_t i = 0; i < values.size; ++i) values[i] = w.value(row(i), axis);
+    w.gather(axis, w.rows, w.probe_count(w.rows.size), false);
+    const Span<double> &values = w.found;
     std::sort(values.begin(), values.end());
     const int32_t column = w.column[axis];
     if (values[0] < values[values.size - 1])
@@ -22,8 +21,7 @@ void fit_scale(AxesWork &w, int64_t axis) {
         w.step[axis] =
             w.on_columns ? std::min(w.sample->high[column] - w.sample->low[column], 1e300) : 1;
     if (w.step[axis] > 0) {
-        for (int64_t i = 0; i < values.size; ++i)
-            values[i] = w.noisy(row(i), axis, w.settings.random);
+        w.gather(axis, w.rows, w.probe_count(w.rows.size), true);
         std::sort(values.begin(), values.end());
     }
     const RobustScale scale = robust_scale(values);

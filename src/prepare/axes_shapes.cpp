@@ -5,6 +5,7 @@
 #include "evenly/model.h"
 #include "prepare/axes_work.hpp"
 #include "prepare/column_stats.hpp"
+#include "prepare/vocabulary.hpp"
 
 namespace evenly {
 namespace {
@@ -12,16 +13,14 @@ namespace {
 using Items = AxesStage::Items;
 
 constexpr int64_t quantile_count = 512;
+constexpr int64_t token_probe_rows = 2048;
 constexpr double least_mixture_gain = 0.1; // nats a row; the flow itself makes up for less
 
 // Evenly spaced quantiles of an axis, dequantised and scaled.
-Span<double> quantiles(const AxesWork &w, int64_t axis, Span<const int32_t> rows) {
-    const Span<double> values = w.values.first(w.probe_count(rows.size));
-    for (int64_t i = 0; i < values.size; ++i) {
-        const double x =
-            w.noisy(rows[spread_index(i, values.size, rows.size)], axis, w.settings.random);
-        values[i] = std::clamp((x - w.center[axis]) * w.factor[axis], -1e100, 1e100);
-    }
+Span<double> quantiles(AxesWork &w, int64_t axis, Span<const int32_t> rows) {
+    w.gather(axis, rows, w.probe_count(rows.size), true);
+    const Span<double> values = w.found;
+    for (double &x : values) x = std::clamp((x - w.center[axis]) * w.factor[axis], -1e100, 1e100);
     std::sort(values.begin(), values.end());
     const Span<double> points = w.scratch.first(std::min(values.size, quantile_count));
     for (int64_t i = 0; i < points.size; ++i)
@@ -32,9 +31,9 @@ Span<double> quantiles(const AxesWork &w, int64_t axis, Span<const int32_t> rows
 bool fit_flag(AxesWork &w, int64_t axis) {
     const double step = w.step[axis] * w.factor[axis];
     if (w.dimensions > Axes::most_shaped || !(step > 1e-6 && step < 1e6)) return false;
-    const Span<double> values = w.values.first(w.rows.size);
-    for (int64_t i = 0; i < values.size; ++i)
-        values[i] = (w.value(w.rows[i], axis) - w.center[axis]) * w.factor[axis];
+    w.gather(axis, w.rows, w.rows.size, false);
+    const Span<double> values = w.found;
+    for (double &x : values) x = (x - w.center[axis]) * w.factor[axis];
     std::sort(values.begin(), values.end());
     if (!fit_levels(values, step, w.mixtures.row(axis, Mixture::doubles))) return false;
     w.knee[axis] = std::max(-values[0], values[values.size - 1]) + step;
@@ -45,12 +44,44 @@ bool fit_flag(AxesWork &w, int64_t axis) {
 
 // From the values that quantiles() left.
 void standardize(AxesWork &w, int64_t axis) {
-    const Span<const double> values = w.values.first(w.probe_count(w.rows.size));
+    const Span<const double> values = w.found;
     double mean = 0;
     for (const double u : values) mean += u / static_cast<double>(values.size);
     w.center[axis] += mean / w.factor[axis];
     if (const double variance = variance_of(values); variance > 0)
         w.factor[axis] = factor_for(std::sqrt(variance) / w.factor[axis]);
+}
+
+// What a Gaussian for each token gains over one for all, in nats a row, for the best facet.
+double gain_by_tokens(const AxesWork &w, int64_t axis) {
+    const Dense<const int32_t> tokens = w.settings.tokens;
+    double best = 0;
+    for (int64_t k = 0; k < tokens.columns; ++k) {
+        std::fill(w.token_sums.begin(), w.token_sums.end(), 0.0);
+        const int64_t count = std::min(w.rows.size, token_probe_rows);
+        double rows = 0;
+        for (int64_t i = 0; i < count; ++i) {
+            const int32_t row = w.rows[spread_index(i, count, w.rows.size)];
+            const double x =
+                (w.noisy(row, axis, w.settings.random) - w.center[axis]) * w.factor[axis];
+            if (std::isnan(x)) continue;
+            const double u = compress_tails(std::clamp(x, -1e100, 1e100), w.knee[axis]).value;
+            const Span<double> sums = w.token_sums.row(plain_token(tokens[row][k]), 3);
+            sums[0] += 1;
+            sums[1] += u;
+            sums[2] += u * u;
+            ++rows;
+        }
+        double gain = 0;
+        for (int64_t token = 0; token < w.token_sums.size / 3; ++token) {
+            const Span<double> sums = w.token_sums.row(token, 3);
+            if (sums[0] < 5) continue;
+            const double variance = (sums[2] - sums[1] * sums[1] / sums[0]) / (sums[0] - 2);
+            gain -= sums[0] / rows * std::log(std::max(variance / w.variance, 1e-12)) / 2;
+        }
+        best = std::max(best, gain);
+    }
+    return best;
 }
 
 Items begin_shapes(AxesWork &w) {
@@ -65,7 +96,7 @@ void fit_shape(AxesWork &w, int64_t axis) {
     w.knee[axis] = !robust ? no_knee : w.few_rows ? 4 : choose_knee(points);
     if (!robust) {
         standardize(w, axis);
-        if (w.dimensions > 1) return;
+        if (!w.stands_alone()) return;
         points = quantiles(w, axis, w.rows);
     }
     // A reducer's modes lie across its axes, and undoing them one axis at a time hinders the flow.
@@ -74,8 +105,10 @@ void fit_shape(AxesWork &w, int64_t axis) {
     w.variance = variance_of(points);
     if (!(w.variance > 1e-12 && w.variance < 1e12)) return;
     const Span<double> parts = w.mixtures.row(axis, Mixture::doubles);
-    const double gain = fit_mixture(points, w.rows.size, w.variance, parts);
-    if (gain >= least_mixture_gain || w.dimensions == 1)
+    const double gain = fit_mixture(points, w.found.size, w.variance, parts);
+    // Modes that a category explains are the flow's to move, and would be cut apart by a mixture.
+    if (w.stands_alone() ||
+        (gain >= least_mixture_gain && (w.few_rows || gain > gain_by_tokens(w, axis))))
         w.axes.mixtures = w.mixtures.first(w.dimensions * Mixture::doubles);
     else
         std::fill(parts.begin(), parts.end(), 0.0);
@@ -98,7 +131,7 @@ void fit_class(AxesWork &w, int64_t label) {
     if (rows.empty() || w.axes.mixtures.empty()) return;
     const Span<double> points = quantiles(w, 0, rows);
     for (double &u : points) u = compress_tails(u, w.knee[0]).value;
-    fit_mixture(points, rows.size, w.variance, w.mixtures.row(label, Mixture::doubles));
+    fit_mixture(points, w.found.size, w.variance, w.mixtures.row(label, Mixture::doubles));
 }
 
 const AxesStage *finish_classes(AxesWork &w) {
@@ -109,7 +142,7 @@ const AxesStage *finish_classes(AxesWork &w) {
 constexpr AxesStage class_stage{begin_classes, fit_class, finish_classes};
 
 const AxesStage *finish_shapes(AxesWork &w) {
-    if (w.dimensions > 1) return joint_stage(w);
+    if (!w.stands_alone()) return joint_stage(w);
     return w.classes > 1 && !w.few_rows ? &class_stage : nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evenly/fit.h"
+#include "prepare/column_stats.hpp"
 
 namespace evenly {
 namespace {
@@ -16,12 +17,28 @@ constexpr int64_t wide_probe_rows = 4096; // for more than Axes::most_shaped col
 // NaN.
 double AxesWork::value(int64_t row, int64_t axis) const {
     const double x = source(on_columns ? sample->rows[row] : row, column[axis]);
-    return x < 1e300 ? std::max(x, -1e300) : 1e300;
+    if (x < 1e300) return std::max(x, -1e300);
+    return std::isnan(x) && source.schema.has_gaps(column[axis]) ? x : 1e300;
 }
 
 double AxesWork::noisy(int64_t row, int64_t axis, const Random &noise) const {
     if (step[axis] == 0) return value(row, axis);
     return value(row, axis) + step[axis] * (noise.uniform(row * dimensions + axis) - 0.5);
+}
+
+void AxesWork::gather(int64_t axis, Span<const int32_t> among, int64_t count, bool dequantised) {
+    found = values.first(0);
+    for (int64_t i = 0; i < count; ++i) {
+        const int32_t row = among[spread_index(i, count, among.size)];
+        const double x = dequantised ? noisy(row, axis, settings.random) : value(row, axis);
+        if (!std::isnan(x)) found[found.size++] = x;
+    }
+    constexpr int64_t rounds_for_gaps = 12;
+    if (found.size < count) rough_rounds = rounds_for_gaps;
+    if (found.size == count || found.size >= 2) return;
+    found.size = 2; // its values lie in other rows
+    found[0] = std::max(sample->low[column[axis]], -1e300);
+    found[1] = std::min(sample->high[column[axis]], 1e300);
 }
 
 Span<double> AxesWork::scaled_row(int64_t row) const {
@@ -42,7 +59,7 @@ const AxesStage *settle_axes(AxesWork &w) {
     for (int64_t axis = 0; w.on_columns && axis < count; ++axis)
         w.column_steps[w.column[axis]] = w.step[axis];
     w.axes = {w.center.first(count), w.factor.first(count), w.knee.first(count), {}, {}};
-    return &shape_stage;
+    return count > 0 ? &shape_stage : nullptr;
 }
 
 } // namespace evenly

@@ -1,6 +1,7 @@
 // What the stages that fit the Axes share: the sample, read axis by axis, and the results so far.
 #pragma once
 
+#include "base/dense.hpp"
 #include "prepare/axes.hpp"
 #include "prepare/gram.hpp"
 #include "prepare/sample.hpp"
@@ -11,13 +12,18 @@ struct AxesSettings {
     int32_t scaling = 0; // EVENLY_SCALE_*
     double held_out_fraction = 0;
     Random random;
+    Dense<const int32_t> tokens; // of each sampled row, which a flow will be conditioned on
 };
 
 struct AxesWork {
     static constexpr int64_t most_ranked = 2048; // columns; the rank of more is not checked
 
-    double value(int64_t row, int64_t axis) const;
+    double value(int64_t row, int64_t axis) const;                      // NaN for a gap
     double noisy(int64_t row, int64_t axis, const Random &noise) const; // dequantised
+    // Sets `found` to an axis's values in `count` of these rows, without the gaps.
+    void gather(int64_t axis, Span<const int32_t> among, int64_t count, bool dequantised);
+    // Whether the axes are the whole density, as one axis is that nothing conditions.
+    bool stands_alone() const { return dimensions == 1 && settings.tokens.columns == 0; }
     Span<double> scaled_row(int64_t row) const;
     // How many of `count` rows a statistic uses.
     int64_t probe_count(int64_t count) const;
@@ -34,13 +40,16 @@ struct AxesWork {
 
     Axes axes;
     bool few_rows = false;
-    double variance = 0;     // of the axis that was shaped last
-    double largest_norm = 0; // squared, of a scaled row
+    double variance = 0;       // of the axis that was shaped last
+    int64_t complete_rows = 0; // without gaps, among those whose rank is checked
+    int64_t rough_rounds = 0;  // of whitening, that are still to come
+    double largest_norm = 0;   // squared, of a scaled row
 
     Span<int32_t> column; // of `source`, for each axis
     Span<double> center, factor, knee, step, mixtures, whitening;
     Span<uint8_t> column_use, is_outlier;
-    Span<double> column_steps, fence, values, scratch, point;
+    Span<double> column_steps, fence, values, found, scratch, point;
+    Span<double> token_sums; // [token]: a count, a sum and a sum of squares
     Gram gram;
 };
 

@@ -22,8 +22,9 @@ void Preparation::layout(Arena &lasting, Arena &work, const MatrixView &rows,
     if (reduces_)
         reduction = ReductionFitter::layout(lasting, work, reducer_shape(options, rows.columns),
                                             fitter, reducer_block_rows(kernels));
-    axes =
-        AxesFitter::layout(lasting, work, options.sample_rows, options.dimensions, options.classes);
+    levels = VocabularyFitter::layout(lasting, work, rows, options.sample_rows);
+    axes = AxesFitter::layout(lasting, work, options.sample_rows, options.dimensions,
+                              options.classes, levels.largest().token_count());
 }
 
 void Preparation::start(const MatrixView &rows, Labels labels, Span<const int64_t> class_rows) {
@@ -42,7 +43,11 @@ Status Preparation::step(const Parallel &parallel, Error *error) {
         break;
     case Stage::reduce:
         EVENLY_TRY(reduction.step(parallel, budget, error));
-        if (reduction.done()) begin_axes();
+        if (reduction.done()) begin_levels();
+        break;
+    case Stage::levels:
+        levels.step(budget);
+        if (levels.done()) begin_axes();
         break;
     case Stage::axes:
         if (axes.done())
@@ -61,20 +66,32 @@ void Preparation::after_scan() {
     bool varies = false;
     for (int64_t column = 0; column < column_use.size; ++column) {
         const bool constant = sample.constant(column);
-        column_use[column] = constant ? EVENLY_COLUMN_CONSTANT : EVENLY_COLUMN_USED;
+        column_use[column] = !sample.source.schema.is_number(column) ? EVENLY_COLUMN_LEVELS
+                             : constant                              ? EVENLY_COLUMN_CONSTANT
+                                                                     : EVENLY_COLUMN_USED;
         column_steps[column] = 0;
         varies = varies || !constant;
     }
     reduces_ = reduces_ && varies;
-    if (!reduces_) return begin_axes();
+    if (!reduces_) return begin_levels();
     reduction.start(sample, options_->dimensions, options_->units,
                     Random(options_->seed).bits(reducing_stream), dots_);
     stage_ = Stage::reduce;
 }
 
+void Preparation::begin_levels() {
+    levels.start(sample);
+    stage_ = Stage::levels;
+    if (levels.done()) begin_axes();
+}
+
 void Preparation::begin_axes() {
+    const Vocabulary &vocabulary = levels.vocabulary();
+    for (int64_t i = 0; i < vocabulary.size(); ++i)
+        if (sample.constant(vocabulary[i].column))
+            column_use[vocabulary[i].column] = EVENLY_COLUMN_LEVELS;
     const AxesSettings settings{options_->scaling, options_->held_out_fraction,
-                                Random(options_->seed).stream(scaling_stream)};
+                                Random(options_->seed).stream(scaling_stream), levels.tokens()};
     if (reduces_)
         axes.start_on_coordinates(sample, reduction.coordinates(), settings);
     else

@@ -1,10 +1,12 @@
 // From rows to the points that a density is fitted to, in bounded steps: checks the rows, draws a
-// sample, thins its repeats, fits a reducer, and fits the axes. It needs no density.
+// sample, thins its repeats, fits a reducer, finds the levels, and fits the axes. It needs no
+// density.
 #pragma once
 
 #include "evenly/fit.h"
 #include "prepare/axes_fitter.hpp"
 #include "prepare/reduction.hpp"
+#include "prepare/vocabulary_fitter.hpp"
 
 namespace evenly {
 
@@ -13,7 +15,7 @@ enum FitStream : uint64_t { sampling_stream, scaling_stream, reducing_stream, tr
 
 class Preparation {
   public:
-    enum class Stage { scan, repeats, reduce, axes, done };
+    enum class Stage { scan, repeats, reduce, levels, axes, done };
 
     // `options` are resolved, and stay borrowed. The results go in `lasting`. What is taken from
     // `work` is free again after the last step.
@@ -27,17 +29,19 @@ class Preparation {
     Stage stage() const { return stage_; }
     double fraction() const;
 
-    // From Stage::axes on. There is no reducer where all rows are equal.
+    // From Stage::levels on. There is no reducer where all rows are equal.
     bool reduces() const { return reduces_; }
 
     TrainingSample sample;
     ReductionFitter reduction;
+    VocabularyFitter levels;
     AxesFitter axes;
     Span<uint8_t> column_use; // EVENLY_COLUMN_*
     Span<double> column_steps;
 
   private:
     void after_scan();
+    void begin_levels();
     void begin_axes();
 
     const evenly_fit_options *options_ = nullptr;

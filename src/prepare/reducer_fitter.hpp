@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/arena.hpp"
 #include "base/matrix.hpp"
@@ -18,7 +19,11 @@ struct Standardizer {
 
     template <class T> void apply(Span<const double> values, Span<T> out) const {
         for (int64_t j = 0; j < center.size; ++j)
-            out[j] = static_cast<T>(std::clamp((values[j] - center[j]) * factor[j], -1e15, 1e15));
+            out[j] = static_cast<T>(std::clamp(scaled(j, values[j]), -1e15, 1e15));
+    }
+    double scaled(int64_t column, double value) const { // a gap lies at the centre
+        const double moved = (value - center[column]) * factor[column];
+        return std::isnan(moved) ? 0 : moved;
     }
 };
 

@@ -64,12 +64,16 @@ Status ReductionFitter::step(const Parallel &parallel, int64_t budget, Error *er
 
 // Leaves each column's spread in `factor_`: its deviation, with the largest values drawn in.
 void ReductionFitter::measure_columns(int64_t budget) {
-    const Span<double> probes = probes_.first(std::min(probes_.size, usable_.size));
+    const int64_t count = std::min(probes_.size, usable_.size);
     const int64_t end = std::min(shape_.columns, position_ + divide_up(budget, 32));
     for (int64_t &column = position_; column < end; ++column) {
-        for (int64_t i = 0; i < probes.size; ++i)
-            probes[i] = sample_->source(
-                sample_->rows[usable_[spread_index(i, probes.size, usable_.size)]], column);
+        Span<double> probes = probes_.first(0);
+        for (int64_t i = 0; i < count; ++i) {
+            const int64_t row = sample_->rows[usable_[spread_index(i, count, usable_.size)]];
+            if (const double x = sample_->source(row, column); !std::isnan(x))
+                probes[probes.size++] = x;
+        }
+        if (probes.empty()) probes[probes.size++] = sample_->low[column];
         std::nth_element(probes.begin(), probes.begin() + probes.size / 2, probes.end());
         center_[column] = probes[probes.size / 2];
         for (double &value : probes) value = std::fabs(value - center_[column]);
@@ -112,7 +116,7 @@ void ReductionFitter::measure_norms(int64_t budget) {
          ++position_) {
         sample_->source.read(sample_->rows[usable_[position_]], values_);
         for (int64_t j = 0; j < values_.size; ++j)
-            values_[j] = (values_[j] - center_[j]) * factor_[j];
+            values_[j] = reduction_.standardizer.scaled(j, values_[j]);
         norms_[position_] = std::fmin(std::sqrt(dot(values_, values_)), 1e300);
     }
     if (position_ == usable_.size) pick_rows();

@@ -93,7 +93,8 @@ Status TrainingSample::scan(int64_t budget, Error *error) {
 }
 
 bool TrainingSample::constant(int64_t column) const {
-    return is_constant(low[column], high[column], source.type == EVENLY_FLOAT32);
+    return !source.schema.is_number(column) || low[column] > high[column] ||
+           is_constant(low[column], high[column], source.is_single(column));
 }
 
 // Calls `visit` with each set of copies, once `order` is sorted by hash.
@@ -105,16 +106,22 @@ template <class Visit> void TrainingSample::for_each_distinct(Visit visit) const
 }
 
 // Whether the rows fill a fair part of all the combinations of their columns' values. With one
-// column that is always so, and then only its share of ties tells.
+// column that is always so, and then only its share of ties tells. Rows of levels alone always do.
 bool TrainingSample::is_grid(int64_t distinct_rows) {
+    bool only_levels = !source.schema.is_plain();
+    for (int64_t column = 0; column < source.columns; ++column)
+        only_levels = only_levels && constant(column);
+    if (only_levels) return true;
     if (4 * distinct_rows > rows.size) return false;
     const Span<double> values = values_.first(std::min(rows.size, grid_probe_rows));
     int64_t cells = 1;
     for (int64_t column = 0; column < source.columns && cells <= 20 * distinct_rows; ++column) {
         for (int64_t i = 0; i < values.size; ++i)
-            values[i] = source(rows[spread_index(i, values.size, rows.size)], column);
+            values[i] = std::fmin(source(rows[spread_index(i, values.size, rows.size)], column),
+                                  DBL_MAX); // a gap too
         std::sort(values.begin(), values.end());
-        if (!constant(column)) cells *= std::unique(values.begin(), values.end()) - values.begin();
+        if (!constant(column) || !source.schema.is_number(column))
+            cells *= std::unique(values.begin(), values.end()) - values.begin();
     }
     return cells <= 20 * distinct_rows;
 }

@@ -29,7 +29,7 @@ struct TrainingSample {
     int64_t count(uint8_t role) const;
     // Lists the sampled rows with a role, outside fold `without` (-1 for none).
     Span<int32_t> list(uint8_t role, int64_t without, Span<int32_t> out) const;
-    bool constant(int64_t column) const;
+    bool constant(int64_t column) const; // so is any column but one of numbers
 
     MatrixView source;
     int64_t position = 0;

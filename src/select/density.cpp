@@ -40,9 +40,12 @@ Status SelectionDensity::score(const Parallel &parallel, Error *error) {
     const int64_t count = std::min(budget, values_.size - position_);
     const RowResults results{
         values_.slice(position_, count), {}, other_.slice(position_, ratio ? count : 0), {}};
-    EVENLY_TRY(evaluate(*model_, request_->rows.slice(position_, count),
-                        labels.empty() ? labels : labels.slice(position_, count), parallel, memory_,
-                        results, error));
+    const Status status = evaluate(*model_, request_->rows.slice(position_, count),
+                                   labels.empty() ? labels : labels.slice(position_, count),
+                                   parallel, memory_, results, error);
+    if (status == EVENLY_BAD_DATA) // a gap, for a model fitted without any
+        return request_->rows.under(model_->parts.schema).check_row(position_ + error->row, error);
+    EVENLY_TRY(status);
     for (int64_t i = 0; i < results.marginal.size; ++i)
         results.log_density[i] -= results.marginal[i];
     position_ += count;

@@ -50,8 +50,8 @@ struct JobLayout {
 
     Status size_fit(Error *error) {
         if (!request.has_density() || request.model != nullptr) return EVENLY_OK;
-        return evenly::fit_sizes(request.rows.rows, request.rows.columns, request.fit_options,
-                                 request.fitter(), fit_sizes, error);
+        return evenly::fit_sizes(request.rows, request.fit_options, request.fitter(), fit_sizes,
+                                 error);
     }
 
     void operator()(Arena &arena) {

@@ -7,13 +7,12 @@ namespace evenly {
 Status Components::layout(Arena &arena, const MatrixView &rows, const FitOptions &options,
                           Error *error) {
     options_ = options;
-    EVENLY_TRY(resolve_options(rows.rows, rows.columns, options_, error));
+    EVENLY_TRY(resolve_options(rows, options_, error));
     EVENLY_TRY(choose_kernels(options_.kernels, kernels_, error));
     const ReducerShape shape = reducer_shape(options_, rows.columns);
     EVENLY_TRY(blas_reducer_fitter.check(shape, error));
     preparation_.layout(arena, arena, rows, options_, blas_reducer_fitter, *kernels_);
     block_ = ReductionBlock::layout(arena, largest_reducer(shape), 1);
-    values_ = arena.take<double>(rows.columns);
     return EVENLY_OK;
 }
 
@@ -35,12 +34,11 @@ Components *Components::start(const MatrixView &rows, Labels labels, Span<const 
     return made;
 }
 
-void Components::project(const MatrixView &rows, int64_t row, Span<double> components) const {
+void Components::project(Span<const double> row, Span<double> components) const {
     std::fill(components.begin(), components.end(), 0.0);
     if (!preparation_.reduces()) return;
     const Reduction &reduction = preparation_.reduction.reduction();
-    rows.read(row, values_);
-    block_.set_row(reduction, 0, values_);
+    block_.set_row(reduction, 0, row);
     block_.reduce(reduction, kernels_->dots, 1, components);
 }
 

@@ -18,11 +18,13 @@ class Components {
     [[nodiscard]] Status step(const Parallel &parallel, Error *error) {
         return preparation_.step(parallel, error);
     }
-    bool done() const { return preparation_.stage() >= Preparation::Stage::axes; }
+    bool done() const { return preparation_.stage() >= Preparation::Stage::levels; }
     double fraction() const { return preparation_.fraction(); }
 
-    // For a finite row. Components past the data's rank are 0.
-    void project(const MatrixView &rows, int64_t row, Span<double> components) const;
+    // What the widest column's spread is among the components.
+    double unit() const { return preparation_.reduction.reduction().unit; }
+    // Components past the data's rank are 0.
+    void project(Span<const double> row, Span<double> components) const;
 
   private:
     [[nodiscard]] Status layout(Arena &arena, const MatrixView &rows, const FitOptions &options,
@@ -32,7 +34,6 @@ class Components {
     const Kernels *kernels_ = nullptr;
     Preparation preparation_;
     ReductionBlock block_;
-    Span<double> values_;
 };
 
 } // namespace evenly

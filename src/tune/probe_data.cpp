@@ -38,7 +38,8 @@ Status check_validation_row(const MatrixView &rows, int64_t row, Error *error) {
 
 } // namespace
 
-ProbeData::ProbeData(Arena &arena, const TuneProblem &problem, int64_t dimensions) {
+ProbeData::ProbeData(Arena &arena, const TuneProblem &problem, int64_t components) {
+    const int64_t dimensions = components + LevelCoder::dimensions(problem.training.rows);
     const int64_t training = problem.training.rows.rows, validation = problem.validation.rows.rows;
     const int64_t picked = std::min(training, problem.options.probe_rows);
     const int64_t rows = picked + validation;
@@ -52,7 +53,9 @@ ProbeData::ProbeData(Arena &arena, const TuneProblem &problem, int64_t dimension
     labels_ = arena.take<int32_t>(has_targets ? 0 : rows);
     targets_ = arena.take<float>(has_targets ? rows : 0);
     penalties_ = arena.take<double>(dimensions + 1);
-    coordinates_ = arena.take<double>(dimensions);
+    levels_ = LevelCoder::layout(arena, problem.training.rows);
+    row_ = arena.take<double>(problem.training.rows.columns);
+    coordinates_ = arena.take<double>(components);
     column_ = arena.take<double>(picked);
 }
 
@@ -62,6 +65,11 @@ void ProbeData::sample(const TuneProblem &problem, Span<double> values, Span<dou
     if (problem.has_targets()) cut_targets(problem, work);
     draw(problem.fit_options.seed, values, work);
     gather_answers(problem);
+    if (problem.training.rows.schema.is_plain()) return;
+    for (const int64_t row : picked_) {
+        problem.training.rows.read(row, row_);
+        levels_.count(row_);
+    }
 }
 
 void ProbeData::cut_targets(const TuneProblem &problem, Span<double> work) {
@@ -116,11 +124,15 @@ Status ProbeData::project(const TuneProblem &problem, const Components &pca, boo
         const MatrixView &rows = trains ? problem.training.rows : problem.validation.rows;
         const int64_t row = trains ? picked_[projected_] : projected_ - picked_.size;
         if (!trains) EVENLY_TRY(check_validation_row(rows, row, error));
-        pca.project(rows, row, coordinates_);
+        rows.read(row, row_);
+        pca.project(row_, coordinates_);
         for (int64_t j = 0; j < coordinates_.size; ++j)
             features_[projected_][j] =
                 static_cast<float>(std::clamp(coordinates_[j], -widest_feature, widest_feature));
-        features_[projected_][coordinates_.size] = 1;
+        const int64_t last = features_.columns - 1;
+        levels_.encode(row_, std::clamp(pca.unit(), 1 / widest_feature, widest_feature),
+                       features_[projected_].slice(coordinates_.size, last - coordinates_.size));
+        features_[projected_][last] = 1;
     }
     done = projected_ == features_.rows;
     if (done) finish();
@@ -150,7 +162,7 @@ double ProbeData::standardize(int64_t column) {
 // Whitened features make the training quick. These penalties make its answer that of a unit ridge
 // on the components as they were, scaled together to a mean variance of 1.
 void ProbeData::finish() {
-    const Span<double> variances = penalties_.first(coordinates_.size);
+    const Span<double> variances = penalties_.first(penalties_.size - 1);
     double total = 0, varying = 0;
     for (int64_t j = 0; j < variances.size; ++j) {
         variances[j] = standardize(j);
@@ -160,7 +172,7 @@ void ProbeData::finish() {
     const auto strongest = static_cast<double>(picked_.size); // more would only slow the training
     for (double &value : variances)
         value = value > 0 ? std::min(total / varying / value, strongest) : 1;
-    penalties_[coordinates_.size] = 0;
+    penalties_[variances.size] = 0;
 }
 
 ProbeRows ProbeData::part(int64_t first, int64_t count) const {

@@ -1,8 +1,10 @@
 // The rows as the probe sees them: a bounded sample of the training rows and all validation rows,
-// as standardised principal components, with their classes or standardised targets.
+// as standardised principal components and coordinates of their levels, with their classes or
+// standardised targets.
 #pragma once
 
 #include "learn/probe.hpp"
+#include "select/levels.hpp"
 #include "tune/components.hpp"
 #include "tune/problem.hpp"
 
@@ -11,7 +13,7 @@ namespace evenly {
 class ProbeData {
   public:
     ProbeData() = default;
-    ProbeData(Arena &arena, const TuneProblem &problem, int64_t dimensions);
+    ProbeData(Arena &arena, const TuneProblem &problem, int64_t components);
 
     // Gives every row a class, and draws the sample. The two arrays are as long as the training
     // rows, and are overwritten.
@@ -58,8 +60,9 @@ class ProbeData {
     double target_center_ = 0, target_scale_ = 1;
 
     Span<double> penalties_;
-    Span<double> coordinates_; // of one row
-    Span<double> column_;      // of the picked rows
+    LevelCoder levels_;
+    Span<double> row_, coordinates_; // of one row
+    Span<double> column_;            // of the picked rows
     int64_t projected_ = 0;
 };
 

@@ -13,7 +13,7 @@ Status Tune::largest_fit(const TuneProblem &problem, FitSizes &sizes, Error *err
     for (int64_t i = 0; i < plan.densities(); ++i) {
         const FitOptions options = plan.density_options(i);
         FitSizes one;
-        EVENLY_TRY(fit_sizes(rows.rows, rows.columns, options, blas_reducer_fitter, one, error));
+        EVENLY_TRY(fit_sizes(rows, options, blas_reducer_fitter, one, error));
         sizes.fit = std::max(sizes.fit, one.fit);
         sizes.scratch = std::max(sizes.scratch, one.scratch);
     }

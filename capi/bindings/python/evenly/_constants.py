@@ -69,7 +69,7 @@ FIELDS = {
     ("FitSummary", "warnings"): WARN,
     ("Decision", "flags"): DECISION,
     ("Labels", "type"): VALUES,
-    ("RiskReport", "kind"): KIND,
+    ("RiskReport", "kind"): RISK,
     ("RiskReport", "covers"): RISK,
     ("RiskReport", "cautions"): RISK,
     ("Estimate", "kind"): RISK,

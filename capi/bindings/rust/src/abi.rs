@@ -856,7 +856,7 @@ c_sized! {
     /// `evenly_risk_report`. A figure that does not apply, or was not asked for, is NaN.
     pub struct Report {
         /// Of `dd_risk`: EXACT from a known risk, ESTIMATE from rows.
-        pub kind: Kind,
+        pub kind: Notes,
         /// EVENLY_RISK_COVERS_\*.
         pub covers: Notes,
         /// EVENLY_RISK_VACUOUS and those after it.
