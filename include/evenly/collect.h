@@ -104,8 +104,9 @@ typedef struct evenly_decision {
 
 /* Decides on the next rows of the stream, one or many, in order. `labels` is one class a row where
  * there are classes, and otherwise NULL. `decisions` has one entry a row. It never fits.
- * Statuses: EVENLY_BAD_DATA (NaN or infinity); EVENLY_UNKNOWN_LABEL for a label that is negative or
- * not below `classes`. After a failure no row of the batch was offered, and the collector goes on.
+ * Statuses: EVENLY_BAD_DATA (infinity, or NaN unless it takes gaps); EVENLY_UNKNOWN_LABEL for a
+ * label that is negative or not below `classes`. After a failure no row of the batch was offered,
+ * and the collector goes on.
  */
 EVENLY_API evenly_status evenly_collector_offer(evenly_collector *collector,
                                                 const evenly_matrix *rows, const int32_t *labels,
@@ -136,6 +137,8 @@ typedef struct evenly_collector_info {
     int64_t last_drift_row; /* -1 before the first alarm */
     int64_t fits;           /* finished since the cold start */
     double tau;             /* in use; NaN before the first model */
+    int32_t has_kinds;      /* this and the next as in `evenly_model_info` */
+    int32_t takes_gaps;
 } evenly_collector_info;
 
 EVENLY_API evenly_status evenly_collector_describe(const evenly_collector *collector,

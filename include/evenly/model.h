@@ -92,6 +92,10 @@ typedef struct evenly_model_info {
     double held_out_log_likelihood; /* a row; NaN if none was held out */
     int32_t density;                /* EVENLY_DENSITY_* */
     int32_t loose_labels;           /* for `evenly_classes.loose` */
+    /* 1 if it has categories, times, gaps or missing values, so that rows as a user has them must
+     * go through a table that is like it. */
+    int32_t has_kinds;
+    int32_t takes_gaps; /* 1 if a number or a time may be NaN */
 } evenly_model_info;
 
 enum {
@@ -107,7 +111,7 @@ typedef struct evenly_column_info {
     double step;      /* the width of the noise that dequantised it in training, or 0 */
     const char *name; /* in the model's memory; NULL if it was fitted without names */
     int32_t kind;     /* EVENLY_KIND_* */
-    int32_t has_gaps; /* 1 if it had some in fitting. A model with no such column refuses NaN */
+    int32_t has_gaps; /* 1 if it had some in fitting, or is a stream's */
 } evenly_column_info;
 
 typedef struct evenly_class_info {

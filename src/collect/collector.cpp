@@ -177,6 +177,8 @@ evenly_collector_info Collector::info() const {
     evenly_collector_info info{};
     info.columns = static_cast<int32_t>(shape_.columns);
     info.classes = static_cast<int32_t>(shape_.classes);
+    info.has_kinds = !shape_.schema.is_plain();
+    info.takes_gaps = shape_.schema.takes_gaps();
     info.slots = options_.keep;
     info.rows = rows_;
     info.kept = options_.keep > 0 ? reservoir_.size() : kept_;

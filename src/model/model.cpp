@@ -166,6 +166,8 @@ evenly_model_info describe(const Model &model) {
     info.hidden = parts.density.is_flow ? parts.density.flow.shape.widest() : 0;
     info.kernels = model.density.kernels().id;
     info.loose_labels = parts.loose_labels != 0;
+    info.has_kinds = !parts.schema.is_plain();
+    info.takes_gaps = parts.schema.takes_gaps();
     info.label_rule = model.calibration.label_rule;
     info.warnings = parts.warnings;
     info.parameters = parts.density.parameters.size + parts.density.level_weights.size;

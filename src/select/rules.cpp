@@ -110,8 +110,8 @@ Status Rules::due(const Random &random, const Ranking &ranking, int64_t &row, Er
     for (const Rule &rule : rules_) unmet += rule.unmet;
     if (!bars_ && unmet < left_) return EVENLY_OK;
     for (Rule &rule : rules_)
-        for (; rule.unmet > 0; ++rule.next_unmet) {
-            const int32_t level = rule.by_size[rule.next_unmet];
+        while (rule.unmet > 0) {
+            const int32_t level = rule.by_size[rule.turn++ % rule.by_size.size];
             if (rule.kept[level] >= rule.needed[level]) continue;
             row = best_of(rule.rows_of(level), random, ranking);
             if (row >= 0) return EVENLY_OK;

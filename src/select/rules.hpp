@@ -64,8 +64,8 @@ class Rules {
         Span<int32_t> by_size; // the levels, the smallest first
         Span<int32_t> kept, needed;
         Span<uint8_t> in_hand;
-        int64_t unmet = 0;      // rows
-        int64_t next_unmet = 0; // in `by_size`
+        int64_t unmet = 0; // rows
+        int64_t turn = 0;  // the levels take turns, so that none is left with only barred rows
 
         Span<const int32_t> rows_of(int32_t own) const {
             const int32_t first = own > 0 ? ends[own - 1] : 0;

@@ -23,6 +23,8 @@ struct Selector {
     Table table;
     std::optional<Table> have, typical;
     Values priority;
+    std::vector<evenly_quota> quotas;
+    const char *group_column = nullptr;
     const evenly_model *model = nullptr;
     evenly_selection_options options{};
     evenly_fit_options fitting{};
@@ -59,6 +61,10 @@ struct Selector {
         data.have = have ? &in_hand : nullptr;
         data.have_labels = have ? have->label_data() : nullptr;
         data.model = model;
+        data.table = table.typed;
+        data.quotas = quotas.data();
+        data.quota_count = static_cast<int64_t>(quotas.size());
+        data.group_column = group_column;
         size_t size = 0;
         if (evenly_selection_size(&data, keep, &options, &fitting, &weighting, &size, &ok) != 0)
             return ok.status;
@@ -75,6 +81,7 @@ struct Selector {
              steps.push_back(progress))
             if (evenly_selection_step(handle, parallel, &progress, &ok) != EVENLY_OK)
                 return ok.status;
+        rows.resize(summary().kept);
         return evenly_selection_rows(handle, rows.data(), &ok);
     }
 

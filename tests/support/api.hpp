@@ -51,6 +51,7 @@ struct Table {
     int64_t columns = 0;
     Values values;
     Classes labels;
+    const evenly_table *typed = nullptr; // of these values; see typed.hpp
 
     Table(int64_t row_count, int64_t column_count)
         : rows(row_count), columns(column_count), values(rows * columns) {}
@@ -62,7 +63,12 @@ struct Table {
 
     double &operator()(int64_t i, int64_t j) { return values[i * columns + j]; }
     double operator()(int64_t i, int64_t j) const { return values[i * columns + j]; }
-    evenly_matrix matrix() const { return evenly_matrix_f64(values.data(), rows, columns); }
+    evenly_matrix matrix() const {
+        auto info = sized<evenly_table_info>();
+        info.rows = evenly_matrix_f64(values.data(), rows, columns);
+        if (typed != nullptr) REQUIRE(evenly_table_describe(typed, &info, nullptr) == EVENLY_OK);
+        return info.rows;
+    }
     const int32_t *label_data() const { return labels.empty() ? nullptr : labels.data(); }
 };
 

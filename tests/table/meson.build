@@ -1,1 +1,2 @@
-
+unit_tests += {'table': files('arrow.cpp', 'densities.cpp', 'kinds.cpp', 'selecting.cpp',
+  'streams.cpp')}

@@ -191,6 +191,8 @@ mutable struct evenly_model_info <: CStruct
     held_out_log_likelihood::Float64
     density::Int32
     loose_labels::Int32
+    has_kinds::Int32
+    takes_gaps::Int32
 end
 
 mutable struct evenly_column_info <: CStruct
@@ -301,6 +303,8 @@ mutable struct evenly_collector_info <: CStruct
     last_drift_row::Int64
     fits::Int64
     tau::Float64
+    has_kinds::Int32
+    takes_gaps::Int32
 end
 
 mutable struct evenly_labels <: CStruct

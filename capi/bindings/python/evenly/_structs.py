@@ -114,6 +114,8 @@ class ModelInfo(ctypes.Structure):
         ("held_out_log_likelihood", F64),
         ("density", I32),
         ("loose_labels", I32),
+        ("has_kinds", I32),
+        ("takes_gaps", I32),
     )
 
 
@@ -240,6 +242,8 @@ class CollectorInfo(ctypes.Structure):
         ("last_drift_row", I64),
         ("fits", I64),
         ("tau", F64),
+        ("has_kinds", I32),
+        ("takes_gaps", I32),
     )
 
 

@@ -641,6 +641,10 @@ c_sized! {
         pub density: Density,
         /// For `evenly_classes.loose`.
         pub loose_labels: i32,
+        /// 1 if it has categories, times, gaps or missing values, so that rows as a user has them must go through a table that is like it.
+        pub has_kinds: i32,
+        /// 1 if a number or a time may be NaN.
+        pub takes_gaps: i32,
     }
 }
 
@@ -821,6 +825,10 @@ c_sized! {
         pub fits: i64,
         /// In use; NaN before the first model.
         pub tau: f64,
+        /// This and the next as in `evenly_model_info`.
+        pub has_kinds: i32,
+        /// Takes gaps.
+        pub takes_gaps: i32,
     }
 }
 
