@@ -1,7 +1,7 @@
 #!/bin/bash
 # Lints all Python, then builds the wheel and tests it as it is installed.
 # pip: numpy ruff mypy pytest build meson-python auditwheel patchelf
-# pip: pandas polars pyarrow scikit-learn dask distributed torch zuko
+# pip: pandas polars pyarrow duckdb scikit-learn dask distributed torch zuko
 set -euo pipefail
 
 root=$PWD

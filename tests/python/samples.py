@@ -16,3 +16,25 @@ def blobs(count, seed=0):
 
 def normal_log_density(rows):
     return -0.5 * (rows**2 + np.log(2 * np.pi)).sum(axis=1)
+
+
+def visits(count, seed=0):
+    """Columns of every kind. One site has two rows, and a twentieth of the ages are missing."""
+    random = np.random.default_rng(seed)
+    site = random.choice(["north", "south", "east"], count).astype(object)
+    site[[5, count // 2]] = "remote"
+    age = random.normal(50, 10, count)
+    age[3::20] = np.nan
+    seconds = random.integers(0, 90 * 86400, count).astype("m8[s]")
+    return {
+        "age": age,
+        "dose": random.normal(size=count) + (site == "east"),
+        "site": site.tolist(),
+        "seen": np.datetime64("2021-01-01", "us") + seconds,
+        "ward": random.integers(1, 6, count),
+    }
+
+
+def patients(count):
+    """Each has four rows."""
+    return np.array([f"p{row // 4}" for row in range(count)])

@@ -54,7 +54,7 @@ def test_a_broadcast_row_repeats_its_result(model, rows):
 
 
 def test_float_rows_are_not_copied(rows):
-    assert np.shares_memory(evenly._arrays.as_rows(rows[::2]).values, rows)
+    assert np.shares_memory(evenly._table.as_rows(rows[::2], "X").values, rows)
 
 
 def test_no_rows_give_no_results(model):
@@ -72,7 +72,7 @@ def test_no_rows_give_no_results(model):
         ([[1, 2, 3], [1]], ValueError, "shape"),
         (None, ValueError, "shape"),
         ("rows.csv", TypeError, "numbers"),
-        ({"a": 1}, TypeError, "numbers"),
+        ({"a": 1}, ValueError, "column .a. of X must have one dimension"),
         ([["1", "2", "3"]], TypeError, "numbers"),
         (np.array([[1, "2", 3]], object), TypeError, "text"),
         (np.zeros((2, 3), complex), TypeError, "complex"),
@@ -162,14 +162,14 @@ def test_a_frames_faults_are_named(named_model, frame):
         named_model.weigh(frame.drop(columns="b"))
     with pytest.raises(ValueError, match="duplicate name, 'a'"):
         named_model.weigh(frame[["a", "a", "b", "é"]])
-    with pytest.raises(TypeError, match=r"column 'id'.*text"):
-        evenly.fit(frame.assign(id="007"))
-    with pytest.raises(ValueError, match="no column named 'kind'"):
+    with pytest.raises(evenly.DataError, match="row 0, column 'b': 'tall' is not a number"):
+        named_model.weigh(frame.assign(b="tall"))
+    with pytest.raises(ValueError, match="missing 1 column of labels: 'kind'"):
         evenly.fit(frame, "kind")
     gap = frame.astype("Float64")
     gap.loc[7, "b"] = pd.NA
     with pytest.raises(evenly.DataError, match="row 7, column 'b'"):
-        evenly.fit(gap)
+        named_model.weigh(gap)
 
 
 @pytest.mark.parametrize(

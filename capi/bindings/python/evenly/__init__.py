@@ -32,6 +32,8 @@ from ._progress import Progress
 from ._sampler import Sampler
 from ._select import Selection, select_log_density, select_weighted
 from ._select_rows import Explanation, SelectionSummary, SelectOptions, select
+from ._table import Table
+from ._table_rows import TableColumn, TableOptions
 from ._tune import Candidate, TuneOptions, Tuning, tune
 from ._weights import WeightSummary, heaviest, weigh_log_density
 
@@ -65,6 +67,9 @@ __all__ = [
     "SelectOptions",
     "Selection",
     "SelectionSummary",
+    "Table",
+    "TableColumn",
+    "TableOptions",
     "TuneOptions",
     "Tuning",
     "UnknownLabelError",

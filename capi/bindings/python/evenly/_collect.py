@@ -2,7 +2,7 @@
 
 import ctypes
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _structs as c
-from ._arrays import Data, Floats, Integers, Rows, as_numbers, matrix_of
+from ._arrays import Floats, Integers, as_array
 from ._constants import COLLECT_ROUND
 from ._decisions import CollectorInfo, Decision, Decisions, unpack
 from ._errors import DataError, warn
@@ -22,22 +22,45 @@ from ._model import Model, handle_of
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
 from ._records import fetch
+from ._rows import ArrayRows, Rows
+from ._table import Data, frame_of, numbers_like, opened, table_rows
+from ._table_rows import KindOptions, Like, TableRows, table_options
 from ._threads import pool
 
 _DECISION = np.dtype(c.Decision)
+_CHECKED_ROWS = 2**14  # at a time
 
 
-class CollectorOptions(KeepingOptions, DensityOptions, total=False):
-    """With `seed` and, for a cold start, `sample_rows` and the options of its fits."""
+class CollectorOptions(KeepingOptions, DensityOptions, KindOptions, total=False):
+    """With `seed` and, for a cold start, `sample_rows`, kinds, and the options of its fits."""
+
+
+def _cold_columns(
+    columns: Any, options: Mapping[str, Any]
+) -> tuple[int, tuple[str, ...] | None, TableRows | None]:
+    """How many features there are, and their names or else a table that has their kinds too."""
+    example = opened(columns, "columns")
+    if frame_of(example) is not None:
+        table = table_rows(example, "columns", options)
+        return len(table.places), None, table
+    names = tuple(map(str, columns)) if isinstance(columns, Iterable) else None
+    count = integer("columns", columns if names is None else len(names), c.I32)
+    if not table_options(options):
+        return count, names, None
+    table = numbers_like(listed_names(names, count, "columns") or range(count), options)
+    return len(table.places), None, table
 
 
 class Collector:
     """Decides, row by row, what to keep of a stream. The caller stores the rows.
 
     The budget is `rate`, a share of the rows, or `keep`, a reservoir of that many slots. With a
-    `model`, that scores the rows. Without one, give `columns`, a count or names, and any `classes`:
-    the collector then learns from the stream. It refits inside `offer`, on a schedule that does not
-    depend on how rows are batched; with `auto_refit=False`, call `step` when there is time.
+    `model`, that scores the rows. Without one, give `columns` and any `classes`: the collector then
+    learns from the stream. It refits inside `offer`, on a schedule that does not depend on how rows
+    are batched; with `auto_refit=False`, call `step` when there is time.
+
+    `columns` is a count, names, or a table of example rows from which the kinds are guessed. With
+    an example, or any keyword of kinds or missing values, the stream may have gaps in any column.
 
     It pickles, and threads may share it: their calls take turns.
     """
@@ -48,7 +71,7 @@ class Collector:
         *,
         keep: int | None = None,
         rate: float | None = None,
-        columns: int | Sequence[str] | None = None,
+        columns: int | Sequence[str] | Data | None = None,
         classes: Sequence[str | int] = (),
         auto_refit: bool = True,
         **options: Unpack[CollectorOptions],
@@ -59,11 +82,10 @@ class Collector:
             raise ValueError("give a model or, to learn from the stream, its columns")
         job = JobOptions("collect", {"threads": 1, **options, "keep": keep, "rate": rate})
         settings, flows = job.collector, job.fit
-        names = tuple(map(str, columns)) if isinstance(columns, Iterable) else None
         if model is None:
             check_names(options, CollectorOptions.__annotations__)
-            flows.classes = len(classes)
-            count = integer("columns", columns if names is None else len(names), c.I32)
+            count, names, table = _cold_columns(columns, options)
+            flows.classes, flows.table = len(classes), None if table is None else table.handle
             inputs: tuple[Any, ...] = count, settings, flows
             handle = place("collector_cold_init", allocate("collector_cold", *inputs), *inputs)
             self._begin(handle, None, names, classes, auto_refit, flows.threads)
@@ -71,7 +93,7 @@ class Collector:
             check_names(options, [*KeepingOptions.__annotations__, "seed"])
             inputs = handle_of(model), settings
             handle = place("collector_init", allocate("collector", *inputs), *inputs)
-            self._begin(handle, model, names, classes, auto_refit, 1)
+            self._begin(handle, model, None, classes, auto_refit, 1)
 
     def _begin(
         self,
@@ -90,8 +112,11 @@ class Collector:
         self._threads = threads
         self._lock = threading.RLock()
         info = self.info
-        names = listed_names(columns, info.columns, "columns")
-        self._columns = model.column_names if model else names
+        self._columns = listed_names(columns, info.columns, "columns")
+        self._own = Like("like_collector", handle, True)
+        self._like = numbers_like(self._columns).like if self._columns else self._own
+        if model is not None:
+            self._like = model._like
         self._classes = model._classes if model else Classes.listed(classes, info.classes)
 
     @property
@@ -110,7 +135,7 @@ class Collector:
 
     def offer(self, X: Data, labels: Labels | None = None) -> Decisions:
         """Decides on the next rows of the stream. If one is refused, none was offered."""
-        rows, labels = split(X, labels, wanted=self._columns)
+        rows, labels = split(X, labels, like=self._like)
         numbers = None if labels is None else self._classes.match(labels, len(rows))
         records = np.empty(len(rows), _DECISION)
         with self._lock:
@@ -122,21 +147,27 @@ class Collector:
 
     def offer_one(self, row: ArrayLike, label: str | float | None = None) -> Decision:
         """Decides on one row, with its values in the order of the columns."""
-        values = as_numbers(row, "row")
+        values = as_array(row, "row")
         if values.ndim != 1:
             raise ValueError(f"row must have one dimension, not the shape {values.shape}")
-        return self.offer(Rows(values[None]), None if label is None else np.array([label]))[0]
+        return self.offer(
+            [row] if values.dtype.kind in "US" else values[None],
+            None if label is None else np.array([label]),
+        )[0]
 
     def _offer(self, rows: Rows, numbers: ClassNumbers | None, records: Any, block: slice) -> None:
-        inputs = matrix_of(rows.values[block]), None if numbers is None else numbers[block]
+        inputs = rows.block(block), None if numbers is None else numbers[block]
         output = records[block].ctypes.data_as(ctypes.POINTER(c.Decision))
         with rows.locating_errors(block.start):
             call("collector_offer", self._handle, *inputs, output)
 
     def _offer_in_rounds(self, rows: Rows, numbers: ClassNumbers | None, records: Any) -> None:
         # The library must refuse a bad row before it sees the good ones of earlier rounds.
-        for bad in np.flatnonzero(~np.isfinite(rows.values).all(axis=1))[:1].tolist():
-            self._offer(rows, numbers, records, slice(bad, bad + 1))
+        for start in range(0, len(rows), _CHECKED_ROWS):
+            values = rows.read(slice(start, start + _CHECKED_ROWS))
+            if not np.isfinite(values).all():
+                with rows.locating_errors(start):
+                    table_rows(ArrayRows(values), "X", {}, self._own)
         start = 0
         while start < len(rows):
             info = self.info
@@ -176,7 +207,7 @@ class Collector:
         return rows, probabilities
 
     def to_bytes(self) -> bytes:
-        """The state, without a fixed model, the kept rows, or a cold start's names."""
+        """The state, without a fixed model, the kept rows, or names given to a plain cold start."""
         with self._lock:
             return saved_bytes("collector", self._handle)
 
@@ -195,7 +226,8 @@ class Collector:
     ) -> Self:
         """A collector that decides as the saved one would have.
 
-        Give the `model` that it had or, after a cold start, any names of its columns and classes.
+        Give the `model` that it had or, after a cold start, any names of its classes. Give those of
+        its columns only if it began with names alone: a state holds kinds, and their names.
         """
         source = np.frombuffer(content, np.uint8)
         name = "collector_cold_load" if model is None else "collector_load"

@@ -31,7 +31,7 @@ class ModelInfo:
     held_out_log_likelihood: float
     warnings: tuple[str, ...]
     density: str = "flow"
-    """One of flow, gaussian, mixture and none."""
+    """One of flow, gaussian, mixture, levels and none."""
     loose_labels: bool = False
     """Whether any spelling of a number matches a class, as in a model of format 1."""
 
@@ -42,9 +42,13 @@ class ColumnInfo:
 
     name: str | None
     use: str
-    """One of used, constant and dependent."""
+    """One of used, constant, dependent, and levels: it counts, but gives no coordinate."""
     step: float
     """The width of the noise that dequantised it in training, or 0."""
+    kind: str = "number"
+    """One of number, category and time."""
+    has_gaps: bool = False
+    """Whether it had some in fitting. A model with no such column refuses a gap."""
 
 
 @dataclass(frozen=True)

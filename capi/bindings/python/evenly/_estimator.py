@@ -3,13 +3,14 @@
 import importlib
 import inspect
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Data, Floats, Integers
+from ._arrays import Floats, Integers, is_missing
 from ._errors import NotReadyError
 from ._fit import Fit
 from ._keywords import EstimatorOptions, WeightOptions
@@ -17,6 +18,8 @@ from ._labels import Labels
 from ._model import Model
 from ._progress import Reporter
 from ._select_rows import select
+from ._table import Data, opened, table_rows
+from ._table_rows import Columns, table_options
 from ._threads import thread_count
 
 
@@ -31,6 +34,12 @@ class Rebalancer(EstimatorOptions):
     `summary_` and `weight_summary_` have the rest.
     """
 
+    columns: Columns | None = None
+    ignore_columns: Columns | None = None
+    categories: Columns | None = None
+    numbers: Columns | None = None
+    times: Columns | None = None
+    missing_values: str | float | Iterable[str | float] | None = None
     random_state: int | np.random.RandomState | None = 0
     n_jobs: int | None = None
     progress: Reporter = False
@@ -62,7 +71,10 @@ class Rebalancer(EstimatorOptions):
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import Tags, TargetTags, TransformerTags  # only scikit-learn calls this
 
-        return Tags("density_estimator", TargetTags(required=False), TransformerTags())
+        tags = Tags("density_estimator", TargetTags(required=False), TransformerTags())
+        markers = table_options(self.get_params()).get("missing_values", ())
+        tags.input_tags.allow_nan = any(map(is_missing, markers))
+        return tags
 
     def fit(self, X: Data, y: Labels | None = None) -> Self:
         """Fits p(x), or p(x|y) with labels, and weighs the rows of `X`."""
@@ -86,18 +98,21 @@ class Rebalancer(EstimatorOptions):
 
     def fit_transform(self, X: Data, y: Labels | None = None) -> Any:
         """Fits, and gives the coordinates of the same rows."""
-        return self.fit(X, y).transform(X)
+        source = opened(X, "X")  # a stream can be read only once
+        return self._output(self.fit(source, y)._coordinates(source), X)
 
     def weigh(self, X: Data, y: Labels | None = None) -> Floats:
         """Weights for any rows, on the scale of `weights_`."""
-        return self._fitted().weigh(X, y, threads=self._threads())
+        return self._fitted().weigh(self._rows(X), y, threads=self._threads())
 
     def select(self, X: Data, keep: int, y: Labels | None = None) -> Integers:
         """The numbers of `keep` rows that favour the rare ones."""
         names = WeightOptions.__annotations__
         rule = cast(WeightOptions, {name: getattr(self, name, None) for name in names})
         model = self._fitted()
-        return select(X, keep, y, model=model, seed=self._seed(), threads=self._threads(), **rule)
+        return select(
+            self._rows(X), keep, y, model=model, seed=self._seed(), threads=self._threads(), **rule
+        )
 
     def set_output(
         self, *, transform: Literal["default", "pandas", "polars"] | None = None
@@ -111,7 +126,19 @@ class Rebalancer(EstimatorOptions):
 
     def transform(self, X: Data) -> Any:
         """Each row's coordinates, in which the density was fitted."""
-        values = self._fitted().transform(X, threads=self._threads())
+        return self._output(self._coordinates(X), X)
+
+    def _coordinates(self, X: Data) -> Floats:
+        return self._fitted().transform(self._rows(X), threads=self._threads())
+
+    def _rows(self, X: Data) -> Data:
+        """A model without names cannot tell by itself which columns it left out."""
+        model, options = self._fitted(), table_options(self.get_params())
+        if model.column_names or not {"columns", "ignore_columns"} & options.keys():
+            return X
+        return table_rows(opened(X, "X"), "X", options, model._like)
+
+    def _output(self, values: Floats, X: Data) -> Any:
         sklearn = sys.modules.get("sklearn")
         usual = sklearn.get_config()["transform_output"] if sklearn else "default"
         kind = getattr(self, "_sklearn_output_config", {}).get("transform", usual)
@@ -127,7 +154,9 @@ class Rebalancer(EstimatorOptions):
     def score_samples(self, X: Data, y: Labels | None = None) -> Floats:
         """Each row's log-density: log p(x|y) if there are labels here and in `fit`."""
         model = self._fitted()
-        return model.log_density(X, y if model.info.classes else None, threads=self._threads())
+        return model.log_density(
+            self._rows(X), y if model.info.classes else None, threads=self._threads()
+        )
 
     def score(self, X: Data, y: Labels | None = None) -> float:
         """The mean log-density. Scores under different reducers are not comparable."""

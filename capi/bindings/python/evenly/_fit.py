@@ -3,7 +3,7 @@
 import functools
 from typing import Literal, Unpack, overload
 
-from ._arrays import Data, Floats
+from ._arrays import Floats
 from ._fitting import Fitting, start_calibration
 from ._keywords import WeightOptions
 from ._labels import Classes, Labels, split
@@ -11,6 +11,7 @@ from ._library import allocate, c_strings, place
 from ._model import Model, handle_of
 from ._options import FitOptions, JobOptions, check_names
 from ._progress import Reporter
+from ._table import Data
 from ._threads import thread_count
 from ._weights import WeightSummary
 
@@ -26,7 +27,7 @@ class Fit(Fitting):
         self, X: Data, labels: Labels | None = None, **options: Unpack[FitOptions]
     ) -> None:
         check_names(options, FitOptions.__annotations__)
-        rows, labels = split(X, labels)
+        rows, labels = split(X, labels, options=options)
         classes, numbers = Classes.find(labels, len(rows))
         job = JobOptions("fit", options)
         settings = job.fit
@@ -76,9 +77,9 @@ def fit(
 ) -> Model:
     """Fits a density to the rows of `X`, within each label if there are labels.
 
-    `X` is an array, a CPU tensor or a data frame. `labels` has a number or text for each row, or
-    names the data frame's column that does. `progress=True` draws a bar; a function is called
-    with a `Progress` after each step. `FitOptions` lists the options.
+    `X` is an array, a CPU tensor, a data frame, Arrow data, a dict of columns or a `Table`.
+    `labels` has a number or text for each row, or names the column that does. `progress=True` draws
+    a bar; a function is called with a `Progress` after each step. `FitOptions` lists the options.
     """
     return Fit(X, labels, **options).run(progress).model
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as c
-from ._arrays import Floats, Rows
+from ._arrays import Floats
 from ._constants import ROW
 from ._descriptions import FitSummary
 from ._errors import warn
@@ -20,6 +20,7 @@ from ._library import allocate, call, function, place, result, saved_bytes, warn
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
 from ._records import blank, read
+from ._rows import Rows
 from ._threads import pool
 from ._weights import WeightSummary, summarised
 

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import numbers
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -12,11 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as c
-from ._arrays import Data, Rows, as_array, as_rows, check_vector, column_keys
+from ._arrays import as_array, check_vector
 from ._constants import VALUES
 from ._errors import DataError
 from ._library import buffer, c_strings, call, decode, pointer
 from ._records import blank
+from ._rows import Rows
+from ._table import Data, as_rows, frame_of, opened
+from ._table_rows import Like
 
 # One label a row, or the name of the data frame's column that holds them.
 Labels = ArrayLike | Sequence[str] | str
@@ -139,24 +142,34 @@ class Classes:
         return found
 
 
-def resolve(data: Any, labels: Labels | None, what: str = "X") -> Labels | None:
-    """The column of a data frame that `labels` names; any other labels as they are."""
+def names_column(data: Any, labels: Labels | None) -> bool:
+    """Whether `labels` is the name of a column of what `opened` gave."""
+    frame = frame_of(data)
+    return isinstance(labels, str) and frame is not None and frame.has(labels)
+
+
+def resolve(
+    data: Any, labels: Labels | None, what: str, owner: str = "labels"
+) -> tuple[Labels | None, list[Any]]:
+    """The column that `labels` names in what `opened` gave, and its key; or labels as they are."""
     if not isinstance(labels, str):
-        return labels
-    if labels not in (column_keys(data) or ()):
+        return labels, []
+    frame = frame_of(data)
+    if frame is None:
         raise ValueError(f"{what} has no column named {labels!r}")
-    column: Labels = data[labels]
-    return column
+    place = frame.find(labels, owner)
+    return frame.values(place), [frame.keys[place]]
 
 
 def split(
     data: Data,
     labels: Labels | None,
     what: str = "X",
-    wanted: Sequence[str] | None = None,
-    groups: Labels | None = None,
+    options: Mapping[str, Any] | None = None,
+    like: Like | None = None,
+    apart: Sequence[Any] = (),
 ) -> tuple[Rows, Labels | None]:
-    """The rows and their labels. A column that `labels` or `groups` names is not a feature."""
-    values = resolve(data, labels, what)
-    skip = [name for name in (labels, groups) if isinstance(name, str)]
-    return as_rows(data, what, wanted=wanted, skip=skip), values
+    """The rows and their labels. A column that `labels` names is no feature, nor is one `apart`."""
+    source = opened(data, what)
+    values, keys = resolve(source, labels, what)
+    return as_rows(source, what, options, like, [*keys, *apart]), values

@@ -136,10 +136,15 @@ def c_strings(texts: Sequence[str | None] | None) -> Any:
     """An array of C strings, or NULL."""
     if texts is None:
         return None
-    for text in texts:
-        if text is not None and "\0" in text:
-            raise ValueError(f"the name {text!r} holds a NUL character; rename it")
-    return (c.TEXT * len(texts))(*(None if text is None else encode(text) for text in texts))
+    encoded = [None if text is None else encode(check_text(text)) for text in texts]
+    return (c.TEXT * len(texts))(*encoded)
+
+
+def check_text(text: str) -> str:
+    """`text` if a C string can hold it."""
+    if "\0" in text:
+        raise ValueError(f"the name {text!r} holds a NUL character; rename it")
+    return text
 
 
 def encode(text: str) -> bytes:

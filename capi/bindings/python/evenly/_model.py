@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _structs as c
-from ._arrays import Data, Floats, Rows, as_rows, matrix_of
+from ._arrays import Floats
 from ._descriptions import ClassInfo, ColumnInfo, ModelInfo
 from ._errors import FileError, warn
 from ._files import FilePath, write_whole
@@ -20,6 +20,9 @@ from ._library import allocate, buffer, call, integer, natural, place, saved_byt
 from ._options import JobOptions, Kernels
 from ._progress import Reporter
 from ._records import fetch
+from ._rows import Rows
+from ._table import Data, as_points
+from ._table_rows import Like
 from ._threads import pool, thread_count
 from ._weights import WeightSummary, summarised
 
@@ -67,7 +70,7 @@ class Model:
 
     @functools.cached_property
     def columns(self) -> tuple[ColumnInfo, ...]:
-        """Each column's name, and what the fit did with it."""
+        """Each column's name and kind, and what the fit did with it."""
         return tuple(
             fetch(ColumnInfo, c.ColumnInfo, "model_describe_column", self._handle, column)
             for column in range(self.info.columns)
@@ -85,6 +88,17 @@ class Model:
     def column_names(self) -> tuple[str, ...] | None:
         """The names by which a data frame's columns are matched, if the model has any."""
         return tuple(column.name for column in self.columns if column.name is not None) or None
+
+    @property
+    def kinds(self) -> dict[str | int, str]:
+        """For each column's name, or else its number: number, category or time."""
+        keys = self.column_names or range(self.info.columns)
+        return {key: column.kind for key, column in zip(keys, self.columns, strict=True)}
+
+    @functools.cached_property
+    def _like(self) -> Like:
+        plain = all(column.kind == "number" and not column.has_gaps for column in self.columns)
+        return Like("like_model", self._handle, plain)
 
     @functools.cached_property
     def _classes(self) -> Classes:
@@ -200,13 +214,13 @@ class Model:
         return None if labels is None else self._classes.match(labels, count)
 
     def _read(self, X: Data, labels: Labels | None) -> tuple[Rows, ClassNumbers | None]:
-        rows, labels = split(X, labels, wanted=self.column_names)
+        rows, labels = split(X, labels, like=self._like)
         return rows, self._numbers(labels, len(rows))
 
     def _read_points(
         self, values: ArrayLike, labels: Labels | None, what: str
     ) -> tuple[Rows, ClassNumbers | None]:
-        points = as_rows(values, what)
+        points = as_points(values, what)
         return points, self._numbers(labels, len(points))
 
     def _multiplications_a_row(self) -> int:
@@ -235,7 +249,7 @@ class Model:
         scratch = self._scratch(count)
         with pool(count) as parallel:
             for block in self._blocks(len(rows), cost, count):
-                inputs = matrix_of(rows.values[block]), *_cut(labels, block)
+                inputs = rows.block(block), *_cut(labels, block)
                 with rows.locating_errors(block.start):
                     call(name, self._handle, *inputs, parallel, *scratch, output[block], *after)
         return output
@@ -246,7 +260,7 @@ class Model:
         scratch = self._scratch(1)
         cost = self._multiplications_a_row() * max(self.info.dimensions, 1)
         for block in self._blocks(len(points), cost):
-            inputs = matrix_of(points.values[block]), *_cut([numbers], block)
+            inputs = points.block(block), *_cut([numbers], block)
             with points.locating_errors(block.start):
                 call(name, self._handle, *inputs, *scratch, *_cut(outputs, block))
 

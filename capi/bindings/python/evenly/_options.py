@@ -10,12 +10,13 @@ from ._constants import JOB, OPTION
 from ._keywords import DensityOptions, WeightOptions
 from ._library import call, encode, function, integer, real
 from ._records import blank
+from ._table_rows import TableOptions
 from ._threads import thread_count
 
 Kernels = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
 
 
-class FitOptions(DensityOptions, WeightOptions, total=False):
+class FitOptions(DensityOptions, WeightOptions, TableOptions, total=False):
     """Every option of a fit."""
 
 

@@ -1,21 +1,64 @@
 """Selection over Dask's partitions: cover each, then cover the weighted union of what they kept."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Data, Floats, Integers, Rows, as_array
-from ._errors import Error
-from ._labels import Labels, split
+from ._arrays import Floats, Integers, as_array
+from ._errors import Error, UnsupportedError
+from ._frames import array_frame
+from ._labels import Labels, resolve, split
 from ._library import natural
+from ._options import check_names
+from ._quotas import QuotaOptions
+from ._rows import ArrayRows, Rows
 from ._select import checked_keep
 from ._select_rows import Selected, SelectOptions, labels_in_hand
+from ._table import Data, as_rows, frame_of, opened, table_rows
+from ._table_rows import TableOptions, TableRows, table_options
 
 # Each partition offers this many times the budget, so that the last cover still has a choice.
 _OFFERED = 4
 _TYPICAL = 2048  # rows from the largest partition
+
+
+_KEYWORDS = {"number": "numbers", "category": "categories", "time": "times"}
+
+
+@dataclass(frozen=True)
+class _Features:
+    """The features of a table, in a form that can be sent to a worker."""
+
+    keys: tuple[str, ...]
+    """Their names, or else their numbers among all columns."""
+    named: bool
+    kinds: tuple[str, ...]
+    markers: list[Any]
+
+    @classmethod
+    def of(cls, rows: TableRows) -> "_Features":
+        kinds = tuple(rows.columns[place].kind for place in rows.places)
+        markers = rows.options.get("missing_values", [])
+        return cls(tuple(map(str, rows.feature_keys)), rows.names is not None, kinds, markers)
+
+    def _roles(self, keys: Sequence[Any]) -> dict[str, list[Any]]:
+        pairs = list(zip(keys, self.kinds, strict=True))
+        return {
+            word: [key for key, its in pairs if its == kind] for kind, word in _KEYWORDS.items()
+        }
+
+    def options(self) -> dict[str, list[Any]]:
+        """Those under which a partition has these features, and nothing is guessed."""
+        return {"columns": [], "missing_values": self.markers, **self._roles(self.keys)}
+
+    def table(self, values: NDArray[Any]) -> Rows:
+        """Of values that such a partition gave."""
+        keys = self.keys if self.named else range(len(self.keys))
+        frame = opened(dict(zip(keys, values.T, strict=True)), "X")
+        return TableRows(frame, self._roles(keys))
 
 
 @dataclass(frozen=True)
@@ -25,40 +68,47 @@ class _Offer:
     count: int
     """Of all its rows."""
     numbers: Integers
-    rows: Rows
+    values: NDArray[Any]
     labels: NDArray[Any] | None
     weights: Floats
     """How many rows each stands for, counted by their priority."""
-    typical: Floats
+    typical: NDArray[Any]
     """Rows drawn at random. The kept ones lie too far out to learn a distance from."""
 
 
 def _cover_partition(
-    part: Any, labels: Any, priority: Any, keep: int, options: SelectOptions, number: int
+    part: Any,
+    labels: Any,
+    priority: Any,
+    keep: int,
+    options: SelectOptions,
+    features: _Features | None,
+    number: int,
 ) -> _Offer | None:
     if len(part) == 0:
         return None
-    rows, values = split(part, labels)
     try:
+        source = opened(part, "X")
+        labels, apart = resolve(source, labels, "X")
+        if features is None:
+            rows = as_rows(source, "X", apart=apart)
+        else:
+            frame = frame_of(source) or array_frame(source, "X")
+            rows = TableRows(frame, features.options(), apart=apart)
         offered = min(_OFFERED * keep, len(rows))
-        found = Selected(rows, offered, values, options | {"priority": priority})
+        kept = Selected(rows, offered, labels, options | {"priority": priority}).explanation()
     except Error as error:
         error.args = (f"in partition {number}, {error}",)
         raise
-    kept = found.explanation()
-    classes = None if values is None else as_array(values, "labels")[kept.rows]
-    typical = rows.values[np.random.default_rng(number).permutation(len(rows))[:_TYPICAL]]
-    return _Offer(
-        len(rows),
-        kept.rows,
-        Rows(rows.values[kept.rows], rows.names),
-        classes,
-        kept.weight,
-        typical,
-    )
+    classes = None if labels is None else as_array(labels, "labels")[kept.rows]
+    values = rows.read(slice(None))
+    typical = values[np.random.default_rng(number).permutation(len(rows))[:_TYPICAL]]
+    return _Offer(len(rows), kept.rows, values[kept.rows], classes, kept.weight, typical)
 
 
-def _cover_union(offers: list[_Offer | None], keep: int, options: SelectOptions) -> Integers:
+def _cover_union(
+    offers: list[_Offer | None], keep: int, options: SelectOptions, features: _Features | None
+) -> Integers:
     made = [offer for offer in offers if offer is not None]
     starts = np.cumsum([0, *(offer.count for offer in made)])
     if checked_keep(keep, int(starts[-1])) == 0:
@@ -66,17 +116,39 @@ def _cover_union(offers: list[_Offer | None], keep: int, options: SelectOptions)
     numbers = np.concatenate(
         [offer.numbers + start for offer, start in zip(made, starts[:-1], strict=True)]
     )
-    rows = Rows(np.concatenate([offer.rows.values for offer in made]), made[0].rows.names)
+    rows_of = ArrayRows if features is None else features.table
+    rows = rows_of(np.concatenate([offer.values for offer in made]))
     classes = [offer.labels for offer in made if offer.labels is not None]
     weights = np.concatenate([offer.weights for offer in made])
     labels = np.concatenate(classes) if classes else None
     share = min(_TYPICAL / max(offer.count for offer in made), 1)
-    typical = Rows(
-        np.concatenate([offer.typical[: round(share * offer.count)] for offer in made]), rows.names
+    typical = rows_of(
+        np.concatenate([offer.typical[: round(share * offer.count)] for offer in made])
     )
     return numbers[
         Selected(rows, keep, labels, options | {"priority": weights}, typical=typical).rows()
     ]
+
+
+def _first_table(parts: list[Any], labels: Any, options: Mapping[str, Any]) -> TableRows | None:
+    """The first partition that has rows. It is computed now."""
+    for part in parts:
+        if len(rows := part.compute()):
+            source = opened(rows, "X")
+            apart = resolve(source, labels if isinstance(labels, str) else None, "X")[1]
+            return table_rows(source, "X", options, apart=apart)
+    return None
+
+
+def _in_hand(have: Data | None, given: Any, labels: Any, first: TableRows | None) -> SelectOptions:
+    """The rows in hand as plain values, which can be sent to every worker."""
+    if have is None:
+        return SelectOptions(have_labels=given)
+    have = opened(have, "have")
+    like = None if first is None else first.like
+    rows, values = split(have, labels_in_hand(have, given, labels), "have", like=like)
+    classes = None if values is None else as_array(values, "have_labels")
+    return SelectOptions(have=rows.read(slice(None)), have_labels=classes)
 
 
 def _partitions(X: Any, **columns: Any) -> list[list[Any]]:
@@ -116,28 +188,37 @@ def select(
     priority: Any = None,
     in_order: bool = False,
     seed: int = 0,
+    **options: Unpack[TableOptions],
 ) -> Any:
     """`evenly.select` by the method "cover", lazily: a Dask array of `keep` row numbers.
 
     The numbers count the rows of all partitions in order, from 0, whatever a frame's index is.
     `labels` and `priority` are given as the labels of `weigh` are. `have` is in memory. One worker
     must hold 4 x `keep` rows from each partition.
+
+    The kinds of a frame's columns are guessed from its first partition that has rows, which is
+    computed at once, and then hold for all. Quotas and groups are refused.
     """
     import dask.array
 
     keep = natural("keep", keep)
-    have_labels = labels_in_hand(have, have_labels, labels)
-    options = SelectOptions(
-        distance=distance, have=have, have_labels=have_labels, seed=seed, threads=1
-    )
-    shared = dask.delayed(options, traverse=False)
-    offers = [
-        dask.delayed(_cover_partition)(*inputs, keep, shared, number)
-        for number, inputs in enumerate(
-            zip(*_partitions(X, labels=labels, priority=priority), strict=True)
+    for name in sorted(options.keys() & QuotaOptions.__annotations__):
+        raise UnsupportedError(
+            f"{name} cannot be held across partitions; use evenly.select on the computed rows"
         )
+    check_names(options, TableOptions.__annotations__)
+    parts = _partitions(X, labels=labels, priority=priority)
+    has_kinds = hasattr(X, "map_partitions") or table_options(options)
+    first = _first_table(parts[0], labels, options) if has_kinds else None
+    features = dask.delayed(None if first is None else _Features.of(first), traverse=False)
+    settings = SelectOptions(distance=distance, seed=seed, threads=1)
+    settings |= _in_hand(have, have_labels, labels, first)
+    shared = dask.delayed(settings, traverse=False)
+    offers = [
+        dask.delayed(_cover_partition)(*inputs, keep, shared, features, number)
+        for number, inputs in enumerate(zip(*parts, strict=True))
     ]
-    last = dask.delayed(options | {"in_order": in_order}, traverse=False)
+    last = dask.delayed(settings | {"in_order": in_order}, traverse=False)
     return dask.array.from_delayed(
-        dask.delayed(_cover_union)(offers, keep, last), (keep,), np.int64
+        dask.delayed(_cover_union)(offers, keep, last, features), (keep,), np.int64
     )

@@ -3,18 +3,18 @@
 import ctypes
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as c
-from ._arrays import Data, Floats, Integers, Rows, column_keys, optional_vector
+from ._arrays import Floats, Integers, optional_vector
 from ._constants import NEED
 from ._errors import warn
 from ._keywords import ChoosingOptions, DensityOptions
-from ._labels import Classes, Labels, split
+from ._labels import Classes, Labels, names_column, resolve, split
 from ._library import (
     allocate,
     c_strings,
@@ -28,15 +28,18 @@ from ._library import (
 from ._model import Model, handle_of
 from ._options import FitOptions, JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
+from ._quotas import QuotaOptions, rows_under_rules
 from ._records import blank, fetch, read
+from ._rows import Rows
 from ._select import checked_keep
+from ._table import Data, like_of, opened
 from ._threads import pool
 
 _LISTED_COLUMNS = 3
 _GAP_COUNT = 101
 
 
-class SelectOptions(FitOptions, ChoosingOptions, total=False):
+class SelectOptions(FitOptions, ChoosingOptions, QuotaOptions, total=False):
     """The options of `select`. Those of a fit concern the density, where one is used."""
 
     have: Data | None
@@ -68,6 +71,14 @@ class SelectionSummary:
     """The same two for as many rows kept at random."""
     random_far_gap: float
     warnings: tuple[str, ...]
+    kept: int = 0
+    """Rows. With groups they may be fewer than `keep`."""
+    groups: int = 0
+    """That were kept; 0 without a group column."""
+    missed_levels: int = 0
+    """Under "cover": levels of the categories that are neither kept nor in hand."""
+    short_levels: int = 0
+    """Levels that have fewer rows than `min_per` asks for, and were kept whole."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +103,13 @@ class Explanation:
     """Not for each kept row: the gaps that 0%, 1%, ..., 100% of all rows stay within."""
     random_gaps: Floats
     """The same for as many rows kept at random."""
+    kinds: dict[str | int, str] = field(default_factory=dict)
+    """For each column of `X`, by name or else by number: number, category, time or unused."""
 
 
-def labels_in_hand(have: Data | None, given: Labels | None, labels: Labels | None) -> Labels | None:
-    """Those given, or else the column that `labels` names, if `have` has it too."""
-    shared = isinstance(labels, str) and labels in (column_keys(have) or ())
-    return labels if given is None and shared else given
+def labels_in_hand(have: Any, given: Labels | None, labels: Labels | None) -> Labels | None:
+    """Those given, or else the column that `labels` names, if the opened `have` has it too."""
+    return labels if given is None and names_column(have, labels) else given
 
 
 def _in_hand(
@@ -108,7 +120,8 @@ def _in_hand(
         raise TypeError("have_labels needs have, and labels for X")
     if have is None:
         return None, None
-    held, values = split(have, labels_in_hand(have, given, labels), "have", rows.names)
+    have = opened(have, "have")
+    held, values = split(have, labels_in_hand(have, given, labels), "have", like=like_of(rows))
     if values is None:
         return held, None
     return held, classes.match(values, len(held), "have_labels", others=True)
@@ -137,8 +150,10 @@ class Selected:
         model = options.get("model")
         data = blank(c.SelectionData)
         data.model = None if model is None else handle_of(model)
-        rows, values = split(X, labels, wanted=model.column_names if model else None)
-        self._rows, self._keep = rows, checked_keep(keep, len(rows))
+        X = opened(X, "X")
+        values, apart = resolve(X, labels, "X")
+        rows = rows_under_rules(X, options, model._like if model else None, apart, data)
+        self._rows, keep = rows, checked_keep(keep, len(rows))
         if model is None or values is None:
             classes, numbers = Classes.find(values, len(rows))
         else:
@@ -163,16 +178,20 @@ class Selected:
         fitting.column_names = c_strings(rows.names)
         fitting.class_names = c_strings(classes.names or None)
         fitting.classes = len(classes.names)
-        inputs = data, self._keep, settings, fitting, job.weights
+        inputs = data, keep, settings, fitting, job.weights
         with rows.locating_errors(), pool(fitting.threads) as parallel:
             self._handle = place("selection_init", allocate("selection", *inputs), *inputs)
             step = functools.partial(
                 fetch, Progress, c.Progress, "selection_step", self._handle, parallel
             )
             run_steps(step, options.get("progress", False))
+        self._data = data  # the job's results read its rows
+        self._summary = blank(c.SelectionSummary)
+        call("selection_describe", self._handle, self._summary)
+        self._kept: int = self._summary.kept
 
     def rows(self) -> Integers:
-        rows = np.empty(self._keep, np.int64)
+        rows = np.empty(self._kept, np.int64)
         call("selection_rows", self._handle, rows)
         return rows
 
@@ -182,31 +201,31 @@ class Selected:
         return values
 
     def summary(self) -> SelectionSummary:
-        summary = blank(c.SelectionSummary)
-        call("selection_describe", self._handle, summary)
         fit = result(c.ADDRESS, "selection_fit", self._handle)
         text_of = functools.partial(function("fit_warning_text"), fit)
-        return read(
-            SelectionSummary, summary, warnings=warning_sentences(summary.warnings, text_of)
-        )
+        sentences = warning_sentences(self._summary.warnings, text_of)
+        if short := self._summary.short_levels:
+            levels = "1 level has" if short == 1 else f"{short} levels have"
+            sentences += (f"{levels} fewer rows than min_per asks for; all those rows are kept",)
+        return read(SelectionSummary, self._summary, warnings=sentences)
 
     def explanation(self) -> Explanation:
         wanted = blank(c.Explanation)
-        wanted.listed = min(_LISTED_COLUMNS, self._rows.values.shape[1])
+        wanted.listed = min(_LISTED_COLUMNS, self._rows.matrix.columns)
         arrays: dict[str, Any] = {
-            "order": np.empty(self._keep, np.int64),
-            **{name: np.empty(self._keep) for name in ("stands_for", "weight", "rarity")},
-            "columns": np.empty((self._keep, wanted.listed), np.int32),
-            "deviations": np.empty((self._keep, wanted.listed)),
+            "order": np.empty(self._kept, np.int64),
+            **{name: np.empty(self._kept) for name in ("stands_for", "weight", "rarity")},
+            "columns": np.empty((self._kept, wanted.listed), np.int32),
+            "deviations": np.empty((self._kept, wanted.listed)),
         }
         for name, array in arrays.items():
             setattr(wanted, name, pointer(array))
         call("selection_explain", self._handle, wanted)
         arrays |= {"gaps": np.empty(_GAP_COUNT), "random_gaps": np.empty(_GAP_COUNT)}
         call("selection_gaps", self._handle, _GAP_COUNT, arrays["gaps"], arrays["random_gaps"])
-        if self._rows.names is not None:
-            arrays["columns"] = np.array(self._rows.names, object)[arrays["columns"]]
-        return Explanation(rows=self.rows(), summary=self.summary(), **arrays)
+        arrays["columns"] = self._rows.feature_keys[arrays["columns"]]
+        kinds = self._rows.kinds
+        return Explanation(rows=self.rows(), summary=self.summary(), kinds=kinds, **arrays)
 
 
 @overload
@@ -263,7 +282,8 @@ def select(
     `method="sample"` draws such rows at random, with known probabilities, and `method="rare"` finds
     the rarest. `SelectOptions` lists the options. Without a `method`, a `model` or an option of
     fitting or weighing chooses "rare". After the rows come, if asked for, the probabilities, with
-    one for every row of `X`, and then an `Explanation`.
+    one for every row of `X`, and then an `Explanation`. With a `group_column`, `keep` is the most
+    rows to keep.
     """
     needs = ["probabilities"] * bool(return_probabilities) + ["rarity"] * bool(explain)
     selected = Selected(X, keep, labels, options, *needs)

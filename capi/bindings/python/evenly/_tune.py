@@ -7,19 +7,22 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _structs as c
-from ._arrays import Data, Floats, Rows, as_vector
+from ._arrays import Floats, as_vector
 from ._errors import warn
 from ._keywords import DensityOptions, ProbeOptions
-from ._labels import Classes, Labels, resolve, split
+from ._labels import Classes, Labels, names_column, resolve, split
 from ._library import allocate, call, place, pointer
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
 from ._records import blank, fetch, read
+from ._rows import Rows
+from ._table import Data, like_of, opened
+from ._table_rows import TableOptions
 from ._threads import pool
 
 
-class TuneOptions(DensityOptions, ProbeOptions, total=False):
-    """The options of every flow that is tried, and of the probe."""
+class TuneOptions(DensityOptions, ProbeOptions, TableOptions, total=False):
+    """The options of the table, of every flow that is tried, and of the probe."""
 
 
 @dataclass(frozen=True)
@@ -127,9 +130,12 @@ def tune(
     check_names(options, TuneOptions.__annotations__)
     if labels is None or validation_labels is None:
         raise TypeError("tune needs labels for the training rows and for the validation rows")
-    rows, values = split(X, labels, groups=groups)
-    held = split(validation, validation_labels, "validation", rows.names, groups)
-    data = _tune_data((rows, values), held, resolve(validation, groups, "validation"), regression)
+    X, validation = opened(X, "X"), opened(validation, "validation")
+    group_values, group_keys = resolve(validation, groups, "validation", "groups")
+    apart = resolve(X, groups, "X", "groups")[1] if names_column(X, groups) else []
+    rows, values = split(X, labels, "X", options, apart=apart)
+    held = split(validation, validation_labels, "validation", like=like_of(rows), apart=group_keys)
+    data = _tune_data((rows, values), held, group_values, regression)
     job = JobOptions("tune", options)
     inputs = data, job.fit, job.tune
     handle = place("tune_init", allocate("tune", *inputs), *inputs)

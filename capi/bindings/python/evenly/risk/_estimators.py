@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _structs as c
-from .._arrays import Data, Floats, as_numbers, as_rows, as_vector
+from .._arrays import Floats, as_numbers, as_vector
 from .._labels import Labels
 from .._library import buffer, integer, real
 from .._model import Model, handle_of
 from .._records import fetch
+from .._table import Data, as_points
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def wasserstein(first: Data, second: Data, *, max_rows: int = 1024, seed: int = 
 
     A row holds x and then y. Time grows as the cube of `max_rows`.
     """
-    rows = as_rows(first, "first")
-    samples = rows.matrix, as_rows(second, "second", wanted=rows.names).matrix
+    rows = as_points(first, "first")
+    samples = rows.matrix, as_points(second, "second", rows).matrix
     limit = integer("max_rows", max_rows)
     arguments = *samples, limit, integer("seed", seed, c.U64), *buffer("wasserstein", limit)
     return fetch(Estimate, c.Estimate, "wasserstein", *arguments)
@@ -110,7 +111,7 @@ def box_distances(
 
 def entropy(points: Data, lower: ArrayLike, upper: ArrayLike, bins: int) -> EntropyReport:
     """The entropy gap of points in a box that is cut into `bins` parts along each side."""
-    matrix = as_rows(points, "points").matrix
+    matrix = as_points(points, "points").matrix
     inputs = matrix, *_box(lower, upper, matrix.columns), integer("bins", bins)
     scratch = buffer("entropy", matrix.rows)
     return fetch(EntropyReport, c.EntropyReport, "entropy", *inputs, *scratch)
@@ -123,7 +124,7 @@ def adversary(
 
     Gives the error rate on its test set, a lower estimate of the DD risk, and a mask of that set.
     """
-    matrix = as_rows(points, "points").matrix
+    matrix = as_points(points, "points").matrix
     chosen = np.empty(matrix.rows, np.uint8)
     inputs = matrix, as_vector(losses, "losses", matrix.rows), *_box(lower, upper, matrix.columns)
     settings = integer("bins", bins), real("gamma", gamma)
