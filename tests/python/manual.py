@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import torch
 import zuko
-from samples import blobs
+from samples import blobs, patients, visits
 from sklearn.linear_model import LogisticRegression
 
 import evenly
@@ -16,6 +16,7 @@ X, y = blobs(2000)
 X_valid, y_valid = blobs(500, seed=1)
 frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(species=np.where(y, "lynx", "fox"))
 dataset = torch.utils.data.TensorDataset(torch.tensor(X).float(), torch.tensor(y))
+records = pd.DataFrame(visits(400)).assign(patient=patients(400)).query("site != 'remote'")
 network = torch.nn.Linear(3, 2)
 batches = np.array_split(X, 10)
 big_X, big_y = da.from_array(X, chunks=500), da.from_array(y, chunks=500)
@@ -26,6 +27,10 @@ kept = evenly.select(X, keep=100)  # the numbers of 100 distinct rows
 model = evenly.fit(frame, labels="species", ess=0.5)
 weights, summary = model.weigh(frame, labels="species", return_summary=True)
 print(summary.tau, summary.ess_fraction, summary.class_shares)
+
+table = evenly.Table(records, categories=["ward"], ignore_columns=["patient"])
+print(table.kinds)  # {'age': 'number', 'dose': 'number', 'site': 'category', 'seen': 'time', ...}
+kept = evenly.select(table, keep=60, min_per={"site": 10}, group_column="patient")
 
 first, why = evenly.select(X, keep=50, explain=True)
 print(why.stands_for, why.rarity, why.columns, why.summary.far_gap, why.summary.random_far_gap)

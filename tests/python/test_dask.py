@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
-from samples import QUICK, blobs
+from samples import QUICK, blobs, visits
 
 import evenly
 
@@ -69,6 +69,35 @@ def test_a_frame_is_covered_class_by_class_and_numbered_by_position():
     kept = evenly.dask.select(frame, 30, "kind", have=whole[-10:], priority=frame.x > 0).compute()
     assert whole.kind.iloc[kept].value_counts().to_dict() == {"a": 20, "b": 10}
     assert (whole.x.iloc[kept] > 0).all()
+
+
+def test_every_partition_is_read_with_the_kinds_of_the_first():
+    whole = pd.DataFrame(visits(1204)).assign(id=range(1204))
+    whole.loc[600:899, "age"] = np.nan  # by itself, this partition would have no such column
+    whole.loc[1203, "site"] = "last"
+    frame = dd.from_pandas(whole, chunksize=300)
+    with pytest.warns(evenly.DataWarning, match="'id' looks like an id"):
+        lazy = evenly.dask.select(frame, 20, have=whole[5:6], categories=["ward"])
+    kept = whole.iloc[lazy.compute()]
+    assert set(kept.site) == {"north", "south", "east", "last"}
+    assert set(kept.ward) == {1, 2, 3, 4, 5}
+    model = evenly.fit(whole[::2], ignore_columns="id", **QUICK)
+    assert_allclose(evenly.dask.weigh(model, frame).compute(), model.weigh(whole), rtol=TOLERANCE)
+
+
+def test_an_arrays_gaps_need_only_be_in_one_partition():
+    values = ROWS[:900].copy()
+    values[700, 1] = np.nan
+    X = da.from_array(values, chunks=300)
+    assert 700 in evenly.dask.select(X, 10, missing_values=np.nan, ignore_columns=0).compute()
+    with pytest.raises(evenly.DataError, match="partition 2, row 100, column 1 is NaN"):
+        evenly.dask.select(X, 10, ignore_columns=0).compute()
+
+
+@pytest.mark.parametrize("name", ["min_per", "max_per", "group_column"])
+def test_quotas_and_groups_are_refused(name):
+    with pytest.raises(evenly.UnsupportedError, match=f"{name} cannot be held across partitions"):
+        evenly.dask.select(da.from_array(ROWS), 10, **{name: {0: 1}})
 
 
 def test_selection_names_what_is_wrong():

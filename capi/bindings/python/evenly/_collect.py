@@ -150,10 +150,9 @@ class Collector:
         values = as_array(row, "row")
         if values.ndim != 1:
             raise ValueError(f"row must have one dimension, not the shape {values.shape}")
-        return self.offer(
-            [row] if values.dtype.kind in "US" else values[None],
-            None if label is None else np.array([label]),
-        )[0]
+        spelled = values.dtype.kind in "US"  # NumPy made text of the numbers beside a word too
+        rows = np.array([row], object) if spelled else values[None]
+        return self.offer(rows, None if label is None else np.array([label]))[0]
 
     def _offer(self, rows: Rows, numbers: ClassNumbers | None, records: Any, block: slice) -> None:
         inputs = rows.block(block), None if numbers is None else numbers[block]

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack, overload
 
@@ -92,7 +93,7 @@ class Model:
     @property
     def kinds(self) -> dict[str | int, str]:
         """For each column's name, or else its number: number, category or time."""
-        keys = self.column_names or range(self.info.columns)
+        keys: Sequence[str | int] = self.column_names or range(self.info.columns)
         return {key: column.kind for key, column in zip(keys, self.columns, strict=True)}
 
     @functools.cached_property
