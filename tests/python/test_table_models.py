@@ -18,7 +18,7 @@ COLUMNS = visits(800)
 FRAME = pd.DataFrame(COLUMNS)
 MARKED = FRAME[["dose", "age"]].fillna(-9999).to_numpy()
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(converge|still improving):evenly.DataWarning")
+pytestmark = pytest.mark.filterwarnings("ignore:.*allow more epochs:evenly.DataWarning")
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_a_models_markers_hold_for_later_arrays():
     model = evenly.fit(MARKED, missing_values=[-9999], **SMALL)
     assert_array_equal(model.log_density(MARKED), model.log_density(FRAME[["dose", "age"]]))
     whole = evenly.fit(MARKED[MARKED[:, 1] > 0], missing_values=[-9999], **SMALL)
-    with pytest.raises(evenly.DataError, match="row 3, column .?1.? is missing"):
+    with pytest.raises(evenly.DataError, match=r"row 3, column .?1.? is missing"):
         whole.log_density(MARKED)
 
 

@@ -22,13 +22,12 @@ from ._model import Model, handle_of
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
 from ._records import fetch
-from ._rows import ArrayRows, Rows
+from ._rows import Rows
 from ._table import Data, frame_of, numbers_like, opened, table_rows
 from ._table_rows import KindOptions, Like, TableRows, table_options
 from ._threads import pool
 
 _DECISION = np.dtype(c.Decision)
-_CHECKED_ROWS = 2**14  # at a time
 
 
 class CollectorOptions(KeepingOptions, DensityOptions, KindOptions, total=False):
@@ -113,10 +112,12 @@ class Collector:
         self._lock = threading.RLock()
         info = self.info
         self._columns = listed_names(columns, info.columns, "columns")
-        self._own = Like("like_collector", handle, True)
-        self._like = numbers_like(self._columns).like if self._columns else self._own
         if model is not None:
             self._like = model._like
+        elif self._columns is not None and not info.has_kinds:
+            self._like = numbers_like(self._columns).like
+        else:
+            self._like = Like("like_collector", handle, not info.has_kinds)
         self._classes = model._classes if model else Classes.listed(classes, info.classes)
 
     @property
@@ -161,12 +162,13 @@ class Collector:
             call("collector_offer", self._handle, *inputs, output)
 
     def _offer_in_rounds(self, rows: Rows, numbers: ClassNumbers | None, records: Any) -> None:
-        # The library must refuse a bad row before it sees the good ones of earlier rounds.
-        for start in range(0, len(rows), _CHECKED_ROWS):
-            values = rows.read(slice(start, start + _CHECKED_ROWS))
-            if not np.isfinite(values).all():
-                with rows.locating_errors(start):
-                    table_rows(ArrayRows(values), "X", {}, self._own)
+        # The library must refuse a bad row before it sees the good ones of earlier rounds. A stream
+        # with kinds may have gaps, and its table has refused all else.
+        if self._like.plain:
+            for bad in np.flatnonzero(~np.isfinite(rows.read(slice(None))).all(axis=1))[
+                :1
+            ].tolist():
+                self._offer(rows, numbers, records, slice(bad, bad + 1))
         start = 0
         while start < len(rows):
             info = self.info
@@ -206,7 +208,7 @@ class Collector:
         return rows, probabilities
 
     def to_bytes(self) -> bytes:
-        """The state, without a fixed model, the kept rows, or names given to a plain cold start."""
+        """The state, without a fixed model, the kept rows, or the names that `from_bytes` takes."""
         with self._lock:
             return saved_bytes("collector", self._handle)
 
@@ -225,8 +227,7 @@ class Collector:
     ) -> Self:
         """A collector that decides as the saved one would have.
 
-        Give the `model` that it had or, after a cold start, any names of its classes. Give those of
-        its columns only if it began with names alone: a state holds kinds, and their names.
+        Give the `model` that it had or, after a cold start, any names of its classes and columns.
         """
         source = np.frombuffer(content, np.uint8)
         name = "collector_cold_load" if model is None else "collector_load"

@@ -85,3 +85,6 @@ class CollectorInfo:
     """-1 before the first alarm."""
     fits: int
     tau: float
+    has_kinds: bool = False
+    """Whether its rows have categories, times, gaps or missing values."""
+    takes_gaps: bool = False

@@ -34,6 +34,9 @@ class ModelInfo:
     """One of flow, gaussian, mixture, levels and none."""
     loose_labels: bool = False
     """Whether any spelling of a number matches a class, as in a model of format 1."""
+    has_kinds: bool = False
+    """Whether it has categories, times, gaps or missing values."""
+    takes_gaps: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class ColumnInfo:
     kind: str = "number"
     """One of number, category and time."""
     has_gaps: bool = False
-    """Whether it had some in fitting. A model with no such column refuses a gap."""
+    """Whether it had some in fitting, or is a stream's."""
 
 
 @dataclass(frozen=True)

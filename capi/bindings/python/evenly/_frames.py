@@ -117,7 +117,10 @@ def open_frame(data: Any, what: str) -> Frame | None:
         check_source(source)
         return Frame(what, [source], field_names(source) or ())
     has_columns = hasattr(data, "columns") and getattr(data, "ndim", 2) == 2
-    if isinstance(data, Mapping) or (has_columns and hasattr(data, "iloc")):
+    is_dict = isinstance(data, Mapping) and not hasattr(
+        data, "toarray"
+    )  # as a sparse matrix can be
+    if is_dict or (has_columns and hasattr(data, "iloc")):
         return _keyed(what, list(data.items()))
     if has_columns:
         return _keyed(

@@ -98,8 +98,7 @@ class Model:
 
     @functools.cached_property
     def _like(self) -> Like:
-        plain = all(column.kind == "number" and not column.has_gaps for column in self.columns)
-        return Like("like_model", self._handle, plain)
+        return Like("like_model", self._handle, not self.info.has_kinds)
 
     @functools.cached_property
     def _classes(self) -> Classes:

@@ -186,8 +186,8 @@ def source_of(column: Any, what: str) -> c.Source:
     """A source without a name. A 2-D array is a column of lists."""
     if exports_arrow(column):
         return _of_arrow(column, what)
-    values = getattr(column, "array", column)
-    if hasattr(values, "isna") and not isinstance(column.dtype, np.dtype):
+    values = getattr(column, "array", column)  # every array of pandas has the method below
+    if hasattr(values, "_from_sequence") and not isinstance(column.dtype, np.dtype):
         if str(getattr(values.dtype, "storage", "")).startswith("pyarrow"):
             return _of_arrow(values.__arrow_array__(), what)
         return _of_pandas(values).source()

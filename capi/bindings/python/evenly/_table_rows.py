@@ -136,10 +136,8 @@ class TableRows(Rows):
     def _settings(self, like: Like | None, apart: Sequence[Any]) -> c.TableOptions:
         keys = [(key, _ROLES[name]) for name in _ROLES for key in self.options.get(name, ())]
         keys += [(key, "unused") for key in apart]
-        first = like and like.table
-        # Without names, rows as wide as the first table leave out the same columns.
-        if first and first.names is None and first.width == len(self.frame.sources):
-            keys += [(str(place), "unused") for place in {*range(first.width)} - {*first.places}]
+        if like is not None and like.table is not None:
+            keys += [(str(place), "unused") for place in like.table._left_out_of(self.frame)]
         roles = [c.Role(self.reference(key), KIND[kind]) for key, kind in keys]
         markers = [
             decode(spelled(value))
@@ -153,6 +151,11 @@ class TableRows(Rows):
         if like is not None:
             setattr(settings, like.field, like.handle)
         return settings
+
+    def _left_out_of(self, other: Frame) -> set[int]:
+        """Without names, a frame of this one's shape leaves out the same columns."""
+        alike = len(other.sources) == self.width and other.keys in ((), self.frame.keys)
+        return {*range(self.width)} - {*self.places} if alike and self.names is None else set()
 
     def _refuse_nan(self) -> None:
         assert self.frame.holders is not None
