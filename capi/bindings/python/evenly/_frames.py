@@ -1,6 +1,7 @@
 """Data frames, Arrow data, dicts and arrays, opened as the columns of a table."""
 
 import ctypes
+import functools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -45,7 +46,7 @@ class Frame:
     of_array: bool = False
     """Whether it is a plain matrix of numbers, of which nothing is guessed."""
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str]:
         # Beside text, a tuple keeps the spelling that saved models have for it.
         levelled = all(isinstance(key, tuple) for key in self.keys)
