@@ -21,7 +21,6 @@ struct ColdArguments {
         const SourceTable *table = nullptr;
         EVENLY_TRY(open_finished_table(fitting.table, table, error));
         columns.schema = table->schema.for_stream();
-        columns.names = table->names;
         if (table->places.size == count) return EVENLY_OK;
         return fail(error, EVENLY_BAD_ARGUMENT, "columns is %lld, but the table has %lld features",
                     lld(count), lld(table->places.size));

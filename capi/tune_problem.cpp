@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "naming/kinds.hpp"
 #include "weights.hpp"
 
 namespace evenly {
@@ -96,7 +97,7 @@ Status read_tune_problem(const evenly_tune_data *data, const FitOptions *fit_opt
     problem.validation =
         rows_of(*given.validation_rows, given.validation_labels, given.validation_targets);
     const Schema &schema = problem.training.rows.schema;
-    EVENLY_TRY(problem.validation.rows.check_kinds(schema, "the training rows hold", error));
+    EVENLY_TRY(check_kinds(problem.validation.rows.schema, schema, "the training rows", error));
     if (problem.validation.rows.schema.is_plain()) problem.validation.rows.schema = schema;
     problem.groups = labels_of(given.validation_groups, given.validation_rows->rows);
     problem.group_count = given.groups;

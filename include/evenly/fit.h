@@ -41,8 +41,9 @@ typedef struct evenly_fit_options {
     double learning_rate;       /* 0, which is 0.003, or less for a larger flow; 0.0003 */
     double learning_rate_decay; /* 0.5; 1. Applied after every third epoch without progress */
     double held_out_fraction;   /* 0.1; with 0, train for `max_epochs` and keep the last */
-    const char *const *column_names; /* NULL, or one for each column, stored in the model */
-    const char *const *class_names;  /* NULL, or `classes` of them, stored in the model */
+    /* NULL, or one for each column, stored in the model. Rows of type EVENLY_TABLE bring theirs. */
+    const char *const *column_names;
+    const char *const *class_names; /* NULL, or `classes` of them, stored in the model */
     /* NULL, or for a collector's cold start a finished table whose features its rows will have,
      * with gaps or without. The collector copies their names, kinds and missing values. */
     const evenly_table *table;

@@ -14,16 +14,14 @@ inline double part_of_day(double seconds) {
     return std::min(days - std::floor(days), 1 - 0x1p-53);
 }
 
-// From 0 to 6.
-inline double day_of_week(double seconds) {
-    const double rest = std::fmod(std::floor(seconds / day_length), 7);
-    return rest < 0 ? rest + 7 : rest;
+// Rust's linker takes fmod from an object that a program without std cannot link.
+inline double place_in_cycle(double count, double length) {
+    return std::clamp(count - length * std::floor(count / length), 0.0, length - 1);
 }
 
-// From 0 to 23.
-inline double hour_of_day(double seconds) {
-    const double rest = std::fmod(std::floor(seconds / 3600), 24);
-    return rest < 0 ? rest + 24 : rest;
+inline double day_of_week(double seconds) {
+    return place_in_cycle(std::floor(seconds / day_length), 7);
 }
+inline double hour_of_day(double seconds) { return place_in_cycle(std::floor(seconds / 3600), 24); }
 
 } // namespace evenly

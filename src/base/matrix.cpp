@@ -72,13 +72,4 @@ Status MatrixView::check_row(int64_t row, Error *error) const {
                    std::isnan((*this)(row, column)) ? "NaN" : "infinite");
 }
 
-Status MatrixView::check_kinds(const Schema &wanted, const char *whose, Error *error) const {
-    for (int64_t column = 0; column < schema.traits.size; ++column)
-        if (!schema.is_number(column) && schema.kind(column) != wanted.kind(column))
-            return fail_at(error, EVENLY_BAD_DATA, -1, column, "column %lld holds %s, but %s %s",
-                           lld(column), kind_name(schema.kind(column)), whose,
-                           kind_name(wanted.kind(column)));
-    return EVENLY_OK;
-}
-
 } // namespace evenly

@@ -15,7 +15,6 @@ struct RowSource {
     uint64_t tag = 0;
     int64_t rows = 0;
     Schema schema;
-    const char *const *names = nullptr; // of the features
     // Writes as many features from `first` on as `values` has room for.
     void (*read)(const RowSource &source, int64_t row, int64_t first,
                  Span<double> values) = nullptr;
@@ -53,8 +52,6 @@ struct MatrixView : evenly_matrix {
 
     // Fails naming the row's first value that is neither.
     [[nodiscard]] Status check_row(int64_t row, Error *error) const;
-    // For rows of the right width. Numbers may stand for any kind. `whose` owns `wanted`.
-    [[nodiscard]] Status check_kinds(const Schema &wanted, const char *whose, Error *error) const;
 
     template <class T> static double load(const uint8_t *place) {
         T value;

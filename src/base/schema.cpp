@@ -36,11 +36,11 @@ Schema Schema::copy(Arena &arena) const {
     if (is_plain()) return {};
     const Span<uint8_t> own_traits = arena.take<uint8_t>(traits.size);
     const Span<char> own_markers = arena.take<char>(markers.size);
-    if (!arena.placing()) return {traits, {}, markers, of_stream};
+    if (!arena.placing()) return {traits, {}, markers, {}, of_stream};
     for (int64_t column = 0; column < traits.size; ++column)
         own_traits[column] = of_stream ? (traits[column] | gaps_bit) & ~single_bit : traits[column];
     std::copy(markers.begin(), markers.end(), own_markers.begin());
-    return {own_traits, {}, own_markers, of_stream};
+    return {own_traits, {}, own_markers, {}, of_stream};
 }
 
 const char *kind_name(int32_t kind) {

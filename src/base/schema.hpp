@@ -15,6 +15,7 @@ struct Schema {
     Span<const uint8_t> traits; // empty for a plain matrix
     Span<const int32_t> levels; // of each category; empty where they are not known
     Span<const char> markers;   // more spellings of a gap, each ending in NUL
+    Span<const char> names;     // of the columns, likewise; or empty
     bool of_stream = false;     // any column may get gaps and new levels
 
     int32_t kind(int64_t column) const {
@@ -42,8 +43,8 @@ struct Schema {
 
     bool same_kinds(const Schema &other) const;
 
-    Schema for_stream() const { return {traits, {}, markers, !traits.empty()}; }
-    // What a model or a collector keeps of it.
+    Schema for_stream() const { return {traits, {}, markers, names, !traits.empty()}; }
+    // What a model or a collector keeps of it, beside the names.
     Schema copy(Arena &arena) const;
 };
 

@@ -1,6 +1,7 @@
 #include "collect/collector.hpp"
 
 #include "model/model.hpp"
+#include "naming/kinds.hpp"
 
 namespace evenly {
 namespace {
@@ -88,7 +89,7 @@ Status Collector::check(const MatrixView &rows, Labels labels, Error *error) {
         return fail(error, EVENLY_BAD_ARGUMENT,
                     "the collector has %lld classes; pass a label for each row",
                     lld(shape_.classes));
-    EVENLY_TRY(rows.check_kinds(shape_.schema, "the collector takes", error));
+    EVENLY_TRY(check_kinds(rows.schema, shape_.schema, "the collector", error));
     const MatrixView held = rows.under(shape_.schema);
     for (int64_t row = 0; row < rows.rows; ++row) {
         if (!held.read(row, values_)) return held.check_row(row, error);

@@ -84,7 +84,6 @@ struct ColdStart {
 
     Status complete(Error *error) {
         EVENLY_TRY(check_count(given.count, 1, EVENLY_MAX_COLUMNS, "columns", error));
-        EVENLY_TRY(Names::check(given.names, given.count, "column", error));
         EVENLY_TRY(check_collector_options(options, error));
         fit_options.sample_rows = options.sample_rows;
         fit_options.folds = 0;
@@ -98,9 +97,9 @@ struct ColdStart {
 
     Collector *layout(Arena &arena) const {
         const int64_t columns = given.count, classes = fit_options.classes;
-        const Schema schema = given.schema.copy(arena);
-        const Names names = given.names != nullptr ? Names::layout(arena, given.names, columns)
-                                                   : Names::layout(arena, given.saved_names);
+        Schema schema = given.schema.copy(arena);
+        const Names names = Names::layout(arena, given.schema.names);
+        schema.names = names.text;
         Learner made;
         made.step = step_learner;
         made.fit_options = fit_options;

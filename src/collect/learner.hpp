@@ -34,12 +34,9 @@ struct Learner {
     }
 };
 
-// What the rows of a cold start hold. It has names in one of the two forms, or none.
 struct StreamColumns {
     int64_t count = 0;
     Schema schema;
-    const char *const *names = nullptr;
-    Span<const char> saved_names; // each ends in NUL
 };
 
 // Both check the options.

@@ -26,7 +26,7 @@ void header_sections(File &file, Header &h, const Transfer &options) {
     file.section({"FITO", needed}, h.cold != 0,
                  [&](auto &fields) { options(fields, h.fit_options); });
     file.section({"KIND", needed}, !h.schema.traits.empty(),
-                 [&](auto &fields) { fields(h.schema.traits, h.schema.markers, h.names); });
+                 [&](auto &fields) { fields(h.schema.traits, h.schema.markers, h.schema.names); });
     file.section({"MDID", needed}, h.cold == 0,
                  [&](auto &fields) { fields(h.model_checksum, h.model_size); });
     file.section({"MODL", needed}, h.cold != 0, [&](auto &fields) { fields(h.model); });
@@ -48,7 +48,6 @@ StateHeader header_of(const Collector &collector) {
     if (const Learner *learner = collector.learner()) {
         header.cold = 1;
         header.schema = collector.shape().schema;
-        header.names = collector.shape().names.text;
         header.fit_options = learner->fit_options;
     } else {
         header.model_size = header.model.size;
@@ -120,7 +119,7 @@ Status read_header(Bytes file, StateHeader &header, SectionReader &rest, Error *
     if (!rest.ok() || !is_count(header.cold, 1) ||
         check_collector_options(header.options, nullptr) != EVENLY_OK)
         return damaged_state("its options are out of range", error);
-    const Span<const char> names = header.names;
+    const Span<const char> names = header.schema.names;
     if (!header.schema.valid(header.columns) ||
         (!names.empty() && (names.size > INT32_MAX || names[names.size - 1] != '\0' ||
                             std::count(names.begin(), names.end(), '\0') != header.columns)))

@@ -15,12 +15,11 @@ struct StateHeader {
     CollectorOptions options{};
     FitOptions fit_options{}; // from a cold start
     Schema schema;
-    Span<const char> names;
     Bytes model;            // a cold start's, or none yet
     int64_t model_size = 0; // these two identify a fixed model
     uint32_t model_checksum = 0;
 
-    StreamColumns stream_columns() const { return {columns, schema.for_stream(), nullptr, names}; }
+    StreamColumns stream_columns() const { return {columns, schema.for_stream()}; }
 };
 
 int64_t state_size(const Collector &collector);

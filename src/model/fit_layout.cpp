@@ -58,7 +58,9 @@ void layout_fit(Arena &arena, Fit &fit, const ReducerFitter &fitter) {
     parts.columns = static_cast<int32_t>(fit.rows.columns);
     parts.reducer = o.reducer;
     parts.scaling = o.scaling;
-    parts.column_names = Names::layout(arena, o.column_names, parts.columns);
+    parts.column_names = o.column_names != nullptr
+                             ? Names::layout(arena, o.column_names, parts.columns)
+                             : Names::layout(arena, fit.rows.schema.names);
     parts.class_names = Names::layout(arena, o.class_names, o.classes);
     parts.schema = fit.rows.schema.copy(arena);
     if (o.folds > 0) fit.out_of_fold = layout_densities(arena, fit.rows.rows, o.classes);

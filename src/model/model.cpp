@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "naming/kinds.hpp"
+
 namespace evenly {
 namespace {
 
@@ -61,6 +63,7 @@ Model *Model::layout(Arena &arena, const DensityParts &density, const Kernels &k
 
 Status Model::open(const ModelParts &from, Error *error) {
     parts = from;
+    parts.schema.names = parts.column_names.text;
     if (!density.open(parts.density)) return damaged("a layer's order is not a permutation", error);
     if (calibrated()) {
         EVENLY_TRY(Calibration::parse(parts.calibration, parts.classes(), calibration, error));
@@ -91,8 +94,8 @@ Status Model::check_width(const MatrixView &matrix, bool of_coordinates, Error *
     const int64_t width = of_coordinates ? parts.dimensions() : parts.columns;
     if (of_coordinates) EVENLY_TRY(require_only_numbers(error));
     if (matrix.columns == width)
-        return matrix.check_kinds(of_coordinates ? Schema() : parts.schema, "the model takes",
-                                  error);
+        return check_kinds(matrix.schema, of_coordinates ? Schema() : parts.schema, "the model",
+                           error);
     return fail(error, EVENLY_BAD_ARGUMENT, "the %s have %lld columns, but the model takes %lld",
                 of_coordinates ? "points" : "rows", lld(matrix.columns), lld(width));
 }

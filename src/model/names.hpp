@@ -16,7 +16,7 @@ struct Names {
     // Copies checked names.
     static Names layout(Arena &arena, const char *const *names, int64_t count);
 
-    // Copies those of another's `text`.
+    // Copies names that each end in NUL.
     static Names layout(Arena &arena, Span<const char> text);
 
     bool valid(int64_t count) const;

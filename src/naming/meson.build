@@ -1,1 +1,1 @@
-core_sources += files('classes.cpp', 'columns.cpp', 'labels.cpp', 'text.cpp')
+core_sources += files('classes.cpp', 'columns.cpp', 'kinds.cpp', 'labels.cpp', 'text.cpp')

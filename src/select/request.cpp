@@ -1,6 +1,7 @@
 #include "select/request.hpp"
 
 #include "model/model.hpp"
+#include "naming/kinds.hpp"
 #include "table/table.hpp"
 #include "weights/selection.hpp"
 
@@ -47,7 +48,7 @@ Status share_schema(SelectionRequest &request, Error *error) {
         !request.model->parts.schema.is_plain())
         rows.schema = request.model->parts.schema;
     for (MatrixView *other : {&request.have, &request.typical}) {
-        EVENLY_TRY(other->check_kinds(rows.schema, "the rows to choose from hold", error));
+        EVENLY_TRY(check_kinds(other->schema, rows.schema, "the rows to choose from", error));
         if (other->schema.is_plain() && !rows.schema.is_plain()) other->schema = rows.schema;
     }
     return EVENLY_OK;

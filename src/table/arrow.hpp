@@ -54,7 +54,8 @@ struct ArrowType {
     int64_t size = 0; // the bytes of a value or an offset; the length of a fixed list
     bool is_time = false;
     int64_t per_unit = 1; // how many of a whole value make a second
-    double factor = 1;    // the seconds of a day, or a decimal's power of ten
+    double factor = 1;    // the seconds of a day
+    int64_t scale = 0;    // a decimal's places
 
     static ArrowType parse(const char *format);
     bool is_list() const { return layout == Layout::list || layout == Layout::fixed_list; }

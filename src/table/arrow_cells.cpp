@@ -42,16 +42,35 @@ double from_half(uint16_t bits) {
     return bits >> 15 != 0 ? -size : size;
 }
 
-// Two's complement, with the least word first.
+// Two's complement, with the least word first. Zeros at its end are taken off exactly, so that it
+// rounds as its text does.
 double from_decimal(const ArrowType &type, const void *buffer, int64_t index) {
-    const int64_t words = type.size / 4;
-    double value = load<int32_t>(buffer, (index + 1) * words - 1);
-    for (int64_t word = words - 2; word >= 0; --word)
-        value = value * 0x1p32 + load<uint32_t>(buffer, index * words + word);
-    return value / type.factor;
+    const int64_t count = type.size / 4;
+    const bool negative = load<int32_t>(buffer, (index + 1) * count - 1) < 0;
+    std::array<uint32_t, 8> words{}, tenth{};
+    uint64_t carry = negative ? 1 : 0;
+    for (int64_t i = 0; i < count; ++i, carry >>= 32) {
+        const auto word = load<uint32_t>(buffer, index * count + i);
+        words[i] = static_cast<uint32_t>(carry += negative ? ~word : word);
+    }
+    int64_t scale = type.scale;
+    for (; scale > 0; --scale, words = tenth) {
+        uint64_t rest = 0;
+        for (int64_t i = count - 1; i >= 0; --i, rest %= 10)
+            tenth[i] = static_cast<uint32_t>((rest = rest << 32 | words[i]) / 10);
+        if (rest != 0) break;
+    }
+    double value = 0, power = 1;
+    for (int64_t i = count - 1; i >= 0; --i) value = value * 0x1p32 + words[i];
+    for (int64_t i = 0; i < std::max(scale, -scale); ++i) power *= 10;
+    value = scale > 0 ? value / power : value * power;
+    return negative ? -value : value;
 }
 
 TableCell from_integer(const ArrowType &type, int64_t value) {
+    const int64_t largest = type.size == 4 ? INT32_MAX : INT64_MAX; // stands for an endless time
+    if (type.is_time && (value == largest || value == -largest))
+        return TableCell::of(value > 0 ? HUGE_VAL : -HUGE_VAL, Type::time);
     if (type.is_time || type.per_unit > 1) {
         const int64_t whole = value / type.per_unit;
         const double part =

@@ -64,8 +64,7 @@ ArrowType parse_decimal_type(Scanner in) {
     const int64_t bits = in.take(',') ? take_count(in) : 128;
     if (scale < 0 || scale > 100 || (bits != 32 && bits != 64 && bits != 128 && bits != 256))
         return {};
-    return {Layout::decimal, bits / 8, false, 1,
-            std::pow(10.0, static_cast<double>(negative ? -scale : scale))};
+    return {Layout::decimal, bits / 8, false, 1, 1, negative ? -scale : scale};
 }
 
 } // namespace

@@ -29,6 +29,13 @@ bool TableField::is_single() const {
                         : source.type == EVENLY_SOURCE_FLOAT32;
 }
 
+int32_t TableField::kind_by_type() const {
+    if (source.type == EVENLY_SOURCE_SECONDS || arrow.values.is_time) return EVENLY_KIND_TIME;
+    const bool of_text =
+        from_arrow() ? arrow.values.layout >= Layout::text : source.type == EVENLY_SOURCE_TEXT;
+    return of_text ? EVENLY_KIND_CATEGORY : EVENLY_KIND_NUMBER;
+}
+
 // Without Arrow the place has no array, and its index is -1 where there is no value.
 ArrowPlace TableField::locate(int64_t row) const {
     if (from_arrow()) {

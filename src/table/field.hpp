@@ -17,6 +17,7 @@ struct TableField {
     bool is_list() const { return from_arrow() && arrow.outer.is_list() && readable(); }
     int64_t width() const { return is_list() ? arrow.width : 1; }
     bool is_single() const;
+    int32_t kind_by_type() const;
 
     // A list's row is located once for all its cells.
     ArrowPlace locate(int64_t row) const;

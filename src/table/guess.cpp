@@ -30,7 +30,7 @@ bool is_marker(const Census::End &end, const Census::End &other, double sign) {
     const double round = std::pow(10.0, std::round(std::log10(size)));
     const bool nines = size < round && size >= round - 1;
     const bool at_a_limit = size == 32767 || size == 32768 || size == 65535;
-    if (!nines && !at_a_limit && !(value < 0 && std::fmod(size, 100) == 0)) return false;
+    if (!nines && !at_a_limit && !(value < 0 && size == 100 * std::floor(size / 100))) return false;
     const double others = -other.value - end.next;
     return others > 0 && (end.next - end.value > others / 4 || (value < 0 && sign * end.next >= 0));
 }
@@ -65,7 +65,8 @@ class Judge {
 
     int32_t likely_kind() const {
         if (column_.field->arrow.has_dictionary) return EVENLY_KIND_CATEGORY;
-        if (census_.filled() == 0 || prevail(census_.numbers.count)) return EVENLY_KIND_NUMBER;
+        if (census_.filled() == 0) return column_.field->kind_by_type();
+        if (prevail(census_.numbers.count)) return EVENLY_KIND_NUMBER;
         if (census_.times.count > 0 && prevail(census_.times.count)) return EVENLY_KIND_TIME;
         return EVENLY_KIND_CATEGORY;
     }

@@ -73,6 +73,8 @@ struct SourceTable : RowSource {
     Span<uint8_t> traits;
     Span<int32_t> levels;
     Span<const char *> feature_names;
+    const char *const *names = nullptr; // those, or null
+    Span<char> name_text;
     evenly_matrix matrix{};
 
     Phase phase = Phase::census;

@@ -25,14 +25,21 @@ class TableLayout {
             EVENLY_TRY(source.open(request_.sources[i], i, error));
             if (i > 0 && source.rows() != rows_)
                 return fail(error, EVENLY_BAD_DATA,
-                            "source %lld has %lld rows, but the first has %lld; give all columns "
+                            "column %s has %lld rows, but the first has %lld; give all columns "
                             "the same length",
-                            lld(i), lld(source.rows()), lld(rows_));
+                            Quoted(request_.sources[i].name != nullptr
+                                       ? request_.sources[i].name
+                                       : spell_number(columns_).data())
+                                .finish(),
+                            lld(source.rows()), lld(rows_));
             rows_ = source.rows();
             for (int64_t k = 0; k < source.count(); ++k, ++fields_) {
                 TableField field;
                 EVENLY_TRY(source.field(k, field, error));
                 columns_ += field.width();
+                if (field.name != nullptr)
+                    name_bytes_ +=
+                        field.width() * (text_of(field.name).size + (field.is_list() ? 8 : 1));
                 named += field.name != nullptr ? 1 : 0;
             }
         }
@@ -55,6 +62,7 @@ class TableLayout {
         table.traits = arena.take<uint8_t>(columns_);
         table.levels = arena.take<int32_t>(columns_);
         table.feature_names = arena.take<const char *>(named_ ? columns_ : 0);
+        table.name_text = arena.take<char>(name_bytes_);
         table.left_out = arena.take<uint8_t>(columns_);
         table.seen = LevelMap::layout(arena, std::min<int64_t>(rows_, EVENLY_MAX_LEVELS + 1));
 
@@ -122,6 +130,7 @@ class TableLayout {
     int64_t rows_ = 0;
     int64_t fields_ = 0;
     int64_t columns_ = 0;
+    int64_t name_bytes_ = 0;
     bool named_ = false;
 };
 

@@ -14,6 +14,11 @@ Status match(SourceTable &table, const evenly_columns &wanted, Error *error) {
     int32_t count = 0;
     EVENLY_TRY(matcher.run(table.places.data, count, error));
     table.places = table.places.first(count);
+    for (const int32_t place : table.places.first(table.column_names.empty() ? 0 : count))
+        if (text_of(table.column_names[place]).size > EVENLY_MAX_NAME_BYTES)
+            return fail_at(error, EVENLY_TOO_LARGE, -1, place,
+                           "the name of column %lld is over the limit of %d bytes", lld(place),
+                           EVENLY_MAX_NAME_BYTES);
     return check_count(count, 1, EVENLY_MAX_COLUMNS, "the number of columns in use", error);
 }
 

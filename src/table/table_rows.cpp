@@ -57,6 +57,7 @@ Status SourceTable::checked_cell(int64_t row, int64_t column, TableCell &cell, E
 
 void open_rows(SourceTable &table) {
     const int64_t count = table.places.size;
+    char *name_end = table.name_text.data;
     for (int64_t feature = 0; feature < count; ++feature) {
         const int32_t place = table.places[feature];
         const TableColumn &column = table.columns[place];
@@ -65,10 +66,13 @@ void open_rows(SourceTable &table) {
                                  (column.field->is_single() ? Schema::single_bit : 0) |
                                  static_cast<int>(column.order) * Schema::order_unit);
         table.levels[feature] = describe_column(table, place).levels;
-        if (!table.column_names.empty()) table.feature_names[feature] = table.column_names[place];
+        if (table.column_names.empty()) continue;
+        const char *name = table.feature_names[feature] = table.column_names[place];
+        name_end = std::copy_n(name, std::strlen(name) + 1, name_end);
     }
     table.schema.traits = table.traits.first(count);
     table.schema.levels = table.levels.first(count);
+    table.schema.names = table.name_text.first(name_end - table.name_text.data);
     table.names = table.column_names.empty() ? nullptr : table.feature_names.data;
     table.read = read_features;
     if (table.schema.is_plain()) table.matrix = as_matrix(table);

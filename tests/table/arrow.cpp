@@ -90,6 +90,7 @@ TEST_CASE("Arrow's numbers and times are read in each of their types") {
     CHECK(first_value<uint16_t>("e", {0xc100}) == -2.5);
     CHECK(first_value<uint8_t>("b", {1}) == 1);
     CHECK(first_value<int64_t>("d:10,2", {-1234, -1}) == -12.34);
+    CHECK(first_value<uint64_t>("d:38,18", {11177658735680585728U, 6692}) == 123456.789);
     CHECK(first_value<int32_t>("d:5,1,32", {15}) == 1.5);
     CHECK(first_value<int32_t>("tdD", {2}) == 2 * 86400);
     CHECK(first_value<int64_t>("tsn:UTC", {1357034400250000000}) == 1357034400.25);
@@ -171,6 +172,8 @@ TEST_CASE("lists of one length are columns, and lie where they are") {
 TEST_CASE("malformed Arrow data is refused with its cause") {
     CHECK(refused(Colours({0, 7, 3, 10}), "row 1, column 'colour' is malformed"));
     CHECK(refused(Colours({0, 30, 31, 10}), "row 0, column 'colour' is malformed"));
+    CHECK(refused(Column("tdD", "day", Classes{0, INT32_MAX}),
+                  "row 1, column 'day': 'inf' is infinite"));
     Colours colours;
     Column codes("i", "shade", Classes{0, 3});
     codes.look_up_in(colours);

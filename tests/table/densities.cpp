@@ -198,7 +198,13 @@ TEST_CASE("a plain matrix refuses NaN, and so does a model fitted without gaps")
     Table other = whole;
     const Typed wrong(other, {category, category, number, category});
     CHECK(try_scoring(model, other) == EVENLY_BAD_DATA);
-    CHECK(model.ok.says("column 0 holds categories, but the model takes numbers"));
+    CHECK(model.ok.says("column 0 holds categories, but in the model it holds numbers"));
+    const Values one = {0.5};
+    const Texts text = {"1"};
+    Typed swapped({source("c", one), source("b", one), source("a", one), source("d", text)});
+    other.typed = swapped.handle;
+    CHECK(try_scoring(model, other) == EVENLY_BAD_DATA);
+    CHECK(model.ok.says("column 0 is named 'c', but in the model it is 'a'"));
 
     const Values x = {0.5, NAN};
     Typed later;

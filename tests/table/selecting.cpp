@@ -122,12 +122,15 @@ TEST_CASE("quotas hold, and a level with too few rows is kept whole") {
     CHECK(selector.summary().short_levels == short_levels);
     CHECK(short_levels > 0);
 
-    selector.quotas = {{"c", 0, 4}, {"d", 25, 0}, {"e", 0, 1}};
+    selector.quotas = {{"c", 0, 4}, {"d", 25, 0}};
     selector.choose(100);
     CHECK(selector.kept_by(2).size() == 40);
     for (const auto &counted : selector.kept_by(2)) CHECK(counted.second <= 4);
     for (const auto &counted : selector.kept_by(3)) CHECK(counted.second == 25);
-    CHECK(selector.kept_by(4).size() == 100);
+
+    selector.quotas = {{"e", 0, 1}};
+    selector.choose(450);
+    CHECK(selector.kept_by(4).size() == 450);
 }
 
 TEST_CASE("quotas that cannot be met say why") {

@@ -76,6 +76,12 @@ TEST_CASE("a cold collector keeps rare levels and drop-outs, and time makes noth
     CHECK(gaps > 0.4);
     CHECK(novel < 40);
 
+    const evenly_model *model = nullptr;
+    auto column = sized<evenly_column_info>();
+    restarted.ok(evenly_collector_model(restarted.handle, &model, &restarted.ok));
+    restarted.ok(evenly_model_describe_column(model, 1, &column, &restarted.ok));
+    CHECK(std::string(column.name) == "b");
+
     // The state holds the names and kinds.
     const Values one = {1};
     Typed later;
