@@ -48,7 +48,8 @@ _IN_RISK = (
     "Movement",
     "EntropyReport",
 )
-_INTERNAL = ("job_options", "load_options")
+_INTERNAL = ("job_options", "load_options", "table_options")
+_INTERNAL_ENUMS = ("VALUES", "SOURCE")
 # Fields that a method gives in a better type, or that only the crate sets.
 _HIDDEN = {
     *("reserved", "class_capacity", "progress.done", "tune_summary.helps"),
@@ -154,7 +155,7 @@ def declarations(header: Header, table: Table) -> Iterator[str]:
             result = "" if can_fail or call.result == Type("void") else f" -> {_type(call.result)}"
             yield f"    {'' if can_fail else 'pub(crate) '}fn {call.name}({arguments}){result};"
         yield "}"
-    names = [_enum_name(enum.prefix) for enum in header.enums if enum.prefix != "VALUES"]
+    names = [_enum_name(e.prefix) for e in header.enums if e.prefix not in _INTERNAL_ENUMS]
     names += [name for s in header.structs if not (name := _name(s.name)).startswith("Raw")]
     for module, in_risk in ("for_crate", False), ("for_risk", True):
         listed = ", ".join(name for name in names if (name in _IN_RISK) == in_risk)

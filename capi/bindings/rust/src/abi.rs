@@ -1216,17 +1216,13 @@ c_struct! {
     }
 }
 
-c_options! {
-    /// `evenly_table_options`. Zeros are the defaults.
-    pub struct TableOptions {
-        /// 1 leaves out every column that has no role.
-        pub only_roles: i32,
+c_sized! {
+    pub(crate) struct RawTableOptions {
+        pub(crate) only_roles: i32,
         pub(crate) roles: Address<RawRole>,
-        /// Role count.
-        pub role_count: i64,
+        pub(crate) role_count: i64,
         pub(crate) missing_values: Address<*const Char>,
-        /// Missing count.
-        pub missing_count: i64,
+        pub(crate) missing_count: i64,
         pub(crate) like_model: Address<RawModel>,
         pub(crate) like_table: Address<RawTable>,
         pub(crate) like_collector: Address<RawCollector>,
@@ -1364,8 +1360,8 @@ c_calls! {
     fn evenly_sampler_size(count: i64, size: *mut usize);
     fn evenly_sampler_init(weights: *const f64, count: i64, memory: *mut c_void, memory_size: usize, sampler: *mut *const RawSampler);
     fn evenly_sampler_draw(sampler: *const RawSampler, first: i64, count: i64, seed: u64, rows: *mut i64);
-    fn evenly_table_size(sources: *const RawSource, count: i64, options: *const TableOptions, size: *mut usize);
-    fn evenly_table_init(sources: *const RawSource, count: i64, options: *const TableOptions, memory: *mut c_void, memory_size: usize, table: *mut *mut RawTable);
+    fn evenly_table_size(sources: *const RawSource, count: i64, options: *const RawTableOptions, size: *mut usize);
+    fn evenly_table_init(sources: *const RawSource, count: i64, options: *const RawTableOptions, memory: *mut c_void, memory_size: usize, table: *mut *mut RawTable);
     fn evenly_table_step(table: *mut RawTable, progress: *mut Progress);
     fn evenly_table_describe(table: *const RawTable, info: *mut RawTableInfo);
     fn evenly_table_describe_column(table: *const RawTable, column: i32, info: *mut RawTableColumn);
@@ -1385,7 +1381,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Source, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, TableOptions};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
 }
 
 pub(crate) mod for_risk {

@@ -3,7 +3,7 @@
 use crate::abi::*;
 use crate::labels::Names;
 use crate::memory::{int, Blank, Memory};
-use crate::{Matrix, Model, Result};
+use crate::{Error, Matrix, Model, Result};
 
 fn columns(names: &Names, count: usize) -> Result<RawColumns> {
     let mut raw = RawColumns::blank();
@@ -33,6 +33,10 @@ impl Model<'_> {
 
     /// The values of rows whose columns have these names, in the model's columns, row after row.
     pub fn arrange(&self, rows: Matrix, names: &[impl AsRef<str>]) -> Result<Vec<f64>> {
+        if rows.table.is_some() {
+            let message = format_args!("these rows are a table's; build it `like` the model");
+            return Err(Error::new(Status::BAD_ARGUMENT, message));
+        }
         crate::memory::check_length("names", names.len(), rows.columns())?;
         let chosen = self.columns_in(names)?;
         let cells = (0..rows.rows()).flat_map(|i| chosen.iter().map(move |&j| rows.get(i, j)));

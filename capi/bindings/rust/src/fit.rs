@@ -43,7 +43,7 @@ impl<'a> Fit<'a> {
         Self::with_column_names(rows, &[] as &[&str], labels, options, weighing)
     }
 
-    /// The same, with a name for each column to store in the model.
+    /// The same, with a name for each column to store in the model. A table's rows have their own.
     pub fn with_column_names(
         rows: Matrix<'a>,
         names: &[impl AsRef<str>],
@@ -53,7 +53,10 @@ impl<'a> Fit<'a> {
     ) -> Result<Self> {
         let (columns, classes) =
             (Names::new(Some(names))?, Names::new(labels.and_then(Labels::names))?);
-        let mut options = options.column_names(columns.address("column_names", rows.columns())?);
+        let mut options = options.column_names(match names {
+            [] => rows.names()?,
+            _ => columns.address("column_names", rows.columns())?,
+        });
         if classes.count() > 0 {
             options.classes = classes.count();
             options.class_names = classes.address("class_names", options.classes as usize)?;

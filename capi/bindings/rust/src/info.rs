@@ -12,6 +12,10 @@ pub struct ColumnInfo<'a> {
     pub usage: ColumnUse,
     /// The width of the noise that dequantised it in training, or 0.
     pub step: f64,
+    /// A number, a category or a time.
+    pub kind: Kind,
+    /// Whether it had gaps in fitting. A model with no such column refuses NaN.
+    pub has_gaps: bool,
 }
 
 /// One of a model's classes.

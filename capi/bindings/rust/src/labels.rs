@@ -185,6 +185,11 @@ impl Names {
         int(self.starts.len())
     }
 
+    /// Each name's start.
+    pub fn starts(&self) -> &[*const Char] {
+        &self.starts
+    }
+
     /// The array, from which the library will read `needed` names; NULL if there are none.
     pub fn address(&self, what: &str, needed: usize) -> Result<Address<*const Char>> {
         let starts = Some(&self.starts[..]).filter(|starts| !starts.is_empty());

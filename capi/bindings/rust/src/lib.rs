@@ -12,7 +12,7 @@
 //! ```
 //!
 //! Methods that end in `_in` or `_into` work in the caller's buffers, and need no `std`. So do
-//! [`Collector`] and the bounds in [`risk`].
+//! [`Collector`] and the bounds in [`risk`]. For categories, times and gaps, see [`Table`].
 
 #![cfg_attr(not(any(feature = "std", test)), no_std)]
 #![warn(missing_docs)]
@@ -49,6 +49,7 @@ mod select;
 mod selector;
 #[cfg(feature = "std")]
 mod settings;
+mod table;
 #[cfg(feature = "std")]
 mod tune;
 #[cfg(feature = "std")]
@@ -61,6 +62,7 @@ pub use info::{ClassInfo, ColumnInfo};
 pub use matrix::{Float, Matrix};
 pub use model::Model;
 pub use parallel::Parallel;
+pub use table::{Column, Like, Table, TableColumn, Text};
 #[cfg(feature = "std")]
 pub use {
     fit::{weigh, weigh_with, Fit},
@@ -71,6 +73,7 @@ pub use {
     select::{select_by_density, select_by_weight, Sampler, Selection},
     selector::{select, select_with, Explanation, SelectionInputs, Selector},
     settings::{options_of, JobOptions, OptionInfo},
+    table::{TableBuilder, Value},
     tune::{Outcomes, Tune, TuneData},
     weights::{heaviest, weigh_by_density, Weighed},
 };

@@ -1,11 +1,11 @@
-//! Borrowed tables of numbers.
+//! Borrowed rows: numbers, or the features of a table.
 
 use core::marker::PhantomData;
 use core::mem::size_of;
 
 use crate::abi::*;
 use crate::memory::long;
-use crate::{Error, Result};
+use crate::{Error, Result, Table};
 
 mod sealed {
     pub trait Sealed {
@@ -25,13 +25,16 @@ impl Float for f32 {}
 impl Float for f64 {}
 
 /// A view of `f32` or `f64` values with one row for each observation. Nothing is copied.
+/// [`Table::rows`] gives one of a table's features.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
     pub(crate) raw: RawMatrix,
+    /// If the rows are a table's, only the library may read through `raw`.
+    pub(crate) table: Option<&'a Table<'a>>,
     values: PhantomData<&'a [f64]>,
 }
 
-// SAFETY: a matrix is a shared slice of floats.
+// SAFETY: a matrix is a shared slice of floats, or a shared table.
 unsafe impl Send for Matrix<'_> {}
 // SAFETY: as above.
 unsafe impl Sync for Matrix<'_> {}
@@ -83,8 +86,17 @@ impl<'a> Matrix<'a> {
             row_stride: bytes(strides[0]),
             column_stride: bytes(strides[1]),
         };
-        let values = PhantomData;
-        Self { raw, values }
+        Self { raw, table: None, values: PhantomData }
+    }
+
+    pub(crate) fn of_table(table: &'a Table) -> Result<Self> {
+        Ok(Self { raw: table.describe()?.rows, table: Some(table), values: PhantomData })
+    }
+
+    /// NULL, or a name for each column, which lives for `'a`.
+    #[cfg(feature = "std")]
+    pub(crate) fn names(&self) -> Result<crate::memory::Address<*const crate::memory::Char>> {
+        self.table.map_or(Ok(Default::default()), |table| Ok(table.describe()?.names))
     }
 
     /// The number of observations.
@@ -92,11 +104,12 @@ impl<'a> Matrix<'a> {
         self.raw.rows as usize
     }
 
-    /// The value in a row and a column, if there is one.
+    /// The value in a row and a column, if there is one. A table's rows give `None`; see
+    /// [`Table::read_into`].
     pub fn get(&self, row: usize, column: usize) -> Option<f64> {
         let RawMatrix { data, r#type, row_stride, column_stride, .. } = self.raw;
-        // SAFETY: every entry is readable.
-        (row < self.rows() && column < self.columns()).then(|| unsafe {
+        // SAFETY: without a table, every entry is a readable float.
+        (self.table.is_none() && row < self.rows() && column < self.columns()).then(|| unsafe {
             let place =
                 data.byte_offset((long(row) * row_stride + long(column) * column_stride) as isize);
             match r#type {

@@ -109,7 +109,8 @@ impl<'a> Model<'a> {
         // SAFETY: the name lies in the model's memory.
         unsafe {
             let raw = output(|raw| evenly_model_describe_column(self.handle, int(number), raw))?;
-            Ok(ColumnInfo { name: text(raw.name.0), usage: raw.r#use, step: raw.step })
+            let RawColumnInfo { name, r#use: usage, step, kind, has_gaps, .. } = raw;
+            Ok(ColumnInfo { name: text(name.0), usage, step, kind, has_gaps: has_gaps != 0 })
         }
     }
 

@@ -4,9 +4,10 @@ use core::marker::PhantomData;
 use core::ptr::{null, null_mut};
 
 use crate::abi::*;
+use crate::labels::Names;
 use crate::memory::{int, long, optional, output, text, zeros, Address, Blank, Memory};
 use crate::weights::row_numbers;
-use crate::{JobOptions, Labels, Matrix, Model, Parallel, Pool, Result, Selection};
+use crate::{Error, JobOptions, Labels, Matrix, Model, Parallel, Pool, Result, Selection, Table};
 
 /// What a selection may be given besides its rows; `evenly/selection.h` explains each.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +16,10 @@ pub struct SelectionInputs<'a> {
     have: Option<(Matrix<'a>, Option<&'a Labels>)>,
     model: Option<&'a Model<'a>>,
     typical: Option<Matrix<'a>>,
+    table: Option<&'a Table<'a>>,
+    min_per: &'a [(&'a str, usize)],
+    max_per: &'a [(&'a str, usize)],
+    group_column: Option<&'a str>,
 }
 
 impl<'a> SelectionInputs<'a> {
@@ -41,6 +46,45 @@ impl<'a> SelectionInputs<'a> {
     pub fn typical(self, rows: Matrix<'a>) -> Self {
         Self { typical: Some(rows), ..self }
     }
+
+    /// Columns of the table, and the fewest rows to keep of each of their levels.
+    #[must_use]
+    pub fn min_per(self, min_per: &'a [(&'a str, usize)]) -> Self {
+        Self { min_per, ..self }
+    }
+
+    /// Columns of the table, and the most rows to keep of each of their levels.
+    #[must_use]
+    pub fn max_per(self, max_per: &'a [(&'a str, usize)]) -> Self {
+        Self { max_per, ..self }
+    }
+
+    /// A column of the table whose rows of one value are kept or dropped together. Fewer than
+    /// `keep` rows may then come back. Make it [`Kind::UNUSED`], unless it is also a feature.
+    #[must_use]
+    pub fn group_column(self, column: &'a str) -> Self {
+        Self { group_column: Some(column), ..self }
+    }
+
+    /// The table whose columns the quotas and groups name, if the rows are not its own.
+    #[must_use]
+    pub fn table(self, table: &'a Table) -> Self {
+        Self { table: Some(table), ..self }
+    }
+
+    /// The quotas, and the names that they point into.
+    fn quotas(&self) -> Result<(Vec<RawQuota>, Names)> {
+        if let Some((column, _)) = self.max_per.iter().find(|(_, most)| *most == 0) {
+            let message = format_args!("max_per is 0 for column {column:?}; give 1 or more");
+            return Err(Error::new(Status::BAD_ARGUMENT, message));
+        }
+        let lower = self.min_per.iter().map(|&(column, least)| (column, (long(least), 0)));
+        let upper = self.max_per.iter().map(|&(column, most)| (column, (0, long(most))));
+        let (columns, limits): (Vec<_>, Vec<_>) = lower.chain(upper).unzip();
+        let names = Names::new(Some(&columns))?;
+        let quota = |(&column, (least, most))| RawQuota { column, least, most };
+        Ok((names.starts().iter().zip(limits).map(quota).collect(), names))
+    }
 }
 
 /// What is known of the kept rows, with an entry for each.
@@ -65,7 +109,6 @@ pub struct Explanation {
 pub struct Selector<'a> {
     handle: *mut RawSelection,
     rows: usize,
-    keep: usize,
     threads: usize,
     _classes: [Option<Vec<i32>>; 2],
     _memory: Memory<'static>,
@@ -107,9 +150,15 @@ impl<'a> Selector<'a> {
             data.have.0 = &have.raw;
             data.have_labels.0 = optional("labels in hand", in_hand.as_deref(), have.rows())?;
         }
+        let (quotas, _columns) = more.quotas()?;
+        let group = Names::new(Some(more.group_column.as_slice()))?;
+        data.table.0 = more.table.or(rows.table).map_or(null(), |table| table.handle);
+        (data.quotas.0, data.quota_count) = (quotas.as_ptr(), long(quotas.len()));
+        data.group_column.0 = group.starts().first().copied().unwrap_or(null());
         let JobOptions { fit, weights, selection, .. } = options;
+        let fit = &fit.column_names(rows.names()?);
         let mut handle = null_mut();
-        // SAFETY: structs are copied; their numbers live for `'a`, or are kept here.
+        // SAFETY: structs and names are copied; their numbers live for `'a`, or are kept here.
         let memory = unsafe {
             let how = selection.reducers(Address(evenly_all_reducers()));
             let count = long(keep);
@@ -121,7 +170,7 @@ impl<'a> Selector<'a> {
             memory
         };
         let (rows, threads, _classes) = (rows.rows(), fit.threads as usize, [own, in_hand]);
-        Ok(Self { handle, rows, keep, threads, _classes, _memory: memory, inputs: PhantomData })
+        Ok(Self { handle, rows, threads, _classes, _memory: memory, inputs: PhantomData })
     }
 
     /// Does a bounded piece of the work. Call it until [`Progress::is_done`].
@@ -144,9 +193,10 @@ impl<'a> Selector<'a> {
 
     /// The kept rows. Under cover there are no probabilities.
     pub fn selection(&self) -> Result<Selection> {
-        let draws = self.summary()?.method != Method::COVER;
+        let SelectionSummary { method, kept, .. } = self.summary()?;
+        let draws = method != Method::COVER;
         // SAFETY: `filled_by` sizes the outputs.
-        let mut kept = Selection::filled_by(self.rows, self.keep, |rows, chances| unsafe {
+        let mut kept = Selection::filled_by(self.rows, kept as usize, |rows, chances| unsafe {
             evenly_selection_rows(self.handle, rows)?;
             if draws {
                 evenly_selection_probabilities(self.handle, chances)?;
@@ -159,7 +209,8 @@ impl<'a> Selector<'a> {
 
     /// Why each row was kept, with its `listed` most unusual columns.
     pub fn explain(&self, listed: usize) -> Result<Explanation> {
-        let (count, cells) = (self.keep, self.keep.saturating_mul(listed));
+        let count = self.summary()?.kept as usize;
+        let cells = count.saturating_mul(listed);
         let (mut order, mut columns, mut deviations) =
             (zeros(count)?, zeros(cells)?, zeros(cells)?);
         let [mut stands_for, mut weight, mut rarity] =

@@ -7,13 +7,13 @@ mod records;
 use core::ffi::c_void;
 
 use crate::abi::*;
-use crate::memory::{int, long, optional, output, writable, Memory};
-use crate::{Float, Matrix, Model, Parallel, Result};
+use crate::memory::{int, long, optional, output, writable, Address, Memory};
+use crate::{Float, Matrix, Model, Parallel, Result, Table};
 
 /// Decides which rows of a stream to keep, at a rate or in a reservoir; the host stores them. It
 /// scores with a model that it borrows or, from a cold start, with models that it fits itself.
 pub struct Collector<'a> {
-    handle: *mut RawCollector,
+    pub(crate) handle: *mut RawCollector,
     _memory: Memory<'a>,
 }
 
@@ -21,6 +21,11 @@ pub struct Collector<'a> {
 unsafe impl Send for Collector<'_> {}
 // SAFETY: as above.
 unsafe impl Sync for Collector<'_> {}
+
+/// A cold start's columns and fit options. These point to `table`, so no user may be given them.
+fn shaped_by(table: &Table, fitting: &FitOptions) -> Result<(usize, FitOptions)> {
+    Ok((table.rows()?.columns(), fitting.table(Address(table.handle))))
+}
 
 impl<'a> Collector<'a> {
     fn placed(
@@ -45,7 +50,7 @@ impl<'a> Collector<'a> {
         fitting: &FitOptions,
         memory: Memory<'a>,
     ) -> Result<Self> {
-        // SAFETY: the memory lives for `'a`.
+        // SAFETY: the memory lives for `'a`, and what the options point to is copied.
         Self::placed(memory, |start, size, out| unsafe {
             evenly_collector_cold_init(int(columns), options, fitting, start, size, out)
         })
@@ -93,7 +98,7 @@ impl<'a> Collector<'a> {
         options: &CollectorOptions,
         fitting: &FitOptions,
     ) -> Result<usize> {
-        // SAFETY: the options hold no pointers.
+        // SAFETY: the options point to nothing, or to a table that the caller borrows.
         output(|size| unsafe { evenly_collector_cold_size(int(columns), options, fitting, size) })
     }
 
@@ -105,6 +110,28 @@ impl<'a> Collector<'a> {
         memory: &'a mut [u8],
     ) -> Result<Self> {
         Self::start_cold(columns, options, fitting, Memory::borrowed(memory))
+    }
+
+    /// The memory that [`Collector::cold_like_in`] needs.
+    pub fn cold_like_size(
+        table: &Table,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+    ) -> Result<usize> {
+        let (columns, fitting) = shaped_by(table, fitting)?;
+        Self::cold_size(columns, options, &fitting)
+    }
+
+    /// Starts with no model, for rows with the features of `table`. It copies their names, kinds
+    /// and missing values, and offers none of the table's rows.
+    pub fn cold_like_in(
+        table: &Table,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+        memory: &'a mut [u8],
+    ) -> Result<Self> {
+        let (columns, fitting) = shaped_by(table, fitting)?;
+        Self::cold_in(columns, options, &fitting, memory)
     }
 
     /// The memory that [`Collector::load_in`] needs.

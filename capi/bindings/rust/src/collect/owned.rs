@@ -1,9 +1,9 @@
 //! A collector's methods that allocate.
 
-use super::Collector;
+use super::{shaped_by, Collector};
 use crate::abi::{CollectorOptions, Decision};
 use crate::memory::{zeros, Memory};
-use crate::{FitOptions, Matrix, Model, Result};
+use crate::{FitOptions, Matrix, Model, Result, Table};
 
 impl<'a> Collector<'a> {
     /// Starts with a fixed model.
@@ -15,6 +15,17 @@ impl<'a> Collector<'a> {
     pub fn cold(columns: usize, options: &CollectorOptions, fitting: &FitOptions) -> Result<Self> {
         let memory = Memory::allocate(Self::cold_size(columns, options, fitting)?)?;
         Self::start_cold(columns, options, fitting, memory)
+    }
+
+    /// The same, for rows with the features of `table`. It copies their names, kinds and missing
+    /// values, and offers none of the table's rows.
+    pub fn cold_like(
+        table: &Table,
+        options: &CollectorOptions,
+        fitting: &FitOptions,
+    ) -> Result<Self> {
+        let (columns, fitting) = shaped_by(table, fitting)?;
+        Self::cold(columns, options, &fitting)
     }
 
     /// Goes on from a saved state, with the model that it was saved with.
