@@ -19,7 +19,7 @@ _SCALARS = {
     "evenly_status": "Int32",
 }
 # These lie side by side in arrays, which a mutable struct cannot.
-_IN_ARRAYS = ("evenly_decision", "evenly_setting")
+_IN_ARRAYS = ("evenly_decision", "evenly_setting", "evenly_source", "evenly_role", "evenly_quota")
 
 
 def _type(kind: Type) -> str:
@@ -42,8 +42,10 @@ def declarations(header: Header) -> Iterator[str]:
         )
     yield ")\n"
     yield from (f"abstract type {handle} end" for handle in header.handles)
+    # Nor can one lie inside another struct.
+    inside = {f.type.base for struct in header.structs for f in struct.fields if not f.type.pointers}
     for struct in header.structs:
-        plain = struct.name in _IN_ARRAYS
+        plain = struct.name in _IN_ARRAYS or struct.name in inside
         yield f"\nstruct {struct.name}" if plain else f"\nmutable struct {struct.name} <: CStruct"
         yield from (f"    {item.name}::{_type(item.type)}" for item in struct.fields)
         yield "end"

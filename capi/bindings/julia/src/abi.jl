@@ -116,7 +116,7 @@ mutable struct evenly_error <: CStruct
     message::NTuple{356,Cchar}
 end
 
-mutable struct evenly_matrix <: CStruct
+struct evenly_matrix
     data::Ptr{Cvoid}
     type::Int64
     rows::Int64
@@ -411,7 +411,7 @@ mutable struct evenly_entropy_report <: CStruct
     gap::Float64
 end
 
-mutable struct evenly_quota <: CStruct
+struct evenly_quota
     column::Ptr{Cchar}
     least::Int64
     most::Int64
@@ -547,7 +547,7 @@ mutable struct evenly_option_info <: CStruct
     initial::NTuple{32,Cchar}
 end
 
-mutable struct evenly_source <: CStruct
+struct evenly_source
     name::Ptr{Cchar}
     type::Int32
     kind::Int32
@@ -559,7 +559,7 @@ mutable struct evenly_source <: CStruct
     arrow_schema::Ptr{Cvoid}
 end
 
-mutable struct evenly_role <: CStruct
+struct evenly_role
     column::Ptr{Cchar}
     kind::Int64
 end

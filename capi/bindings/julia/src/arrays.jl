@@ -6,8 +6,11 @@ const Numbers = AbstractVector{<:Real}
 "Observations, one a column. A strided array of floats, or its transpose, is not copied."
 struct Observations
     view::evenly_matrix
-    array::Any
+    boxed::Base.RefValue{evenly_matrix} # the same, at an address
+    owner::Any
 end
+
+Observations(view::evenly_matrix, owner) = Observations(view, Ref(view), owner)
 
 function Observations(array::StridedMatrix{T}, transposed::Bool = false) where {T<:Float}
     along, across = transposed ? (1, 2) : (2, 1)
@@ -34,7 +37,7 @@ end
 Base.length(data::Observations) = Int(data.view.rows)
 
 function Base.unsafe_convert(::Type{Ptr{evenly_matrix}}, data::Observations)
-    return Base.unsafe_convert(Ptr{evenly_matrix}, data.view)
+    return Base.unsafe_convert(Ptr{evenly_matrix}, data.boxed)
 end
 
 function check_length(name, values, count)
@@ -103,5 +106,5 @@ Base.pointer(names::Names) = isempty(names.starts) ? C_NULL : pointer(names.star
 address(::Nothing) = C_NULL
 address(values::Union{Vector,Names}) = pointer(values)
 address(value::CStruct) = pointer_from_objref(value)
-address(data::Observations) = address(data.view)
+address(data::Observations) = Base.unsafe_convert(Ptr{evenly_matrix}, data)
 address(handle::Handle) = handle.pointer

@@ -3,12 +3,15 @@
 """
     Collector(model; options...)
     Collector(features; classes = 0, preset = :default, options...)
+    Collector(table; classes = 0, preset = :default, options...)
 
 Decides which observations of a stream to keep; you store them. Give a `rate`, or the `keep` slots
 of a reservoir. `options(:collect)` lists the options.
 
 Without a model it fits its own whenever you call [`finish!`](@ref) or [`step!`](@ref), and also
-takes the options of a fit. Labels are then class numbers, from 0 to `classes - 1`.
+takes the options of a fit. Labels are then class numbers, from 0 to `classes - 1`. Give it the
+number of features, or a table whose features' names, kinds and missing values it is to copy, with
+the keywords of a [`Table`](@ref). That table's observations are not offered.
 """
 struct Collector
     handle::Handle{evenly_collector}
@@ -32,12 +35,25 @@ function Collector(model::Model; options...)
                      inputs...)
 end
 
-function Collector(features::Integer; options...)
+Collector(features::Integer; options...) = cold_collector(features, nothing, options)
+
+function Collector(X; options...)
+    reading, options = split_reading(options)
+    table = likeness(features_of(X; reading...))
+    return cold_collector(table.view.columns, table.handle, options)
+end
+
+function cold_collector(features, table, options)
     job = job_options(:collect, options)
     inputs = (features, job.collector, job.fit)
-    memory = bytes_for(evenly_collector_cold_size, inputs...)
-    return Collector(memory, nothing, job.fit.threads, evenly_collector_cold_init, inputs...)
+    GC.@preserve table begin
+        job.fit.table = address(table)
+        memory = bytes_for(evenly_collector_cold_size, inputs...)
+        return Collector(memory, nothing, job.fit.threads, evenly_collector_cold_init, inputs...)
+    end
 end
+
+wanted(collector::Collector) = collector.features
 
 """
     load_collector(source, model)
@@ -105,13 +121,13 @@ end
     offer!(collector, x; label) -> Decision
     offer!(collector, X; labels) -> Vector{Decision}
 
-Decides on the next observations, in order. After a failure none of them was offered.
+Decides on the next observations, in order. After a failure none of them was offered. `x` is a
+vector, or a named tuple of single values.
 """
-function offer!(collector::Collector, X; labels = nothing, feature_names = nothing)
+function offer!(collector::Collector, X; labels = nothing, reading...)
     model = collector.model
-    data = isnothing(model) ?
-           Observations(first(arranged(X, feature_names, collector.features)), collector.features) :
-           observations(model, X, feature_names)
+    # The same notes would come with every batch.
+    data = features_of(X, something(model, collector); quiet = true, reading...).data
     count = length(data)
     numbers = isnothing(labels) ? nothing :
               !isnothing(model) ? class_numbers(model, labels, count) :
@@ -121,8 +137,15 @@ function offer!(collector::Collector, X; labels = nothing, feature_names = nothi
     return map(Decision, decisions)
 end
 
-function offer!(collector::Collector, x::AbstractVector; label = nothing)
-    return only(offer!(collector, reshape(x, :, 1); labels = isnothing(label) ? nothing : [label]))
+offer!(collector::Collector, x::AbstractVector; options...) = offer_one!(collector, reshape(x, :, 1); options...)
+
+function offer!(collector::Collector, X::NamedTuple; options...)
+    any(value -> value isa AbstractVector, X) || return offer_one!(collector, map(value -> [value], X); options...)
+    return invoke(offer!, Tuple{Collector,Any}, collector, X; options...)
+end
+
+function offer_one!(collector, X; label = nothing, reading...)
+    return only(offer!(collector, X; labels = isnothing(label) ? nothing : [label], reading...))
 end
 
 """

@@ -13,7 +13,7 @@ function blank(::Type{T}) where {T<:CStruct}
     return value
 end
 
-zero_of(::Type{T}) where {T} = T(0)
+zero_of(::Type{T}) where {T} = isprimitivetype(T) ? T(0) : T(map(zero_of, fieldtypes(T))...)
 zero_of(::Type{NTuple{N,T}}) where {N,T} = ntuple(_ -> T(0), Val(N))
 
 "Constants of which a value is exactly one."

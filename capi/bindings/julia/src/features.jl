@@ -1,4 +1,57 @@
-# Features that have names: a table's columns, or a matrix's rows with `feature_names`.
+# What a caller gives as observations, a matrix or a table, as the features that a job takes.
+
+"Observations, the `names` of their features, and the `table` that they come from, if there is one."
+struct Features
+    data::Observations
+    names::Union{Vector{String},Nothing}
+    table::Union{Table,Nothing}
+end
+
+Features(table::Table) = Features(Observations(table.view, table), table.feature_names, table)
+
+"""
+The features of `X`, or those that `like` has: by name where both have names, and otherwise by
+position. A matrix is read as a table only if a keyword asks for that.
+"""
+function features_of(X, like = nothing; quiet::Bool = false, reading...)
+    X isa Table && isnothing(like) && isempty(reading) && return Features(X)
+    # Only a table can be matched to the names that a cold collector holds.
+    plain = isempty(reading) || (keys(reading) == (:feature_names,) && !(like isa Collector))
+    X isa AbstractMatrix && plain && return plain_features(X, like; reading...)
+    table = Table(X; like = likeness(like), reading...)
+    X isa AbstractMatrix && isnothing(like) && !haskey(reading, :missing_values) && refuse_gaps(table)
+    quiet || X isa Table || foreach(sentence -> @warn(sentence), warnings(table))
+    return Features(table)
+end
+
+function refuse_gaps(table::Table)
+    place = findfirst(column -> column.gaps > 0, columns(table))
+    isnothing(place) && return
+    throw(ArgumentError("feature $place has NaN or missing; to take these for gaps, pass " *
+                        "missing_values = NaN"))
+end
+
+"What a `Table` can be like. For a plain matrix, that is a table of its features with no rows."
+likeness(like) = like
+function likeness(like::Features)
+    isnothing(like.table) || return like.table
+    return Table(zeros(like.data.view.columns, 0); feature_names = like.names)
+end
+
+"The names of the features that others must match, or else their number."
+wanted(::Nothing) = nothing
+wanted(like::Features) = something(like.names, Int(like.data.view.columns))
+
+function plain_features(X::AbstractMatrix, like; feature_names = nothing)
+    names, needed = nothing, wanted(like)
+    if !isnothing(feature_names)
+        names = Names("feature_names", feature_names, size(X, 1)).texts
+        chosen = match_features(names, needed)
+        X, names = (chosen == axes(X, 1) ? X : X[chosen, :]), names[chosen]
+    end
+    count = needed isa Vector ? length(needed) : something(needed, size(X, 1))
+    return Features(Observations(X, count), names, nothing)
+end
 
 "The numbers of the features to use for those `wanted`, which may be a count or `nothing`."
 function match_features(names::Vector{String}, wanted)
@@ -13,22 +66,15 @@ function match_features(names::Vector{String}, wanted)
     return chosen[1:count] .+ 1
 end
 
-"`X` as a matrix of the features that are `wanted`, and their names if it has any."
-arranged(X::AbstractMatrix, ::Nothing, wanted) = X, nothing
-
-function arranged(X::AbstractMatrix, feature_names, wanted)
-    names = Names("feature_names", feature_names, size(X, 1)).texts
-    chosen = match_features(names, wanted)
-    return (chosen == axes(X, 1) ? X : X[chosen, :]), names[chosen]
-end
-
-function arranged(table, feature_names, wanted)
-    isnothing(feature_names) || throw(ArgumentError("a table has its own names; leave those out"))
-    keys = collect(propertynames(table))
-    names = String[string(key) for key in keys]
-    chosen = match_features(names, wanted)
-    return stack([getproperty(table, key) for key in keys[chosen]]; dims = 1), names[chosen]
+"""
+The features of `like` in more observations, such as those in hand. Two matrices are read alike. A
+table finds them by name, and need not have the other columns that `reading` names.
+"""
+function more_features(X, like::Features, original, reading)
+    return X isa AbstractMatrix && original isa AbstractMatrix ?
+           features_of(X, like; reading...) : features_of(X, like)
 end
 
 observation_count(X::AbstractMatrix) = size(X, 2)
-observation_count(table) = length(getproperty(table, first(propertynames(table))))
+observation_count(table::Table) = Int(table.view.rows)
+observation_count(table) = length(getproperty(table, first(column_keys(table))))

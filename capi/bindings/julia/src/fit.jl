@@ -5,7 +5,8 @@
 
 Starts a fit, for [`step!`](@ref) or [`finish!`](@ref) to run. `X` is not copied: leave it unchanged
 until the last step. `options(:fit)` lists the options, such as
-`reduce = "pca:8", tau = 0.5`. `threads` defaults to Julia's own number.
+`reduce = "pca:8", tau = 0.5`. `threads` defaults to Julia's own number. It also takes the
+keywords of a [`Table`](@ref).
 
     Fit(model, X; labels, preset = :default, threads, options...)
 
@@ -29,13 +30,13 @@ function name!(fitting::evenly_fit_options, feature_names, classes::Classes)
     return names
 end
 
-function Fit(X; labels = nothing, feature_names = nothing, threads::Integer = default_threads(),
-             options...)
+function Fit(X; labels = nothing, threads::Integer = default_threads(), options...)
+    reading, options = split_reading(options)
     job = job_options(:fit, (; threads, options...))
-    matrix, features = arranged(X, feature_names, nothing)
-    data = Observations(matrix)
+    features = features_of(X; reading...)
+    data = features.data
     classes, numbers = find_classes(labels, length(data))
-    names = name!(job.fit, features, classes)
+    names = name!(job.fit, features.names, classes)
     GC.@preserve names begin
         memory = bytes_for(evenly_fit_size, data, numbers, job.fit)
         handle = Handle{evenly_fit}(memory, evenly_fit_init, data, numbers, job.fit, job.weights;
@@ -44,10 +45,9 @@ function Fit(X; labels = nothing, feature_names = nothing, threads::Integer = de
     return Fit(handle, length(data), classes.count, threads)
 end
 
-function Fit(model::Model, X; labels = nothing, feature_names = nothing,
-             threads::Integer = default_threads(), options...)
+function Fit(model::Model, X; labels = nothing, threads::Integer = default_threads(), options...)
+    data, options = observations(model, X, options)
     weighing = job_options(:calibrate, options; model = model.handle).weights
-    data = observations(model, X, feature_names)
     numbers = class_numbers(model, labels, length(data))
     memory = bytes_for(evenly_calibrate_size, model.handle, length(data), threads)
     handle = Handle{evenly_fit}(memory, evenly_calibrate_init, model.handle, data, numbers,

@@ -17,8 +17,7 @@ end
 function typed(labels::AbstractVector)
     all(label -> label isa Float32, labels) && return :float32, Vector{Float32}(labels)
     all(label -> label isa Union{Float32,Float64}, labels) && return :float64, doubles(Float64.(labels))
-    fits(label) = label isa Integer && typemin(Int64) <= label <= typemax(Int64)
-    all(fits, labels) && return :int64, Vector{Int64}(labels)
+    all(fits_int64, labels) && return :int64, Vector{Int64}(labels)
     names = Dict(label => class_name(label) for label in unique(labels))
     return :text, Names(String[names[label] for label in labels])
 end
@@ -34,7 +33,7 @@ function class_name(label::Union{Float32,Float64})
 end
 
 function check_labels(labels::AbstractVector, count)
-    absent(label) = ismissing(label) || isnothing(label) || (label isa Real && !isfinite(label))
+    absent(label) = is_gap(label) || (label isa Real && !isfinite(label))
     place = findfirst(absent, check_length("labels", labels, count))
     isnothing(place) || throw(ArgumentError("label $place is $(labels[place]); give it a class"))
     return labels

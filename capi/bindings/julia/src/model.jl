@@ -39,7 +39,7 @@ end
 "A named tuple that describes a model, fit, search or collector, with the C header's field names."
 info(model::Model) = output(evenly_model_info, evenly_model_describe, model.handle)
 
-"The name of each feature, and what the model does with it."
+"The name and kind of each feature, and what the model does with it."
 function features(model::Model)
     return describe_each(evenly_column_info, evenly_model_describe_column, model.handle,
                          model.features)
@@ -60,10 +60,12 @@ function class_numbers(model::Model, labels, count)
     return class_numbers(Classes(model), labels, count)
 end
 
-"`X` with the model's features: by name where both have names, and otherwise by position."
-function observations(model::Model, X, feature_names)
-    wanted = something(model.feature_names, model.features)
-    return Observations(first(arranged(X, feature_names, wanted)), model.features)
+wanted(model::Model) = something(model.feature_names, model.features)
+
+"`X` with the model's features, and the keywords that do not say how to read it."
+function observations(model::Model, X, options)
+    reading, others = split_reading(options)
+    return features_of(X, model; reading...).data, others
 end
 
 const Source = Union{AbstractString,IO,AbstractVector{UInt8}}
@@ -135,9 +137,8 @@ features with `feature_names`, are matched to the model's by name.
 """
 score(model::Model, X; options...) = score!(zeros(observation_count(X)), model, X; options...)
 
-function score!(out::AbstractVector, model::Model, X; labels = nothing, feature_names = nothing,
-                options...)
-    data = observations(model, X, feature_names)
+function score!(out::AbstractVector, model::Model, X; labels = nothing, options...)
+    data, options = observations(model, X, options)
     numbers = class_numbers(model, labels, length(data))
     return filled!(Float64, out, length(data)) do values
         working((work...) -> evenly_model_score(model.handle, data, numbers, work..., values),
@@ -157,8 +158,8 @@ function transform(model::Model, X; options...)
     return transform!(points(model, observation_count(X)), model, X; options...)
 end
 
-function transform!(out::AbstractMatrix, model::Model, X; feature_names = nothing, options...)
-    data = observations(model, X, feature_names)
+function transform!(out::AbstractMatrix, model::Model, X; options...)
+    data, options = observations(model, X, options)
     return filled!(Float64, out, model.dimensions, length(data)) do values
         working((work...) -> evenly_model_transform(model.handle, data, work..., values), model;
                 options...)

@@ -6,7 +6,12 @@
 Starts a selection, for [`step!`](@ref) or [`finish!`](@ref) to run; by default of observations that
 cover the data. `have` holds observations already in hand, with the features of `X`. `priority`
 multiplies each one's weight. `options(:select)` lists the options. `needs` names the results that
-will be read, among `:probabilities` and `:rarity`.
+will be read, among `:probabilities` and `:rarity`. It also takes the keywords of a [`Table`](@ref).
+
+`min_per` and `max_per` say how many to keep of each level of a column, such as `:site => 5`; give
+several in a vector, a dictionary or a named tuple. The observations that share a value of
+`group_column`, which is then no feature, are kept or dropped together, and fewer than `keep` may
+come back.
 """
 struct Selector
     handle::Handle{evenly_selection}
@@ -16,34 +21,43 @@ struct Selector
     threads::Int
 end
 
-function Selector(X, keep::Integer; labels = nothing, feature_names = nothing, have = nothing,
-                  have_labels = nothing, priority = nothing, model = nothing, needs = (),
-                  threads::Integer = default_threads(), options...)
+function Selector(X, keep::Integer; labels = nothing, have = nothing, have_labels = nothing,
+                  priority = nothing, model = nothing, min_per = nothing, max_per = nothing,
+                  group_column = nothing, needs = (), threads::Integer = default_threads(),
+                  options...)
     needs = sum(need -> encode(NEED, "needs", need), needs; init = 0)
+    reading, options = split_reading(options)
     job = job_options(:select, (; threads, needs, options...))
     job.selection.reducers = evenly_all_reducers()
-    wanted = isnothing(model) ? nothing : something(model.feature_names, model.features)
-    matrix, features = arranged(X, feature_names, wanted)
-    rows, count = Observations(matrix, isnothing(model) ? size(matrix, 1) : model.features), size(matrix, 2)
+    quotas = limits(min_per, max_per)
+    has_rules = !isempty(quotas) || !isnothing(group_column)
+    if has_rules # for which a matrix too is read as a table
+        ignore_columns = (several(get(reading, :ignore_columns, ()))..., several(group_column)...)
+        reading = (; reading..., ignore_columns)
+    end
+    features = features_of(X, model; reading...)
+    rows, count = features.data, length(features.data)
     0 <= keep <= count || throw(ArgumentError("cannot keep $keep of $count observations"))
     classes, numbers = isnothing(model) || isnothing(labels) ? find_classes(labels, count) :
                        (Classes(model), class_numbers(model, labels, count))
     held = nothing
     if !isnothing(have)
-        given = have isa AbstractMatrix ? feature_names : nothing
-        held = Observations(first(arranged(have, given, something(features, size(matrix, 1)))))
+        held = more_features(have, features, X, reading).data
         have_labels = class_numbers(classes, have_labels, length(held); open = true)
     elseif !isnothing(have_labels)
         throw(ArgumentError("have_labels needs have"))
     end
     priority = isnothing(priority) ? nothing : copy(doubles("priority", priority, count))
     borrowed = (rows, numbers, priority, held, have_labels, isnothing(model) ? nothing : model.handle)
-    names = name!(job.fit, features, classes)
-    GC.@preserve borrowed names begin
-        data = evenly_selection_data(sizeof(evenly_selection_data), 0, map(address, borrowed)..., C_NULL)
+    names = name!(job.fit, features.names, classes)
+    fields, ruled = has_rules ? rules(features.table, quotas, group_column) : (NO_RULES, nothing)
+    GC.@preserve borrowed names ruled begin
+        data = evenly_selection_data(sizeof(evenly_selection_data), 0, map(address, borrowed)...,
+                                     C_NULL, fields...)
         inputs = (data, keep, job.selection, job.fit, job.weights)
         memory = bytes_for(evenly_selection_size, inputs...)
-        handle = Handle{evenly_selection}(memory, evenly_selection_init, inputs...; borrowed)
+        handle = Handle{evenly_selection}(memory, evenly_selection_init, inputs...;
+                                          borrowed = (borrowed, ruled))
     end
     return Selector(handle, count, keep, classes.count, threads)
 end
@@ -65,7 +79,7 @@ end
 "The [`Selection`](@ref) of a finished `Selector`."
 function select(job::Selector)
     about = info(job)
-    rows, probabilities = zeros(Int64, job.keep), zeros(about.method === :cover ? 0 : job.count)
+    rows, probabilities = zeros(Int64, about.kept), zeros(about.method === :cover ? 0 : job.count)
     evenly_selection_rows(job.handle, rows)
     about.method === :cover || evenly_selection_probabilities(job.handle, probabilities)
     summary = summarised(job.classes, evenly_selection_weights, job.handle)
@@ -79,9 +93,10 @@ Why each observation was kept, with its `listed` most unusual features. `gaps` a
 the distances to a kept one that 0%, 1%, ..., 100% of all observations stay within.
 """
 function explain(job::Selector; listed::Integer = 0)
-    order, features = zeros(Int64, job.keep), zeros(Int32, listed, job.keep)
-    stands_for, weight, rarity = (zeros(job.keep) for _ in 1:3)
-    deviations, gaps, random_gaps = zeros(listed, job.keep), zeros(101), zeros(101)
+    kept = info(job).kept
+    order, features = zeros(Int64, kept), zeros(Int32, listed, kept)
+    stands_for, weight, rarity = (zeros(kept) for _ in 1:3)
+    deviations, gaps, random_gaps = zeros(listed, kept), zeros(101), zeros(101)
     arrays = (order, stands_for, weight, rarity, features, deviations)
     GC.@preserve arrays begin
         wanted = evenly_explanation(sizeof(evenly_explanation), listed, map(pointer, arrays)...)
@@ -96,12 +111,13 @@ end
     select(X, keep; method, labels, seed = 0, progress, options...) -> Selection
     select(model, X, keep; threads = 1, ...)
 
-Keeps exactly `keep` observations, with the keywords of [`Selector`](@ref). `method = :cover` is the
-best to train on. Without a `method`, every observation gets a probability: by `:sample`, or by
-`:rare` where a model or an option concerns the density.
+Keeps `keep` observations, with the keywords of [`Selector`](@ref). `method = :cover` is the best to
+train on, and is the one for quotas and groups. Without those or a `method`, every observation gets
+a probability: by `:sample`, or by `:rare` where a model or an option concerns the density.
 """
 function select(X, keep::Integer; progress = identity, options...)
-    needs = Symbol(get(options, :method, :auto)) === :cover ? () : (:probabilities,)
+    has_rules = any(name -> !isempty(several(get(options, name, ()))), (:min_per, :max_per, :group_column))
+    needs = has_rules || Symbol(get(options, :method, :auto)) === :cover ? () : (:probabilities,)
     job = finish!(Selector(X, keep; needs, options...); progress)
     foreach(sentence -> @warn(sentence), warnings(job))
     return select(job)

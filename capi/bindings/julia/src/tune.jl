@@ -5,7 +5,8 @@
 
 Starts a search for the weights that most help a linear probe, trained on `X` and judged on `V`.
 `y` holds labels or, with `regression`, numbers. With `groups`, one for each column of `V`, the
-worst group counts. `options(:tune)` lists the options.
+worst group counts. `options(:tune)` lists the options. It also takes the keywords of a
+[`Table`](@ref).
 """
 struct Tune
     handle::Handle{evenly_tune}
@@ -15,10 +16,10 @@ end
 
 function Tune(X, y::AbstractVector, V, validation_y::AbstractVector; groups = nothing,
               regression::Bool = false, threads::Integer = default_threads(), options...)
+    reading, options = split_reading(options)
     job = job_options(:tune, (; threads, options...))
-    matrix, features = arranged(X, nothing, nothing)
-    rows = Observations(matrix)
-    held = Observations(first(arranged(V, nothing, something(features, size(matrix, 1)))), size(matrix, 1))
+    features = features_of(X; reading...)
+    rows, held = features.data, more_features(V, features, X, reading).data
     classes, numbers = find_classes(regression ? nothing : y, length(rows))
     targets(data, values) = regression ? copy(doubles("targets", values, length(data))) : nothing
     held_numbers = class_numbers(classes, regression ? nothing : validation_y, length(held))

@@ -11,9 +11,10 @@ function encode(set, what, word)
 end
 
 function decode(owner::Symbol, field::Symbol, value)
-    field in (:kind, :covers) && return get(decode(RISK, value), 1, :unknown)
+    # Of a risk, not of a column: one flag.
+    field in (:kind, :covers) && value isa UInt32 && return get(decode(RISK, value), 1, :unknown)
     haskey(FIELDS, (owner, field)) && return decode(FIELDS[owner, field], value)
-    field in (:done, :known, :helps, :fit_pending, :loose_labels) && return value != 0
+    field in (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps) && return value != 0
     field in (:winner, :last_drift_row) && return from_one(value)
     value isa Ptr{Cchar} && return value == C_NULL ? nothing : unsafe_string(value)
     value isa Tuple && return text_of(value)

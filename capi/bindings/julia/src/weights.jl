@@ -29,9 +29,9 @@ function summarised(classes, call, arguments...)
     return (; described(summary)..., class_shares)
 end
 
-function weighed!(values::Vector{Float64}, model::Model, X; labels = nothing,
-                  feature_names = nothing, options...)
-    data = observations(model, X, feature_names)
+function weighed!(values::Vector{Float64}, model::Model, X; labels = nothing, options...)
+    data, options = observations(model, X, options)
+    check_length("X", data, length(values))
     numbers = class_numbers(model, labels, length(values))
     return working(model; options...) do work...
         summarised(model.classes, evenly_model_weigh, model.handle, data, numbers, work..., values)
