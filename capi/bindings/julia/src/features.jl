@@ -18,10 +18,20 @@ function features_of(X, like = nothing; quiet::Bool = false, reading...)
     # Only a table can be matched to the names that a cold collector holds.
     plain = isempty(reading) || (keys(reading) == (:feature_names,) && !(like isa Collector))
     X isa AbstractMatrix && plain && return plain_features(X, like; reading...)
-    table = Table(X; like = likeness(like), reading...)
+    table = table_of(X, like; reading...)
     X isa AbstractMatrix && isnothing(like) && !haskey(reading, :missing_values) && refuse_gaps(table)
     quiet || X isa Table || foreach(sentence -> @warn(sentence), warnings(table))
     return Features(table)
+end
+
+"Where only the features of `like` are asked for, no other column is converted or looked at."
+function table_of(X, like; reading...)
+    if isempty(reading) && !(X isa Table) && wanted(like) isa Vector
+        keys = column_keys(X)
+        chosen = match_features(String[string(key) for key in keys], wanted(like))
+        return Table(named_contents(X, keys[chosen]), likeness(like))
+    end
+    return Table(X; like = likeness(like), reading...)
 end
 
 function refuse_gaps(table::Table)

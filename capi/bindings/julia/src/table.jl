@@ -31,8 +31,8 @@ function split_reading(options)
 end
 
 several(::Nothing) = ()
-several(one::Union{AbstractString,Symbol,Number,Char,Pair}) = (one,)
-several(many) = many
+several(many::Union{AbstractArray,Tuple,AbstractSet,AbstractDict,Base.Generator}) = many
+several(one) = (one,)
 
 "A table's `names` and `columns`, with the `kind` of those that have none of the `roles`."
 function contents_of(X::AbstractMatrix{<:Union{Real,Missing}}, feature_names)
@@ -43,7 +43,10 @@ end
 function contents_of(X, feature_names)
     isnothing(feature_names) || throw(ArgumentError("a table has its own names; leave those out"))
     X isa Table && return X.contents
-    keys = column_keys(X)
+    return named_contents(X, column_keys(X))
+end
+
+function named_contents(X, keys)
     return contents_of(String[string(key) for key in keys],
                        Column[column_of(key, getproperty(X, key)) for key in keys], :auto)
 end
@@ -88,7 +91,7 @@ function Table(X; like = nothing, feature_names = nothing, missing_values = noth
     end
     named = [column_name(contents, column) => ROLES[role] for (role, listed) in pairs(roles)
              for column in several(listed)]
-    markers = [string(value) for value in several(missing_values)]
+    markers = [is_gap(value) ? "NaN" : string(value) for value in several(missing_values)]
     return Table((; contents..., roles = Pair{String,Symbol}[contents.roles; named],
                   markers = String[contents.markers; markers]), like)
 end
