@@ -33,3 +33,13 @@
     @test Evenly.select(rest) == 271:280
     @test Evenly.explain(rest; listed = 2).stands_for == ones(10)
 end
+
+@testset "a mixed table gives the observations that Rust chooses" begin
+    lines = split.(eachline(joinpath(ROOT, "capi", "bindings", "rust", "tests", "expected", "tables.txt")))
+    expected = Dict(words[1] => parse.(Int, words[2:end]) .+ 1 for words in lines)
+    table = Evenly.Table(MIXED; ignore_columns = :crew)
+    chosen(; rules...) = Evenly.select(table, 20; method = :cover, kernels = :scalar, seed = 5, rules...)
+    @test chosen() == expected["covered"]
+    @test chosen(min_per = :carrier => 3, max_per = :late => 12) == expected["quotas"]
+    @test chosen(group_column = :crew) == expected["groups"]
+end

@@ -11,6 +11,12 @@
     stored = [x for x in eachcol(X) if Evenly.offer!(collector, x).keep]
     report = Evenly.assess(losses, 0.5; confidence = 0.95)
 
+    flights = MIXED[keys(MIXED)[2:end]]
+    chosen = Evenly.select(flights, 30; categories = :late, missing_values = -9999,
+                           min_per = :carrier => 3)
+    crews = Evenly.select(flights, 30; group_column = :crew)
+
+    @test (length(unique(flights.carrier[chosen])), length(unique(flights.crew[crews]))) == (5, 5)
     @test sum(weights) ≈ 600
     @test size(X[:, kept]) == (2, 100)
     @test length(stored) == Evenly.info(collector).kept

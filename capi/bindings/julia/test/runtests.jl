@@ -1,3 +1,4 @@
+using Dates
 using Evenly
 using Serialization
 using Test
@@ -6,6 +7,7 @@ const ROOT = joinpath(@__DIR__, "..", "..", "..", "..")
 
 @testset "Evenly" begin
     include("calls.jl")
+    include("tables.jl")
     include("manual.jl")
     # These read the repository, of which an installed package holds only its own folder.
     if isdir(joinpath(ROOT, "tests", "conformance"))

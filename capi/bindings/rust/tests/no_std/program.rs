@@ -3,6 +3,7 @@
 #![no_main]
 
 use evenly::{risk, Collector, CollectorOptions, Kernels, Matrix, Model, Parallel};
+use evenly::{Column, Kind, Like, Table, Text};
 
 #[repr(C, align(8))]
 struct Aligned<Bytes: ?Sized>(Bytes);
@@ -22,11 +23,16 @@ fn run() -> evenly::Result<bool> {
     let options = CollectorOptions::default().keep(8);
     let decision = Collector::new_in(&model, &options, &mut state)?.offer(&row, class)?;
 
+    let (doors, mut room) = ([Text::from(c"open"), Text::from(c"shut")], [0; 8 << 10]);
+    let columns = [(c"volts", Column::from(&[3.3, 3.1])), (c"door", Column::from(&doors))];
+    let table = Table::new_in(&columns, Like::nothing(), &mut room)?.finish()?;
+
     let limits = risk::Options::default();
     let assessed = risk::assess_in(&[0.0, 0.0, 0.0, 1.0], None, 0.1, &limits, &mut scratch, None)?;
 
     let near = |a: f64, b: f64| (-1e-5..1e-5).contains(&(a - b));
     Ok(decision.slot() == Some(0)
+        && table.column(1)?.kind == Kind::CATEGORY
         && near(decision.log_density, log_density[0])
         && near(assessed.dd_risk, risk::dd_risk(0.25, 0.1)?.dd_risk))
 }
