@@ -17,13 +17,14 @@ struct Collector
     handle::Handle{evenly_collector}
     model::Union{Model,Nothing}
     features::Int
+    has_kinds::Bool
     threads::Int
 end
 
 function Collector(memory::Vector{UInt8}, model, threads, init, arguments...)
     handle = Handle{evenly_collector}(memory, init, arguments...; borrowed = model)
-    features = output(evenly_collector_info, evenly_collector_describe, handle).columns
-    return Collector(handle, model, features, threads)
+    about = output(evenly_collector_info, evenly_collector_describe, handle)
+    return Collector(handle, model, about.columns, about.has_kinds, threads)
 end
 
 function Collector(model::Model; options...)
@@ -54,6 +55,8 @@ function cold_collector(features, table, options)
 end
 
 wanted(collector::Collector) = collector.features
+# Only a table can be matched to the names that a cold start holds.
+needs_table(collector::Collector, named) = collector.has_kinds || named
 
 """
     load_collector(source, model)

@@ -11,12 +11,12 @@ Features(table::Table) = Features(Observations(table.view, table), table.feature
 
 """
 The features of `X`, or those that `like` has: by name where both have names, and otherwise by
-position. A matrix is read as a table only if a keyword asks for that.
+position. A matrix is read as a table only if a keyword asks for that, or `like` needs it.
 """
 function features_of(X, like = nothing; quiet::Bool = false, reading...)
     X isa Table && isnothing(like) && isempty(reading) && return Features(X)
-    # Only a table can be matched to the names that a cold collector holds.
-    plain = isempty(reading) || (keys(reading) == (:feature_names,) && !(like isa Collector))
+    named = !isnothing(get(reading, :feature_names, nothing))
+    plain = keys(reading) ⊆ (:feature_names,) && !needs_table(like, named)
     X isa AbstractMatrix && plain && return plain_features(X, like; reading...)
     table = table_of(X, like; reading...)
     X isa AbstractMatrix && isnothing(like) && !haskey(reading, :missing_values) && refuse_gaps(table)
@@ -26,7 +26,7 @@ end
 
 "Where only the features of `like` are asked for, no other column is converted or looked at."
 function table_of(X, like; reading...)
-    if isempty(reading) && !(X isa Table) && wanted(like) isa Vector
+    if isempty(reading) && !(X isa Union{Table,AbstractMatrix}) && wanted(like) isa Vector
         keys = column_keys(X)
         chosen = match_features(String[string(key) for key in keys], wanted(like))
         return Table(named_contents(X, keys[chosen]), likeness(like))
@@ -51,6 +51,10 @@ end
 "The names of the features that others must match, or else their number."
 wanted(::Nothing) = nothing
 wanted(like::Features) = something(like.names, Int(like.data.view.columns))
+
+"Whether even a matrix, which may be `named`, must be read with the kinds and markers of `like`."
+needs_table(::Nothing, named) = false
+needs_table(like::Features, named) = like.data.view.type == TABLE
 
 function plain_features(X::AbstractMatrix, like; feature_names = nothing)
     names, needed = nothing, wanted(like)

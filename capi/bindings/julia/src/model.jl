@@ -12,6 +12,7 @@ struct Model
     class_names::Union{Vector{String},Nothing}
     feature_names::Union{Vector{String},Nothing}
     loose_labels::Bool
+    has_kinds::Bool
 end
 
 function Model(handle::Handle{evenly_model})
@@ -23,7 +24,7 @@ function Model(handle::Handle{evenly_model})
     return Model(handle, about.columns, about.dimensions, about.classes,
                  names_of(evenly_class_info, evenly_model_describe_class, handle, about.classes),
                  names_of(evenly_column_info, evenly_model_describe_column, handle, about.columns),
-                 about.loose_labels)
+                 about.loose_labels, about.has_kinds)
 end
 
 function Base.show(io::IO, model::Model)
@@ -61,6 +62,7 @@ function class_numbers(model::Model, labels, count)
 end
 
 wanted(model::Model) = something(model.feature_names, model.features)
+needs_table(model::Model, named) = model.has_kinds
 
 "`X` with the model's features, and the keywords that do not say how to read it."
 function observations(model::Model, X, options)

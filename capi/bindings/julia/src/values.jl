@@ -1,6 +1,7 @@
 # Result structs into named tuples.
 
 const HIDDEN = (:struct_size, :reserved, :class_capacity, :class_shares)
+const BOOLEANS = (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps, :has_kinds, :takes_gaps)
 
 decode(set::Choices, value) = something(findfirst(==(value), set.members), :unknown)
 decode(set::Flags, bits) = Symbol[name for (name, bit) in pairs(set.members) if bits & bit != 0]
@@ -14,7 +15,7 @@ function decode(owner::Symbol, field::Symbol, value)
     # Of a risk, not of a column: one flag.
     field in (:kind, :covers) && value isa UInt32 && return get(decode(RISK, value), 1, :unknown)
     haskey(FIELDS, (owner, field)) && return decode(FIELDS[owner, field], value)
-    field in (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps) && return value != 0
+    field in BOOLEANS && return value != 0
     field in (:winner, :last_drift_row) && return from_one(value)
     value isa Ptr{Cchar} && return value == C_NULL ? nothing : unsafe_string(value)
     value isa Tuple && return text_of(value)

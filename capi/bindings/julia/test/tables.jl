@@ -89,6 +89,8 @@ end
     @test_throws "feature 2 has NaN" Evenly.select(X, 30; categories = 3)
     @test 9 in Evenly.select(X, 30; missing_values = NaN, method = :cover)
     @test Evenly.columns(Evenly.Table([1 missing]; missing_values = missing))[1].gaps == 1
+    model = Evenly.fit(X; missing_values = -9999, SMALL...)
+    @test Evenly.score(model, replace(X, NaN => -9999)) == Evenly.score(model, X)
     X[2, 9] = Inf
     @test_throws "observation 9, feature 2" Evenly.Table(X)
 end

@@ -14,7 +14,7 @@ pub struct ColumnInfo<'a> {
     pub step: f64,
     /// A number, a category or a time.
     pub kind: Kind,
-    /// Whether it had gaps in fitting. A model with no such column refuses NaN.
+    /// Whether it had gaps in fitting, or is a stream's.
     pub has_gaps: bool,
 }
 
