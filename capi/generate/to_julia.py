@@ -43,7 +43,9 @@ def declarations(header: Header) -> Iterator[str]:
     yield ")\n"
     yield from (f"abstract type {handle} end" for handle in header.handles)
     # Nor can one lie inside another struct.
-    inside = {f.type.base for struct in header.structs for f in struct.fields if not f.type.pointers}
+    inside = {
+        f.type.base for struct in header.structs for f in struct.fields if not f.type.pointers
+    }
     for struct in header.structs:
         plain = struct.name in _IN_ARRAYS or struct.name in inside
         yield f"\nstruct {struct.name}" if plain else f"\nmutable struct {struct.name} <: CStruct"

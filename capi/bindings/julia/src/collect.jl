@@ -140,10 +140,13 @@ function offer!(collector::Collector, X; labels = nothing, reading...)
     return map(Decision, decisions)
 end
 
-offer!(collector::Collector, x::AbstractVector; options...) = offer_one!(collector, reshape(x, :, 1); options...)
+function offer!(collector::Collector, x::AbstractVector; options...)
+    return offer_one!(collector, reshape(x, :, 1); options...)
+end
 
 function offer!(collector::Collector, X::NamedTuple; options...)
-    any(value -> value isa AbstractVector, X) || return offer_one!(collector, map(value -> [value], X); options...)
+    has_columns = any(value -> value isa AbstractVector, X)
+    has_columns || return offer_one!(collector, map(value -> [value], X); options...)
     return invoke(offer!, Tuple{Collector,Any}, collector, X; options...)
 end
 

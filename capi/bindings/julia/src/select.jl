@@ -116,7 +116,8 @@ train on, and is the one for quotas and groups. Without those or a `method`, eve
 a probability: by `:sample`, or by `:rare` where a model or an option concerns the density.
 """
 function select(X, keep::Integer; progress = identity, options...)
-    has_rules = any(name -> !isempty(several(get(options, name, ()))), (:min_per, :max_per, :group_column))
+    given(name) = !isempty(several(get(options, name, ())))
+    has_rules = any(given, (:min_per, :max_per, :group_column))
     needs = has_rules || Symbol(get(options, :method, :auto)) === :cover ? () : (:probabilities,)
     job = finish!(Selector(X, keep; needs, options...); progress)
     foreach(sentence -> @warn(sentence), warnings(job))

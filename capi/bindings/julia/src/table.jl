@@ -26,7 +26,8 @@ const ROLES = (categories = :category, numbers = :number, times = :time, ignore_
 "Keywords as those that say how to read a table, and the others."
 function split_reading(options)
     reads(option) = first(option) in (keys(ROLES)..., :missing_values, :feature_names)
-    return (; Iterators.filter(option -> reads(option) && !isnothing(last(option)), pairs(options))...),
+    given(option) = reads(option) && !isnothing(last(option))
+    return (; Iterators.filter(given, pairs(options))...),
            (; Iterators.filter(!reads, pairs(options))...)
 end
 
@@ -58,7 +59,8 @@ function contents_of(names, columns::Vector{Column}, kind::Symbol)
 end
 
 function column_keys(X)
-    X isa Union{AbstractArray,AbstractDict} || isempty(propertynames(X)) || return collect(propertynames(X))
+    X isa Union{AbstractArray,AbstractDict} || isempty(propertynames(X)) ||
+        return collect(propertynames(X))
     throw(ArgumentError("a $(typeof(X)) has no columns; give a matrix of numbers, or a table such " *
                         "as a named tuple of vectors"))
 end
@@ -66,7 +68,8 @@ end
 "What the library calls a column. Its numbers start at 0, and a name that is a number goes first."
 function column_name(contents, column::Integer)
     count = length(contents.columns)
-    1 <= column <= count || throw(ArgumentError("there is no column $column; they are numbered 1 to $count"))
+    1 <= column <= count ||
+        throw(ArgumentError("there is no column $column; they are numbered 1 to $count"))
     return isnothing(contents.names) ? string(column - 1) : contents.names[column]
 end
 
@@ -101,12 +104,13 @@ function Table(contents::NamedTuple, like)
         read_table(contents, isnothing(like) ? nothing : like.handle)
     catch error
         error isa EvenlyError || rethrow()
-        throw(EvenlyError(error.status, in_words(contents, error.message), error.observation, error.feature))
+        throw(EvenlyError(error.status, in_words(contents, error.message), error.observation,
+                          error.feature))
     end
     about = blank(evenly_table_info)
     evenly_table_describe(handle, about)
     names = about.names == C_NULL ? nothing :
-            GC.@preserve handle [unsafe_string(unsafe_load(about.names, i)) for i in 1:about.rows.columns]
+            GC.@preserve handle unsafe_string.(unsafe_wrap(Array, about.names, about.rows.columns))
     return Table(handle, contents, about.rows, names)
 end
 

@@ -1,7 +1,8 @@
 # Result structs into named tuples.
 
 const HIDDEN = (:struct_size, :reserved, :class_capacity, :class_shares)
-const BOOLEANS = (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps, :has_kinds, :takes_gaps)
+const BOOLEANS = (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps,
+                  :has_kinds, :takes_gaps)
 
 decode(set::Choices, value) = something(findfirst(==(value), set.members), :unknown)
 decode(set::Flags, bits) = Symbol[name for (name, bit) in pairs(set.members) if bits & bit != 0]
