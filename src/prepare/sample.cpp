@@ -72,6 +72,14 @@ void TrainingSample::set_quotas(Span<const int64_t> class_rows) {
 // rows, copies are how density shows, and are dealt out like any others.
 uint64_t TrainingSample::key(int64_t row, uint64_t hash) const { return grid_ ? row : hash; }
 
+// A row without numbers can make no spike, and its copies are how the chance of its levels shows.
+// So it counts as no other's copy.
+uint64_t TrainingSample::hash_of(Span<const double> values) const {
+    for (int64_t j = 0; j < values.size; ++j)
+        if (source.schema.is_number(j) && !std::isnan(values[j])) return hash_row(values);
+    return mix(position);
+}
+
 Status TrainingSample::scan(int64_t budget, Error *error) {
     const Span<double> values = values_.first(source.columns);
     const Random draws = random_.stream(picks);
@@ -81,12 +89,12 @@ Status TrainingSample::scan(int64_t budget, Error *error) {
             low[j] = values[j] < low[j] ? values[j] : low[j];
             high[j] = values[j] > high[j] ? values[j] : high[j];
         }
-        if (folds_ > 0) fold[position] = random_.stream(folds).below(hash_row(values), folds_);
+        if (folds_ > 0) fold[position] = random_.stream(folds).below(hash_of(values), folds_);
         const int32_t label = source_labels_.empty() ? 0 : source_labels_[position];
         if (draws.below(position, remaining_[label]--) >= wanted_[label]) continue;
         --wanted_[label];
         if (!labels.empty()) labels[taken_] = label;
-        hashes_[taken_] = hash_row(values);
+        hashes_[taken_] = hash_of(values);
         rows[taken_++] = position;
     }
     return EVENLY_OK;
@@ -106,7 +114,8 @@ template <class Visit> void TrainingSample::for_each_distinct(Visit visit) const
 }
 
 // Whether the rows fill a fair part of all the combinations of their columns' values. With one
-// column that is always so, and then only its share of ties tells. Rows of levels alone always do.
+// column that is always so, and then only its share of ties tells. Rows in which only levels vary
+// always do.
 bool TrainingSample::is_grid(int64_t distinct_rows) {
     bool only_levels = !source.schema.is_plain();
     for (int64_t column = 0; column < source.columns; ++column)

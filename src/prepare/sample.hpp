@@ -49,6 +49,7 @@ struct TrainingSample {
   private:
     void set_quotas(Span<const int64_t> class_rows);
     bool is_grid(int64_t distinct_rows);
+    uint64_t hash_of(Span<const double> values) const; // of the row at `position`
     uint64_t key(int64_t row, uint64_t hash) const;
     template <class Visit> void for_each_distinct(Visit visit) const;
 

@@ -45,6 +45,27 @@ double chance_to_differ(Span<const double> sorted) {
     return 1 - same / static_cast<double>(sorted.size * sorted.size);
 }
 
+// Such as -9999 among temperatures. In the column's spread it would leave the others no width.
+Span<double> without_marker(Span<double> sorted, ColumnProfile &profile) {
+    constexpr int64_t least_rows = 3;
+    constexpr double least_ranges = 4; // of the other values, between them and it
+    const double low = sorted[0], high = sorted[sorted.size - 1];
+    const int64_t lows = std::upper_bound(sorted.begin(), sorted.end(), low) - sorted.begin();
+    const int64_t highs = sorted.end() - std::lower_bound(sorted.begin(), sorted.end(), high);
+    for (const bool at_low : {true, false}) {
+        const int64_t count = at_low ? lows : highs;
+        if (count < least_rows || 2 * count > sorted.size) continue;
+        const Span<double> others = sorted.slice(at_low ? count : 0, sorted.size - count);
+        const double first = others[0], last = others[others.size - 1];
+        if ((at_low ? first - low : high - last) > least_ranges * (last - first) &&
+            chance_to_differ(others) > varied) {
+            profile.marker = at_low ? low : high;
+            return others;
+        }
+    }
+    return sorted;
+}
+
 // The geometric mean of two estimates. Long tails inflate the root mean square until the body of a
 // column has no width, while the mean size alone lets the tails outweigh every other column.
 void measure_spread(Span<double> sizes, ColumnProfile &profile) {
@@ -79,6 +100,7 @@ double ColumnProfile::deviations(double value) const {
 }
 
 double ColumnProfile::apartness(double value) const {
+    if (value == marker) return value > median ? 1 : -1;
     const double scale = group_scale[value > median ? 1 : 0];
     if (scale == 0) return 0;
     const double along = (std::fabs(value - median) / scale - body_end) / (group_start - body_end);
@@ -111,7 +133,7 @@ Status ColumnSurvey::step(int64_t budget, Error *error) {
 Status ColumnSurvey::scan(int64_t budget, Error *error) {
     if (row_ == 0)
         std::fill(profiles_.begin(), profiles_.end(),
-                  ColumnProfile{HUGE_VAL, -HUGE_VAL, 0, 0, 0, 0, {}});
+                  ColumnProfile{HUGE_VAL, -HUGE_VAL, 0, 0, 0, 0, {}, NAN});
     for (const int64_t end = std::min(rows_.rows, row_ + budget); row_ < end; ++row_) {
         if (!rows_.read(row_, values_)) return rows_.check_row(row_, error);
         levels_.count(values_);
@@ -160,6 +182,7 @@ void ColumnSurvey::profile(int64_t column) {
         sample[0] = found.low;
         last = found.high;
     }
+    sample = without_marker(sample, found);
     found.median = sample[sample.size / 2];
     found.variety = chance_to_differ(sample);
     find_groups(sample, found);

@@ -19,9 +19,10 @@ struct ColumnProfile {
     // For each side, low and then high: if a group of rows stands apart there, the deviation of
     // the column's body, and otherwise 0.
     double group_scale[2];
+    double marker; // one much repeated value far beyond all others, which they leave out; or NaN
 
     double deviations(double value) const;
-    // -1 or 1 for a value in such a group, 0 in the body, and a ramp between.
+    // -1 or 1 for a value in such a group or the marker, 0 in the body, and a ramp between.
     double apartness(double value) const;
 };
 

@@ -15,13 +15,15 @@ constexpr double skew_power = 0.4;
 constexpr double most_skew = 3;
 constexpr double group_step = 1.5; // a little more than lies between two usual points
 constexpr double radius_variance = 0.1, radius_weight = 0.6, most_radius_gain = 3;
-constexpr double level_weight = 1;          // of a category, against a column of numbers
+// The variance of a category of many levels, where a column of numbers has 1.
+constexpr double level_weight = 3;
 constexpr double columns_of_embedding = 16; // what the numbers count for under other distances
 constexpr double farthest = 1e6; // for a coordinate, so that no squared distance overflows
 
 // Asinh is linear up to a knee, which lies further out the shorter the column's tails are. Drawing
 // in a Gaussian column's tails would only hide the groups that lie there.
 double compressed(const ColumnProfile &column, double value) {
+    if (value == column.marker) return 0; // it only stands apart
     const double knee = std::clamp(knee_per_tail / (column.tail + 1e-9), least_knee, most_knee);
     return knee * std::asinh(column.deviations(value) / knee);
 }
@@ -209,7 +211,6 @@ void Space::set_gains() {
     const double deviation = std::sqrt(std::max(total_variance, 1e-3));
     for (Axis &axis : axes_) axis.gain /= deviation;
     level_scale_ = std::sqrt(level_weight) / deviation;
-    number_share_ = 1 - level_scale_ * level_scale_ * survey_->levels().variance();
 }
 
 // The other coordinates already hold the radius, so it gets more weight only where it varies
@@ -218,7 +219,7 @@ void Space::set_radius_gain() {
     const auto count = static_cast<double>(survey_->sample_size());
     const double mean = radius_sums_[0] / count;
     const double variance = std::max(radius_sums_[1] / count - mean * mean, 1e-12);
-    const double square = std::max(number_share_ * radius_variance / variance - radius_weight, 0.0);
+    const double square = std::max(radius_variance / variance - radius_weight, 0.0);
     radius_gain_ = std::min(std::sqrt(square), most_radius_gain);
 }
 

@@ -66,7 +66,6 @@ class Space {
     int32_t distance_ = 0;
     double unit_ = 1;
     double level_scale_ = 0;
-    double number_share_ = 1; // of the points' variance
     double radius_gain_ = 0;
     double radius_sums_[2] = {}; // of its first powers, over the sample
     Stage stage_ = Stage::done;

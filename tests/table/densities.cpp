@@ -166,6 +166,18 @@ TEST_CASE("among levels alone, a rare pairing of common levels is rare") {
     CHECK(total == doctest::Approx(1).epsilon(0.01));
 }
 
+TEST_CASE("rows whose only number is a gap are not copies, and weigh by their share") {
+    Table table = normal_table(3000, 2);
+    for (int64_t i = 0; i < table.rows; ++i) {
+        table(i, 1) = static_cast<double>(i % 2);
+        if (i % 10 < 2) table(i, 0) = NAN;
+    }
+    const Typed typed(table, {number, category});
+    Fitted model(table, small_flow(20));
+    CHECK(model.summary().warnings == 0);
+    CHECK(model.log_density()[0] == doctest::Approx(std::log(0.1)).epsilon(0.1));
+}
+
 TEST_CASE("a time is rare by its hour and weekday, and not by its date") {
     const auto at = [](int64_t day, double hour) {
         return 86400 * static_cast<double>(day) + 3600 * hour;

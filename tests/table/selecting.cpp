@@ -99,6 +99,17 @@ TEST_CASE("a category counts once, however many levels it has") {
     CHECK(gap_with(500) == doctest::Approx(gap_with(12)).epsilon(0.1));
 }
 
+TEST_CASE("a marker that was not named takes few places, and does not hide its column") {
+    Table table = normal_table(6000, 3);
+    for (int64_t i = 0; i < 180; ++i) table(i, 0) = -9999;
+    for (int64_t i = 180; i < 200; ++i) table(i, 0) += 6;
+    Selector selector(table);
+    selector.choose(200);
+    CHECK(selector.kept_below(180) > 0);
+    CHECK(selector.kept_below(180) < 20);
+    CHECK(selector.kept_below(200) - selector.kept_below(180) >= 3);
+}
+
 TEST_CASE("times are near by their place in the day and the week") {
     constexpr double week = 7 * 86400;
     Selector selector(Table(600, 1, [](int64_t i, int64_t) {
