@@ -21,6 +21,7 @@
 #include "cpp/options.hpp" // each job's options, also by name
 #include "cpp/risk.hpp"    // risk::
 #include "cpp/select.hpp"  // Selector, select
+#include "cpp/table.hpp"   // Table, Column
 #include "cpp/weights.hpp" // weights and selections from densities, Sampler
 
 #endif

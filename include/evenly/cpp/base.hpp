@@ -116,6 +116,7 @@ template <class T> class Handle {
     ~Handle() = default;
 
     T *get() const { return handle_.get(); }
+    std::shared_ptr<T> shared() const { return handle_; }
     // Another handle that lives in the same memory.
     template <class U> Handle<U> beside(U *other) const {
         return Handle<U>(std::shared_ptr<U>(handle_, other));
@@ -131,7 +132,7 @@ class CStrings {
     explicit CStrings(const std::vector<std::string> &texts) {
         for (const std::string &text : texts) {
             if (text.find('\0') != std::string::npos)
-                throw Error(EVENLY_BAD_DATA, "a name or a label holds a NUL; remove it");
+                throw Error(EVENLY_BAD_DATA, "a name, a label or a cell holds a NUL; remove it");
             pointers_.push_back(text.c_str());
         }
     }

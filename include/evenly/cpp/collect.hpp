@@ -3,6 +3,7 @@
 #define EVENLY_CPP_COLLECT_HPP
 
 #include "fit.hpp"
+#include "table.hpp"
 
 namespace evenly {
 inline namespace v1 {
@@ -19,6 +20,11 @@ class Collector {
                        const FitOptions &fitting = {})
         : collector_(detail::Memory(evenly_collector_cold_size, columns, &options, &fitting),
                      evenly_collector_cold_init, columns, &options, &fitting) {}
+
+    // The same, for rows with the features of this table. Its own rows are not offered.
+    explicit Collector(const Table &like, const CollectorOptions &options = {},
+                       const FitOptions &fitting = {})
+        : Collector(static_cast<int32_t>(like.columns), options, with_table(fitting, like)) {}
 
     // Goes on from a saved state, with the model that it was saved with.
     static Collector load(Bytes state, const Model &model) {
@@ -38,7 +44,9 @@ class Collector {
     std::vector<evenly_decision> offer(const Matrix &rows, const Labels &labels = {}) {
         const Labels classes =
             model_ ? model_->number(labels) : labels.among({std::max(info().classes, 1)});
-        const Matrix used = model_ ? model_->arrange(rows) : rows;
+        const Matrix used = model_                    ? model_->arrange(rows)
+                            : rows.table() != nullptr ? rows.arranged(columns())
+                                                      : rows;
         auto decisions = detail::room<evenly_decision>(rows.rows);
         detail::call(evenly_collector_offer, handle(), &used, classes.data(rows.rows),
                      decisions.data());
@@ -52,6 +60,14 @@ class Collector {
 
     evenly_collector_info info() const {
         return detail::output<evenly_collector_info>(evenly_collector_describe, handle());
+    }
+
+    // What a Table of its next rows should be like.
+    ColumnSet columns() const {
+        if (model_) return model_->columns();
+        ColumnSet set = {info().columns, {}, "the collector"};
+        set.origin.collector = collector_.shared();
+        return set;
     }
 
     // For each of a reservoir's slots in use.
@@ -89,6 +105,11 @@ class Collector {
 
     Collector(std::optional<Model> model, Handle collector)
         : model_(std::move(model)), collector_(std::move(collector)) {}
+
+    static FitOptions with_table(FitOptions fitting, const Table &like) {
+        fitting.table = like.table();
+        return fitting;
+    }
 
     std::optional<Model> model_;
     Handle collector_;

@@ -9,11 +9,28 @@
 namespace evenly {
 inline namespace v1 {
 
+namespace detail {
+
+// Whose features a Table can take: at most one of these.
+struct Like {
+    std::shared_ptr<const evenly_model> model;
+    std::shared_ptr<const evenly_table> table;
+    std::shared_ptr<const evenly_collector> collector;
+
+    explicit operator bool() const { return model || table || collector; }
+    bool operator==(const Like &other) const {
+        return model == other.model && table == other.table && collector == other.collector;
+    }
+};
+
+} // namespace detail
+
 // The columns of a table or a model. `names` is empty where they have none.
 struct ColumnSet {
     int64_t count = 0;
     std::vector<std::string> names = {};
     std::string owner = "the table"; // for messages
+    detail::Like origin = {};
 
     // The numbers of those to use for `wanted`, in its order. If that has no columns, all but an
     // index. `left_out` is empty, or 1 for each column that is no feature.
@@ -30,6 +47,21 @@ struct ColumnSet {
         return chosen;
     }
 };
+
+struct Matrix;
+
+namespace detail {
+
+// What a Matrix needs of its Table. It is virtual so that only a program with a table links that.
+struct TableState {
+    virtual ~TableState() = default;
+    virtual const evenly_table *handle() const = 0;
+    virtual std::vector<double> read(int64_t first_row, int64_t count) const = 0;
+    // None if it has those features already.
+    virtual std::optional<Matrix> read_as(const ColumnSet &wanted) const = 0;
+};
+
+} // namespace detail
 
 // Borrowed floats or doubles, stored row after row. For other strides, fill an evenly_matrix.
 struct Matrix : evenly_matrix {
@@ -57,22 +89,40 @@ struct Matrix : evenly_matrix {
         result.names_ = std::move(names);
         return result;
     }
-    ColumnSet column_set() const { return {columns, names_}; }
+    ColumnSet column_set() const {
+        ColumnSet set = {columns, names_};
+        if (table_) set.origin.table = {table_, table()};
+        return set;
+    }
+    // NULL unless these are the features of a Table.
+    const evenly_table *table() const { return table_ ? table_->handle() : nullptr; }
 
     double at(int64_t row, int64_t column) const {
+        if (type == EVENLY_TABLE && !table_)
+            throw Error(EVENLY_BAD_ARGUMENT, "only its table can read this matrix");
+        if (type == EVENLY_TABLE)
+            return table_->read(first_row_ + row, 1)[static_cast<size_t>(column)];
         return type == EVENLY_FLOAT32 ? load<float>(row, column) : load<double>(row, column);
     }
 
     Matrix slice(int64_t first_row, int64_t count) const {
         Matrix part = *this;
-        part.data = address(first_row, 0);
+        if (type == EVENLY_TABLE)
+            part.row_stride += first_row;
+        else
+            part.data = address(first_row, 0);
+        part.first_row_ += first_row;
         part.rows = count;
         return part;
     }
 
     // With the columns that ColumnSet::match finds. It is a copy unless those are all, in order.
     Matrix arranged(const ColumnSet &wanted = {}) const {
-        if (names_.empty()) return *this;
+        if (table_ && wanted.origin) {
+            const std::optional<Matrix> again = table_->read_as(wanted);
+            return again ? again->slice(first_row_, rows) : *this;
+        }
+        if (names_.empty() || (table_ && wanted.count == 0)) return *this;
         const std::vector<int32_t> chosen = column_set().match(wanted);
         if (chosen.size() == names_.size() && std::is_sorted(chosen.begin(), chosen.end()))
             return *this;
@@ -80,6 +130,13 @@ struct Matrix : evenly_matrix {
         for (const int32_t column : chosen)
             copy.names_.push_back(names_[static_cast<size_t>(column)]);
         return copy;
+    }
+
+  protected:
+    Matrix(const evenly_matrix &view, const char *const *names,
+           std::shared_ptr<const detail::TableState> state)
+        : evenly_matrix(view), table_(std::move(state)) {
+        if (names != nullptr) names_.assign(names, names + columns);
     }
 
   private:
@@ -104,12 +161,14 @@ struct Matrix : evenly_matrix {
     template <class T> Matrix gathered(const std::vector<int32_t> &chosen) const {
         std::vector<T> values;
         for (int64_t row = 0; row < rows; ++row)
-            for (const int32_t column : chosen) values.push_back(load<T>(row, column));
+            for (const int32_t column : chosen) values.push_back(static_cast<T>(at(row, column)));
         return own(std::move(values), rows, static_cast<int64_t>(chosen.size()));
     }
 
     std::shared_ptr<const void> owner_;
     std::vector<std::string> names_;
+    std::shared_ptr<const detail::TableState> table_;
+    int64_t first_row_ = 0; // in that table
 };
 
 } // namespace v1

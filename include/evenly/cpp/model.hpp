@@ -132,6 +132,7 @@ class Model {
         : model_(std::make_shared<const Handle>(std::move(model))),
           info_(detail::output<evenly_model_info>(evenly_model_describe, handle())) {
         ColumnSet used = {info_.columns, {}, "the model"};
+        used.origin.model = model_->shared();
         Classes known = {info_.classes, {}, info_.loose_labels != 0};
         for (int32_t i = 0; i < info_.columns; ++i)
             if (const char *name = column(i).name) used.names.emplace_back(name);

@@ -3,9 +3,17 @@
 #define EVENLY_CPP_SELECT_HPP
 
 #include "fit.hpp"
+#include "table.hpp"
 
 namespace evenly {
 inline namespace v1 {
+
+// How many rows to keep of each level of a column. 0 is no limit.
+struct Quota {
+    std::string column;
+    int64_t least = 0;
+    int64_t most = 0;
+};
 
 // What a selection may be given besides its rows. The numbers are borrowed until the last step.
 struct SelectionInputs {
@@ -14,6 +22,9 @@ struct SelectionInputs {
     Labels have_labels = {};
     std::optional<Model> model = {};
     std::optional<Matrix> typical = {};
+    std::vector<Quota> quotas = {};
+    std::optional<std::string> group_column = {};
+    std::optional<Table> table = {}; // whose columns those two name, if not the rows' own
 };
 
 // Of the kept rows. `columns` and `deviations` have `listed` values for each.
@@ -42,6 +53,14 @@ class Selector {
         data.labels = labels_.data(rows_.rows);
         data.priority = detail::optional(rows_.rows, more_.priority, "priority");
         data.model = more_.model ? more_.model->handle() : nullptr;
+        std::vector<evenly_quota> quotas;
+        for (const Quota &quota : more_.quotas)
+            quotas.push_back({quota.column.c_str(), quota.least, quota.most});
+        data.quotas = quotas.data();
+        data.quota_count = static_cast<int64_t>(quotas.size());
+        if (more_.group_column) data.group_column = more_.group_column->c_str();
+        if (!quotas.empty() || more_.group_column)
+            data.table = more_.table ? more_.table->table() : rows_.table();
         if (more_.typical)
             data.typical = &(*more_.typical = more_.typical->arranged(rows_.column_set()));
         if (more_.have) {
@@ -82,6 +101,7 @@ class Selector {
                             detail::room<double>(draws ? rows_.rows : 0),
                             detail::blank<evenly_weight_summary>()};
         detail::call(evenly_selection_rows, selection_.get(), result.rows.data());
+        result.rows.resize(static_cast<size_t>(told.kept));
         if (draws)
             detail::call(evenly_selection_probabilities, selection_.get(),
                          result.probabilities.data());
@@ -99,6 +119,11 @@ class Selector {
                                         all.weight.data(),  all.rarity.data(),
                                         all.columns.data(), all.deviations.data()};
         detail::call(evenly_selection_explain, selection_.get(), &out);
+        const auto kept = static_cast<size_t>(summary().kept);
+        all.order.resize(kept);
+        for (auto *values : {&all.stands_for, &all.weight, &all.rarity}) values->resize(kept);
+        all.columns.resize(kept * static_cast<size_t>(listed));
+        all.deviations.resize(all.columns.size());
         return all;
     }
 
@@ -126,7 +151,7 @@ class Selector {
     detail::Handle<evenly_selection> selection_;
 };
 
-// Keeps exactly `keep` rows; by default those that cover the data.
+// Keeps exactly `keep` rows, or with groups at most that; by default those that cover the data.
 inline Selection select(const Matrix &rows, const Labels &labels, int64_t keep, JobOptions options,
                         SelectionInputs more = {}) {
     options.selection.reducers = evenly_all_reducers();
