@@ -33,6 +33,9 @@ awk 'BEGIN { print "doubt"; for (i = 0; i < 20000; i++) print (i % 10 ? 0.1 : 1)
 evenly select letter.csv --ignore-columns label --keep 100 -o more.npy \
     --have first.csv --priority doubt.csv
 
+# Keep two airports of every state, from a table with text and gaps
+evenly select airports.csv --keep 200 --min-per state:2 --rows by-state.csv
+
 # Say why
 evenly select shuttle.csv --ignore-columns label --keep 300 -o numbers.npy --explain why.csv
 

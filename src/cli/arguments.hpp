@@ -12,12 +12,13 @@ namespace evenly::cli {
 enum class Takes {
     nothing,
     value,
+    values,       // one each time; the flag may be repeated
     list,         // A,B,C; the flag may be repeated
-    table,        // .npy or text files to read as one; the flag may be repeated
+    table,        // files of rows to read as one; the flag may be repeated
     column,       // one such file, or FILE:COLUMN
     model,        // a model to read
-    table_output, // a .npy or .csv file to write
-    text_output,  // a CSV file to write
+    table_output, // a .npy, .csv or .parquet file to write
+    text_output,  // a CSV or Parquet file to write
     output        // any other file to write
 };
 

@@ -20,7 +20,7 @@ class HelpFormat final : public CLI::Formatter {
 };
 
 bool may_repeat(const Flag &flag) {
-    return flag.takes == Takes::list || flag.takes == Takes::table;
+    return flag.takes == Takes::values || flag.takes == Takes::list || flag.takes == Takes::table;
 }
 
 void declare(CLI::App &parser, const std::string &title, const Flag &flag) {

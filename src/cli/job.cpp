@@ -45,7 +45,7 @@ std::vector<Path> given_paths(const Command &command, const Arguments &arguments
     for (const FlagGroup &group : command.groups) {
         for (const Flag &flag : group.flags) {
             const bool is_path = flag.takes != Takes::nothing && flag.takes != Takes::value &&
-                                 flag.takes != Takes::list;
+                                 flag.takes != Takes::list && flag.takes != Takes::values;
             if (!is_path || !arguments.has(flag.name)) continue;
             for (const std::string &text : arguments.texts(flag.name))
                 paths.push_back(
@@ -67,7 +67,7 @@ void check_apart(const Path &first, const Path &second) {
 
 bool is_text_input(const Path &path) {
     return (path.flag.takes == Takes::table || path.flag.takes == Takes::column) &&
-           !has_extension(path.path, ".npy");
+           !has_extension(path.path, ".npy") && !has_extension(path.path, ".parquet");
 }
 
 } // namespace
@@ -86,8 +86,10 @@ Job::Job(const Command &command, const Arguments &given, Summary &told)
         if (!path.is_output()) continue;
         const Output &opened = outputs_.try_emplace(path.flag.name, path.path).first->second;
         if (path.flag.takes == Takes::table_output) check_table_extension(opened);
+        if (path.flag.takes != Takes::output && is_parquet(opened)) require_parquet(path.path);
         if (path.flag.takes == Takes::text_output && has_extension(path.path, ".npy"))
-            throw UsageError(concat(path.flag.name, " writes text; end its name in .csv"));
+            throw UsageError(
+                concat(path.flag.name, " writes text; end its name in .csv or .parquet"));
     }
 }
 

@@ -6,11 +6,15 @@ cli_deps = [
 ]
 cli_args = ['-D_FILE_OFFSET_BITS=64']
 
+subdir('parquet')
+
 # Reading and writing files. The hot loops are here.
 cli_file_sources = files(
   'data/columns.cpp',
-  'data/ids.cpp',
+  'data/features.cpp',
   'data/labels.cpp',
+  'files/cells.cpp',
+  'files/column_builder.cpp',
   'files/dialect.cpp',
   'files/gzip.cpp',
   'files/header_width.cpp',
@@ -25,8 +29,10 @@ cli_file_sources = files(
   'files/npy_values.cpp',
   'files/numbers.cpp',
   'files/output.cpp',
+  'files/parquet_table.cpp',
   'files/records.cpp',
   'files/row_reader.cpp',
+  'files/stack.cpp',
   'files/table.cpp',
   'files/text_table.cpp',
   'files/writers.cpp',
@@ -41,7 +47,7 @@ cli_files = static_library('cli_files', cli_file_sources,
 cli_files_dep = declare_dependency(
   link_with: cli_files,
   include_directories: [include_directories('.'), public_include],
-  dependencies: [cli_deps, evenly_dep],
+  dependencies: [cli_deps, cli_parquet_dep, evenly_dep],
 )
 
 cli_sources = files(
@@ -78,6 +84,7 @@ cli_sources = files(
   'report/verdict.cpp',
   'selection/draws.cpp',
   'selection/kept_rows.cpp',
+  'selection/quotas.cpp',
   'selection/selected.cpp',
   'stream/collector.cpp',
   'stream/row_stream.cpp',

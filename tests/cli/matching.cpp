@@ -19,10 +19,13 @@ Names classes_of(const Names &cells) {
 }
 
 Columns match(const Names &header, const Names &known_names) {
-    const Heading heading = {"t", false, header.size(), header, Names(header.size())};
-    const evenly::ColumnSet known = {static_cast<int64_t>(known_names.size()), known_names};
+    const Heading heading = {"t", Format::text, header.size(), header, Names(header.size())};
+    std::vector<evenly::Column> columns;
+    for (const std::string &name : known_names) columns.emplace_back(name, Numbers{0.5});
+    const evenly::ColumnSet known = evenly::Table(columns).column_set();
     Names warnings;
-    return choose_columns(heading, {}, &known, warnings).numbers;
+    const auto places = table_of(plan_columns(heading, {}, &known, warnings), {}).places();
+    return {places.begin(), places.end()};
 }
 
 } // namespace

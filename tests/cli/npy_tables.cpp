@@ -3,8 +3,6 @@
 
 #include "files/npy.hpp"
 
-#include <cmath>
-
 using namespace evenly::cli;
 using namespace std::string_literals;
 
@@ -43,8 +41,8 @@ TEST_CASE("integers keep their sign and size in either byte order") {
 }
 
 TEST_CASE("float16 covers its subnormals, its largest value and infinity") {
-    CHECK(read(npy(">f2", "(3,)", "\0\x01\x7B\xFF\xFC\0"s)).values ==
-          Numbers{0x1p-24, 65504, -HUGE_VAL});
+    CHECK(read(npy(">f2", "(2,)", "\0\x01\x7B\xFF"s)).values == Numbers{0x1p-24, 65504});
+    check_refused(npy(">f2", "(1,)", "\xFC\0"s), {"row 0", "'-inf'"});
 }
 
 TEST_CASE("the header's keys may come in any order and spelling that Python allows") {
@@ -56,7 +54,9 @@ TEST_CASE("the header's keys may come in any order and spelling that Python allo
 TEST_CASE("native floats are not copied, even for a choice of columns") {
     const auto table =
         open_table(Input::open(EVENLY_TESTS_DIR "/fuzz/corpus/npy/float32-fortran.npy"), {});
-    const evenly::Matrix rows = table->read({{1, 0}, {}}).numbers;
+    const ColumnPlan plan =
+        plan_columns(table->heading, {{"1", "0"}, {}, {}}, nullptr, table->warnings);
+    const evenly::Matrix rows = table_of(plan, table->read(plan.selection));
     CHECK(rows.row_stride == 4);
     CHECK(rows.column_stride == -12);
     CHECK(rows.at(1, 0) == -4);

@@ -22,6 +22,25 @@ def normal_rows(count, seed=0):
     ]
 
 
+def visits():
+    """600 rows of a 19-digit patient id, a site, a time, a dose, a pulse and a free note.
+
+    Each patient has 5 rows, and the rarest site 3. Doses have gaps, and pulses the marker -9999.
+    """
+    draw = random.Random(1)
+    return [
+        (
+            9007199254740992000 + row // 5,
+            "<b>moon" if row % 200 == 9 else draw.choice(["north", "south", "east"]),
+            f"2024-01-{draw.randint(1, 28):02} {draw.randrange(24):02}:00:00",
+            "NA" if row % 25 == 3 else round(draw.gauss(5, 1), 3),
+            -9999 if row % 100 == 50 else round(draw.gauss(70, 8)),
+            f"seen by nurse {draw.randrange(10**6)}",
+        )
+        for row in range(600)
+    ]
+
+
 def csv_text(header, rows):
     return "".join(f"{line}\n" for line in [header, *(",".join(map(str, row)) for row in rows)])
 

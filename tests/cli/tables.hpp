@@ -1,7 +1,7 @@
 // Tables read from bytes in memory.
 #pragma once
 
-#include "data/columns.hpp"
+#include "data/features.hpp"
 #include "failure.hpp"
 
 #include <doctest/doctest.h>
@@ -14,30 +14,28 @@ struct Read {
     Names names;
     Numbers values; // row after row
     Names warnings;
+    std::string kinds = {}; // the first letter of each
 };
 
 inline Read read(std::string_view bytes, const TextFormat &format = {},
                  const ColumnRequest &request = {}) {
-    const auto table = open_table(Input::from_bytes("t", bytes), format);
-    const ColumnChoice selection =
-        choose_columns(table->heading, request, nullptr, table->warnings);
-    const Matrix rows = table->read(selection).numbers;
-    if (request.wanted.empty())
-        check_for_ids(table->heading, selection.numbers, rows, table->warnings);
-    Read result = {{}, {}, table->warnings};
-    for (const size_t column : selection.numbers)
-        result.names.push_back(table->heading.title(column));
-    for (int64_t row = 0; row < rows.rows; ++row)
-        for (int64_t column = 0; column < rows.columns; ++column)
-            result.values.push_back(rows.at(row, column));
+    const auto reader = open_table(Input::from_bytes("t", bytes), format);
+    const ColumnPlan plan = plan_columns(reader->heading, request, nullptr, reader->warnings);
+    const Table table = table_of(plan, reader->read(plan.selection));
+    Read result = {{}, table.read(0, table.rows), reader->warnings};
+    for (const std::string &note : notes_on(plan, table, true)) result.warnings.push_back(note);
+    for (const int32_t place : table.places()) {
+        result.names.push_back(reader->heading.title(plan.order[place]));
+        result.kinds += kind_name(table.column(place).kind)[0];
+    }
     return result;
 }
 
-inline void check_refused(std::string_view bytes, const Names &words,
-                          const TextFormat &format = {}) {
+inline void check_refused(std::string_view bytes, const Names &words, const TextFormat &format = {},
+                          const ColumnRequest &request = {}) {
     std::string message = "it was read";
     try {
-        read(bytes, format);
+        read(bytes, format, request);
     } catch (const Failure &failure) {
         message = failure.what();
     }

@@ -17,7 +17,7 @@ class Usage(ProgramTest):
             ("wiegh", "'wiegh'"),
             ("weigh x.csv", "--output"),
             ("weigh x.csv -o w.npy --frobnicate", "--frobnicate"),
-            ("weigh x.csv -o w.xlsx", ".npy or .csv"),
+            ("weigh x.csv -o w.xlsx", ".npy, .csv or .parquet"),
             ("weigh x.csv -o w.npy --tau 1 --ess 0.5", "--ess"),
             ("weigh x.csv -o w.npy --reduce pca:0", "--reduce"),
             ("weigh x.csv -o w.npy --layers 129", "128"),

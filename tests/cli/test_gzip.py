@@ -34,7 +34,7 @@ class Gzip(ProgramTest):
             self.execute(f"{line} -o {name}")
             self.execute(f"{line} -o {name}.gz")
             self.assertEqual(gzip.decompress(self.read(f"{name}.gz")), self.read(name))
-        self.refused(f"{line} -o k.gz", 2, ".npy or .csv")
+        self.refused(f"{line} -o k.gz", 2, ".npy, .csv or .parquet")
         self.execute(f"fit x.csv -o m.gz {QUICK}")
         self.assertEqual(self.summary("info m.gz")["column_names"], ["x", "y"])
 

@@ -55,7 +55,7 @@ class Joining(ProgramTest):
             ("x,label\n1.5,cat\n", ["bad.csv has no column 'y'"]),
             ("x,y,label,z\n1.5,2,cat,3\n", ["bad.csv", "'z'"]),
             ("1.5,2\n", ["bad.csv has 2 columns"]),
-            ("label,y,x\ncat,1.5,2\ncat,,3\n", ["bad.csv, line 3", "'y'"]),
+            ("label,y,x\ncat,1.5,2\ncat,oops,3\n", ["bad.csv, line 3", "'y'"]),
             ("label,y,x\ncat,1.5,2\n,2,3\n", ["bad.csv, line 3"]),
         ]:
             self.write("bad.csv", content)

@@ -114,7 +114,7 @@ class Weighing(ProgramTest):
     def test_nan_in_an_array_is_refused_by_its_row(self):
         self.execute(f"fit x.csv -o m {QUICK}")
         self.write("long.npy", npy_bytes([0.5] * 80001 + [math.nan], (40001, 2)))
-        self.refused("score long.npy --model m -o s.npy", 1, "long.npy", "row 40000", "column 1")
+        self.refused("score long.npy --model m -o s.npy", 1, "long.npy", "row 40000", "column '1'")
 
     def test_a_released_model_matches_the_labels_that_it_matched(self):
         released = Path(__file__).parents[1] / "abi/models/v1-labels.evenly"  # of 007, 1.10 and 2

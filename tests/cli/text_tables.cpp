@@ -1,5 +1,7 @@
 #include "cli/tables.hpp"
 
+#include <cmath>
+
 using namespace evenly::cli;
 using namespace std::string_literals;
 
@@ -23,6 +25,22 @@ std::string twelve_rows(const std::string &header, int first, int step) {
     std::string text = header + "\n";
     for (int i = 0; i < 12; ++i) text += concat(first + i * step, ",", i * i % 7, ".5\n");
     return text;
+}
+
+// A dot for each value, and a dash for each gap.
+std::string gaps_in(std::string_view text, const TextFormat &format = {}) {
+    std::string marks;
+    for (const double value : read(text, format).values) marks += std::isnan(value) ? '-' : '.';
+    return marks;
+}
+
+// The spellings that the library gets for the last column.
+Names spellings(std::string_view text, bool is_spelled = false) {
+    const auto reader = open_table(Input::from_bytes("t", text), {});
+    const Cells cells = reader->read({{{reader->heading.width - 1, is_spelled}}, {}});
+    TextColumn column;
+    spell_cells(cells.columns[0], cells.rows, 0, column);
+    return column.spellings;
 }
 
 } // namespace
@@ -100,14 +118,11 @@ TEST_CASE("a file with two readings is refused, and the flag in the message sett
 }
 
 TEST_CASE("a bad cell is refused with its line and column, in the first row too") {
-    check_refused("x,y\n1,2\n3,\n", {"line 3", "row 1", "'y'", "empty"});
-    check_refused("x,y\r\n\r\n1,2\r\n3,NaN\r\n", {"line 4", "'y'", "NaN"});
+    check_refused("x,y\r\n\r\n1,2\r\n\r\n3,4\r\n5,n.a.\r\n",
+                  {"line 6 (row 2)", "'y'", "'n.a.'", "--missing-values"});
     check_refused("x,y\n1,2\n1e999,4\n", {"line 3", "'x'", "infinite"});
-    check_refused("x,y\nNA,NA\n1,2\n3,4\n", {"line 2", "missing"});
     check_refused("x,y\nabout 1,2\n1,2\n3,4\n", {"line 2", "'about 1'"});
     check_refused("about 1,2\n1,2\n3,4\n", {"line 1", "'about 1'"});
-    check_refused(",2\n1,2\n3,4\n", {"line 1"});
-    check_refused("x\n1\n\"\"\n2\n", {"line 3", "empty"});
     check_refused("x,y\n1,2\n0x10,4\n5,6\n", {"line 3", "'0x10'"});
 }
 
@@ -138,8 +153,8 @@ TEST_CASE("a header that is one name short is R's only above row names") {
 }
 
 TEST_CASE("a line of delimiters is a row of missing cells, unless it pads the end") {
-    check_refused("x,y\n1,2\n,\n3,4\n", {"line 3", "row 1", "'x'", "empty"});
-    check_refused("x,y,z\n,\n1,2,3\n", {"line 2", "row 0", "empty"});
+    CHECK(gaps_in("x,y\n1,2\n,\n3,4\n") == "..--..");
+    CHECK(gaps_in("x,y,z\n,\n1,2,3\n") == "---...");
     const auto table =
         open_table(Input::from_bytes("t", "x,y\n1,a\n,\n,\n\n , \n3,b\n,\n\n,\n"), {});
     const TextColumn column = table->read({{}, 1}).text;
@@ -167,10 +182,32 @@ TEST_CASE("a stray quote cannot swallow rows") {
     CHECK_THROWS_AS(read("x,note\n0,z\n1,\"a\n2,b\n", {}, only_x), Failure);
 }
 
-TEST_CASE("text and ids never become features unasked") {
-    check_refused("name,x\nAda,1\nBo,2\n", {"'name'", "'Ada'", "--ignore-columns"});
-    check_refused("user_id,x\n907,1\n13,2\n", {"'user_id'", "--ignore-columns"});
-    check_refused(twelve_rows("n,x", 100, 1), {"'n'", "--columns"});
+TEST_CASE("gaps are read in any spelling, in the first row too") {
+    CHECK(gaps_in("x,y\nNA,NA\n1,\nnan,4\n?,5\n2,6\n") == "--.--.-...");
+    CHECK(gaps_in("x\n1\n\"\"\n2\n") == ".-.");
+    CHECK(gaps_in("k,x\na,\nb,1\n", with_header(1)) == ".-..");
+    CHECK(gaps_in("a,u,\nb,v,1\n", with_header(0)) == "..-...");
+}
+
+TEST_CASE("a column of numbers and gaps reaches the library as doubles") {
+    const auto reader = open_table(Input::from_bytes("t", "x;k\n1,5;a\nNA;b\n;a\n2,50;b\n"), {});
+    const Cells cells = reader->read({{{0}, {1}}, {}});
+    CHECK(cells.columns[0].source().type == EVENLY_SOURCE_FLOAT64);
+    CHECK(cells.columns[1].source().type == EVENLY_SOURCE_TEXT);
+}
+
+TEST_CASE("a code keeps its spelling, also where words come late") {
+    CHECK(spellings("x,k\n1,7\n2,007\n") == Names{"7", "007"});
+    CHECK(spellings("x,k\n1,9007199254740992001\n2,9007199254740992002\n").size() == 2);
+    CHECK(spellings("x,k\n1,2.10\n2,2.1\n3,V4\n4,2.10\n") == Names{"2.10", "2.1", "V4"});
+    CHECK(spellings("x;k\n1;2,10\n2;2,1\n3;V4\n") == Names{"2.10", "2.1", "V4"});
+    CHECK(spellings("x,k\n1,1E5\n2,+1\n", true) == Names{"1E5", "+1"});
+}
+
+TEST_CASE("text is a category, and an id is left out unless it is asked for") {
+    CHECK(read("name,x,day\nAda,1,2020-01-01\nBo,2,2020-01-02\n").kinds == "cnt");
+    CHECK(read("user_id,x\n907,1\n13,2\n").names == Names{"x"});
+    CHECK(read(twelve_rows("n,x", 100, 1)).warnings.at(0).find("--numbers") != std::string::npos);
     CHECK(read(twelve_rows("n,x", 100, 3)).warnings.size() == 1);
     CHECK(read(twelve_rows("grid,x", 5, 0)).warnings.empty());
     CHECK(read(twelve_rows("n,x", 100, 1), {}, {{"n"}, {}, {}}).values.back() == 111);
@@ -197,7 +234,7 @@ TEST_CASE("files that hold no table, or pass a limit, say so") {
     check_refused(std::string(max_record_bytes + 1, '1'), {"limit", "16 MiB"});
     std::string wide = "1.5";
     for (int i = 0; i < EVENLY_MAX_COLUMNS; ++i) wide += ",2";
-    check_refused(wide, {"65537 columns", "limit"});
+    check_refused(wide, {"65537", "65536"});
 }
 
 TEST_CASE("text for a terminal keeps its letters and loses its control codes") {

@@ -11,6 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size % 5 < 2) format.decimal = ",."[size % 5];
     if (size % 7 < 3) format.delimiter = ",; "[size % 7];
     if (size % 3 == 0) format.expected_names = {"x"};
+    if (size % 11 < 4) format.missing_values = {"-9999", "x"};
     read_table(Input::from_bytes("fuzz.csv", bytes), format, true);
     return 0;
 }

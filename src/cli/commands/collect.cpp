@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace evenly::cli {
 namespace {
@@ -15,45 +14,55 @@ constexpr std::chrono::seconds time_between_saves(10);
 
 bool passes_rows(Job &job) { return job.arguments.has("-o") && job.output().is_standard_output(); }
 
+Output *rows_output(Job &job) {
+    if (passes_rows(job)) return &job.output();
+    return job.arguments.has("--rows") ? &job.output("--rows") : nullptr;
+}
+
+// Whether a row leaves the program as soon as it is kept.
+bool streams_rows(Job &job) {
+    const Output *output = rows_output(job);
+    return !job.arguments.has("--keep") && output != nullptr && output->is_stream() &&
+           !is_parquet(*output);
+}
+
 // Does what the decisions say: passes rows on, fills the reservoir, and notes what to write.
 class Keeper {
   public:
-    Keeper(Job &job, const Table &table)
-        : job_(job), table_(table), in_slots_(job.arguments.has("--keep")),
-          writes_numbers_(job.arguments.has("-o") && !passes_rows(job)),
-          rows_(passes_rows(job)              ? &job.output()
-                : job.arguments.has("--rows") ? &job.output("--rows")
-                                              : nullptr) {}
+    Keeper(Job &job, const TableReader &reader)
+        : job_(job), in_slots_(job.arguments.has("--keep")),
+          writes_numbers_(job.arguments.has("-o") && !passes_rows(job)) {
+        if (Output *output = rows_output(job))
+            rows_ = std::make_unique<RowWriter>(job.arguments, reader, *output);
+    }
 
     // Whether everything kept so far has left the program, so that a saved state loses nothing.
     bool holds_nothing() const {
-        return !in_slots_ && !writes_numbers_ && rows_->is_stream() &&
-               !job_.arguments.has("--probabilities");
+        return streams_rows(job_) && !writes_numbers_ && !job_.arguments.has("--probabilities");
     }
 
-    bool shows_rows() const { return rows_ != nullptr && rows_->is_standard_output(); }
+    bool shows_rows() const { return rows_ && rows_->output().is_standard_output(); }
 
     void take(const std::vector<evenly_decision> &decisions, int64_t first_row) {
-        if (rows_ != nullptr && !std::exchange(started_, true))
-            rows_->write(kept_text(job_.arguments, table_.header_line()));
         for (size_t i = 0; i < decisions.size(); ++i) {
             const evenly_decision &decision = decisions[i];
             if (decision.keep == 0) continue;
-            if (rows_ != nullptr && in_slots_) {
+            if (rows_ && in_slots_) {
                 slots_.resize(std::max<size_t>(slots_.size(), decision.slot + 1));
-                slots_[decision.slot] = kept_text(job_.arguments, table_.row_line(i));
-            } else if (rows_ != nullptr) {
-                rows_->write(kept_text(job_.arguments, table_.row_line(i)));
+                slots_[decision.slot] = rows_->take(i);
+            } else if (rows_) {
+                rows_->write(rows_->take(i));
             }
             if (in_slots_ || holds_nothing()) continue;
             numbers_.push_back(first_row + i);
             probabilities_.push_back(decision.probability);
         }
-        if (rows_ != nullptr && rows_->is_stream()) rows_->flush();
+        if (rows_ && rows_->output().is_stream()) rows_->output().flush();
     }
 
     void finish(const Collector &collector) {
         if (in_slots_) read_reservoir(collector);
+        if (rows_) rows_->finish();
         if (writes_numbers_) write_values(job_.output(), "row", numbers_);
         if (job_.arguments.has("--probabilities"))
             write_values(job_.output("--probabilities"), "probability", probabilities_);
@@ -71,17 +80,15 @@ class Keeper {
         for (const size_t slot : order) {
             numbers_.push_back(numbers[slot]);
             probabilities_.push_back(held.probabilities[slot]);
-            if (rows_ != nullptr) rows_->write(slots_[slot]);
+            if (rows_) rows_->write(std::move(slots_[slot]));
         }
     }
 
     Job &job_;
-    const Table &table_;
     bool in_slots_;
     bool writes_numbers_;
-    Output *rows_;
-    bool started_ = false;
-    Names slots_;
+    std::unique_ptr<RowWriter> rows_;
+    std::vector<RowWriter::Row> slots_;
     std::vector<int64_t> numbers_;
     std::vector<double> probabilities_;
 };
@@ -116,21 +123,22 @@ void refit(Job &job, Collector &collector) {
     }
 }
 
+// Batches end where rounds do, and fits run only there, so timing cannot change a decision.
+int64_t rest_of_round(int64_t seen) { return EVENLY_COLLECT_ROUND - seen % EVENLY_COLLECT_ROUND; }
+
+// The stream has its first batch.
 void collect(Job &job, Collector &collector, RowStream &stream) {
-    Keeper keeper(job, stream.table());
+    Keeper keeper(job, stream.reader());
     std::optional<int64_t> first_drift;
     auto last_save = std::chrono::steady_clock::now();
-    // Batches end where rounds do, and fits run only there, so timing cannot change a decision.
-    for (int64_t seen = collector.info().rows;
-         stream.next(EVENLY_COLLECT_ROUND - seen % EVENLY_COLLECT_ROUND);) {
+    int64_t seen = collector.info().rows;
+    do {
         const Dataset &batch = stream.batch();
-        const std::vector<evenly_decision> decisions = batch.blame(
-            [&] {
-                return collector.offer(batch.rows, batch.labels.empty()
-                                                       ? Labels()
-                                                       : Labels::from_class_numbers(batch.labels));
-            },
-            stream.first_row());
+        const std::vector<evenly_decision> decisions = batch.blame([&] {
+            return collector.offer(batch.rows, batch.labels.empty()
+                                                   ? Labels()
+                                                   : Labels::from_class_numbers(batch.labels));
+        });
         keeper.take(decisions, seen);
         if (!first_drift && (first_drift = find_drift(decisions, seen))) {
             job.summary.add({"first_drift_row", ""}, *first_drift);
@@ -149,7 +157,7 @@ void collect(Job &job, Collector &collector, RowStream &stream) {
             job.output("--state").commit();
             last_save = now;
         }
-    }
+    } while (stream.next(rest_of_round(seen)));
     keeper.finish(collector);
 }
 
@@ -166,9 +174,9 @@ void run_collect(Job &job) {
                          "--keep and --state, write the numbers to a file");
 
     CollectorStart start(job);
-    RowStream stream(job, start.model());
-    Collector &collector =
-        start.begin(stream.table().heading.file, stream.columns(), stream.classes());
+    RowStream stream(job, start.model(), start.columns());
+    stream.start(rest_of_round(start.rows()), !streams_rows(job));
+    Collector &collector = start.begin(stream.batch());
     collect(job, collector, stream);
 
     const evenly_collector_info info = collector.info();

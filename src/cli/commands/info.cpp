@@ -1,3 +1,4 @@
+#include "data/features.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
 
@@ -9,14 +10,20 @@ namespace {
 SummaryTable column_table(const Model &model) {
     const Choices uses = {{"used", EVENLY_COLUMN_USED},
                           {"constant", EVENLY_COLUMN_CONSTANT},
-                          {"dependent", EVENLY_COLUMN_DEPENDENT}};
+                          {"dependent", EVENLY_COLUMN_DEPENDENT},
+                          {"levels", EVENLY_COLUMN_LEVELS}};
     SummaryTable table = {{"features", "Columns"},
-                          {{"name", "column"}, {"use", "use"}, {"step", "dequantising step"}},
+                          {{"name", "column"},
+                           {"kind", "kind"},
+                           {"has_gaps", "gaps"},
+                           {"use", "use"},
+                           {"step", "dequantising step"}},
                           {}};
     table.shown_rows = 20;
     for (int32_t i = 0; i < model.info().columns; ++i) {
         const evenly_column_info column = model.column(i);
         table.rows.push_back({column.name != nullptr ? column.name : concat(i),
+                              kind_name(column.kind), column.has_gaps != 0,
                               choice_name(uses, column.use),
                               column.step > 0 ? column.step : std::nan("")});
     }

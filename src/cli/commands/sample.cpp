@@ -23,12 +23,11 @@ Labels labels_to_draw(const Arguments &arguments, const Model &model, int64_t co
 void run_sample(Job &job) {
     const int64_t count = parse_integer("--count", job.arguments.text("--count"), 1, INT32_MAX);
     const Model model = load_model(job, "MODEL");
-    const Names names = coordinate_names(model);
     const std::vector<double> coordinates =
         model.sample(count, labels_to_draw(job.arguments, model, count), job.seed());
     job.summary.add({"rows", "rows"}, count);
     summarise_model(job.summary, model);
-    write_table(job.output(), names, coordinates);
+    write_table(job.output(), coordinate_names(model), coordinates);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "models/outside.hpp"
 #include "selection/draws.hpp"
 #include "selection/kept_rows.hpp"
+#include "selection/quotas.hpp"
 #include "selection/selected.hpp"
 
 #include <algorithm>
@@ -32,16 +33,17 @@ void write_explanation(Output &output, const std::vector<KeptRow> &kept, bool la
     for (size_t k = 1; k <= kept[0].unusual.size(); ++k)
         for (const char *name : {"column_", "value_", "deviations_"})
             heads.push_back(concat(name, k));
-    output.write(csv_line(heads));
+    std::vector<Names> lines;
     for (const KeptRow &row : kept) {
         Names cells = {concat(row.number), concat(row.order), exact(row.stands_for),
                        exact(row.rarity)};
         if (labelled) cells.push_back(row.class_name);
         for (const UnusualValue &unusual : row.unusual)
             cells.insert(cells.end(),
-                         {unusual.column, exact(unusual.value), rounded(unusual.deviations)});
-        output.write(csv_line(cells));
+                         {unusual.column, unusual.value.exactly(), rounded(unusual.deviations)});
+        lines.push_back(std::move(cells));
     }
+    write_cells(output, heads, lines);
 }
 
 JobOptions options_from_flags(const Job &job) {
@@ -111,6 +113,7 @@ void check_flags(const Arguments &arguments) {
         arguments.refuse(
             Names{"--distance", "--have", "--have-labels", "--priority", "--explain", "--in-order"},
             when);
+        arguments.refuse(FlagGroup{"", quota_flags()}, when);
     }
     if (!arguments.has("--rows")) arguments.refuse(Names{"--verbatim"}, "without --rows");
     arguments.require_any_of(
@@ -129,7 +132,7 @@ void run_select(Job &job) {
     Dataset data;
     Selection choice = choose(job, keep, data);
     summarise_kept(job.summary, choice, data);
-    job.summary.add({"kept", "kept"}, keep);
+    job.summary.add({"kept", "kept"}, static_cast<int64_t>(choice.rows.size()));
     if (arguments.has("-o")) write_values(job.output(), "row", choice.rows);
     if (arguments.has("--all-probabilities"))
         write_values(job.output("--all-probabilities"), "probability", choice.probabilities);
@@ -164,6 +167,7 @@ Command select_command() {
          {"--weights", "FILE[:COLUMN]", "Use these in place of DATA and a model", Takes::column}},
         EVENLY_JOB_SELECT);
     for (const Flag &flag : selection_input_flags()) groups[1].flags.push_back(flag);
+    for (const Flag &flag : quota_flags()) groups[1].flags.push_back(flag);
     return {"select",
             "Choose rows to label or keep, so that they cover the data, rare parts included",
             groups, run_select};

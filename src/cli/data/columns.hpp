@@ -1,4 +1,4 @@
-// Which columns of a file are the features.
+// Which columns of a file to read, and as what. The library says which column a name means.
 #pragma once
 
 #include "files/table.hpp"
@@ -10,20 +10,33 @@ struct ColumnRequest {
     Names wanted;
     Names ignored;
     std::optional<std::string> label;
+    std::vector<Role> kinds = {};
+    Names missing_values = {};
+    Names consulted = {}; // to be read even if they are no features
 };
 
-// By exact name, then in any letter case, then by number.
+// How a file's cells become the library's table.
+struct ColumnPlan {
+    std::string file;
+    ColumnChoice selection;
+    // The table has a source for each of the file's columns, read or not. They stand in the file's
+    // order, except that those of --columns stand in the order listed.
+    Columns order;
+    Names names;                // of those sources; empty if the file has none
+    std::vector<int32_t> kinds; // of those sources
+    TableOptions options;
+
+    // What the table calls one of the file's columns.
+    std::string title(size_t column) const;
+};
+
 size_t find_column(const Heading &heading, const std::string &name, std::string_view flag);
 
 // All but an index.
 Columns usual_columns(const Heading &heading);
 
-// Fails on a column of text, and where the file does not match `known`, which may be null.
-ColumnChoice choose_columns(const Heading &heading, const ColumnRequest &request,
-                            const ColumnSet *known, Names &warnings);
-
-// Fails on a feature that is plainly an id, and warns of one that may be an id or a label.
-void check_for_ids(const Heading &heading, const Columns &features, const Matrix &rows,
-                   Names &warnings);
+// Fails where the file does not match `known`, which may be null.
+ColumnPlan plan_columns(const Heading &heading, const ColumnRequest &request,
+                        const ColumnSet *known, Names &warnings);
 
 } // namespace evenly::cli

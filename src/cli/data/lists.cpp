@@ -1,9 +1,8 @@
 #include "data/lists.hpp"
 
-#include "data/columns.hpp"
+#include "data/features.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <unistd.h>
 
 namespace evenly::cli {
@@ -16,7 +15,7 @@ const Choices delimiters = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {
 const Choices decimal_marks = {{"point", '.'}, {"comma", ','}, {".", '.'}, {",", ','}};
 
 struct List {
-    std::unique_ptr<Table> table;
+    std::unique_ptr<TableReader> table;
     size_t column = 0;
 };
 
@@ -34,20 +33,22 @@ List open_list(Job &job, const std::string &flag) {
     const Columns usable = usual_columns(heading);
     list.column = usable[0];
     if (usable.size() == 1) return list;
-    throw Failure(concat(heading.file, " has ", heading.width, " columns, but ", flag,
-                         " takes one value a row; choose a column, as in ", flag, " ", place.file,
-                         ":", heading.title(heading.width - 1),
-                         heading.width == 2 && heading.names.empty() && !heading.is_array
-                             ? ", or give --decimal comma if each row is one number"
-                             : ""));
+    throw Failure(
+        concat(heading.file, " has ", heading.width, " columns, but ", flag,
+               " takes one value a row; choose a column, as in ", flag, " ", place.file, ":",
+               heading.title(heading.width - 1),
+               heading.width == 2 && heading.names.empty() && heading.format == Format::text
+                   ? ", or give --decimal comma if each row is one number"
+                   : ""));
 }
 
 void check_count(const Heading &heading, int64_t rows, const std::optional<RowCount> &expected) {
     if (!expected || rows == expected->rows) return;
     const bool has_header = !heading.names.empty();
-    const char *hint = heading.is_array || rows != expected->rows + (has_header ? -1 : 1) ? ""
-                       : has_header ? ". If its first line is a value, give --list-header none"
-                                    : ". If its first line is a header, give --list-header 1";
+    const char *hint =
+        heading.format != Format::text || rows != expected->rows + (has_header ? -1 : 1) ? ""
+        : has_header ? ". If its first line is a value, give --list-header none"
+                     : ". If its first line is a header, give --list-header 1";
     throw Failure(concat(heading.file, " has ", counted(rows, "row"), " but ", expected->file,
                          " has ", expected->rows, "; give one value for each row", hint));
 }
@@ -124,8 +125,8 @@ TextColumn read_label_list(Job &job, const std::string &flag,
     const Heading &heading = list.table->heading;
     TextColumn labels = list.table->read({{}, list.column}).text;
     job.summary.warn(list.table->warnings);
-    if (!heading.is_array && heading.names.empty() && !job.arguments.has("--list-header") &&
-        !heading.text_samples[list.column].empty())
+    if (heading.format == Format::text && heading.names.empty() &&
+        !job.arguments.has("--list-header") && !heading.text_samples[list.column].empty())
         settle_header(labels, expected, job.summary);
     check_count(heading, labels.codes.size(), expected);
     return labels;
@@ -134,18 +135,9 @@ TextColumn read_label_list(Job &job, const std::string &flag,
 std::vector<double> read_number_list(Job &job, const std::string &flag,
                                      const std::optional<RowCount> &expected) {
     const List list = open_list(job, flag);
-    const Heading &heading = list.table->heading;
-    const Matrix column = list.table->read({{list.column}, {}}).numbers;
+    std::vector<double> values = read_numbers(*list.table, list.column);
     job.summary.warn(list.table->warnings);
-    check_count(heading, column.rows, expected);
-    std::vector<double> values(column.rows);
-    for (int64_t row = 0; row < column.rows; ++row) {
-        values[row] = column.at(row, 0);
-        if (!std::isfinite(values[row]))
-            throw Failure(concat(heading.file, ", row ", row, " is ",
-                                 std::isnan(values[row]) ? "NaN" : "infinite",
-                                 "; drop or impute it"));
-    }
+    check_count(list.table->heading, values.size(), expected);
     return values;
 }
 

@@ -159,6 +159,10 @@ MarkEvidence weigh_mark(char mark, const FirstRecords &sample, int64_t first_lin
 
 } // namespace
 
+bool TextFormat::is_marker(std::string_view cell) const {
+    return std::find(missing_values.begin(), missing_values.end(), cell) != missing_values.end();
+}
+
 FirstRecords sample_records(Input &input, const TextFormat &format, bool live) {
     const std::string_view mark = take_byte_order_mark(input);
     const int64_t header_line = format.header_line.value_or(0);
@@ -172,7 +176,10 @@ FirstRecords sample_records(Input &input, const TextFormat &format, bool live) {
         // A header of pandas' column numbers, such as 0,1,2, is told by the row below it.
         const bool may_be_header = records.size() == 1 && !format.header_line &&
                                    (records[0][0].empty() || records[0][0] == "0");
-        if (is_final ||
+        const bool has_text_rows = trial.regular_rows >= 3 &&
+                                   records.back().line > header_line + 1 &&
+                                   (trial.sample.width > 1 || format.header_line);
+        if (is_final || has_text_rows ||
             (trial.number_cells > 0 && records.back().line > header_line && !may_be_header))
             return std::move(trial.sample);
         input.fill();

@@ -15,6 +15,9 @@ struct TextFormat {
     std::optional<int64_t> header_line; // from 1, or 0 for no header
     std::string header_flag = "--header";
     Names expected_names; // a line that holds one of these is the header
+    Names missing_values; // a cell that holds one of these is no name and no unit
+
+    bool is_marker(std::string_view cell) const;
 };
 
 struct FirstRecords {
@@ -24,7 +27,8 @@ struct FirstRecords {
     size_t width = 0;            // the usual number of cells
 };
 
-// Consumes only a byte-order mark. With `live`, it waits for no more than the first row of numbers.
+// Consumes only a byte-order mark. With `live`, it waits for no more than the first row of numbers,
+// or a header and two rows of text.
 FirstRecords sample_records(Input &input, const TextFormat &format, bool live);
 
 // The decimal mark of these columns, from the line given. Fails where both readings are plausible.

@@ -1,10 +1,12 @@
 #include "files/joined_table.hpp"
 
-#include "failure.hpp"
+#include "blame.hpp"
+#include "files/stack.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace evenly::cli {
 namespace {
@@ -64,28 +66,7 @@ Columns match_places(const Heading &wanted, const Heading &offered, Names &warni
     return places;
 }
 
-// Frees each block once it is copied.
-template <class T> Matrix stack_as(std::vector<Matrix> &blocks, int64_t rows, int64_t width) {
-    std::vector<T> values;
-    values.reserve(rows * width);
-    for (Matrix &block : blocks) {
-        for (int64_t row = 0; row < block.rows; ++row)
-            for (int64_t column = 0; column < width; ++column)
-                values.push_back(static_cast<T>(block.at(row, column)));
-        block = {};
-    }
-    return Matrix::own(std::move(values), rows, width);
-}
-
-Matrix stack(std::vector<Matrix> blocks, int64_t rows, int64_t width) {
-    if (blocks.size() == 1) return blocks[0];
-    const auto is_float = [](const Matrix &block) { return block.type == EVENLY_FLOAT32; };
-    return std::all_of(blocks.begin(), blocks.end(), is_float)
-               ? stack_as<float>(blocks, rows, width)
-               : stack_as<double>(blocks, rows, width);
-}
-
-class JoinedTable final : public Table {
+class JoinedTable final : public TableReader {
   public:
     JoinedTable(Names paths, TableOpener open, bool live)
         : paths_(std::move(paths)), open_(std::move(open)), live_(live) {
@@ -97,56 +78,65 @@ class JoinedTable final : public Table {
 
     // A live read stays within one file, which can then give the lines of all its rows.
     Cells read_some(const ColumnChoice &selection, int64_t limit) override {
-        std::vector<Matrix> blocks;
-        TextColumn text;
-        text.file = heading.file;
-        int64_t rows = 0;
-        while (rows < limit && !(live_ && rows > 0) && (!part_ended_ || open_next())) {
-            const Cells cells = part_->read_some(in_part(selection), limit - rows);
-            const int64_t count = cells.numbers.rows;
-            part_ended_ = live_ ? count == 0 : count < limit - rows;
+        std::vector<Cells> blocks;
+        Cells all;
+        all.text.file = heading.file;
+        while (all.rows < limit && !(live_ && all.rows > 0) && (!part_ended_ || open_next())) {
+            Cells cells = part_->read_some(in_part(selection), limit - all.rows);
+            part_ended_ = live_ ? cells.rows == 0 : cells.rows < limit - all.rows;
             take_warnings();
-            rows += count;
-            rows_read_ += count;
-            if (count > 0) blocks.push_back(cells.numbers);
-            text.append(cells.text);
-            if (rows_read_ == starts.back().row)
-                warnings.push_back(concat(part_->heading.file, " has no rows"));
+            part_rows_ += cells.rows;
+            if (part_rows_ == 0) warnings.push_back(concat(part_->heading.file, " has no rows"));
+            if (cells.rows == 0) continue;
+            all.text.append(cells.text);
+            all.origins.append(cells.origins, all.rows);
+            all.rows += cells.rows;
+            cells.text = {};
+            blocks.push_back(std::move(cells));
         }
-        return {stack(std::move(blocks), rows, selection.numbers.size()), std::move(text)};
+        all.columns = about(heading.file, [&] { return stack(std::move(blocks)); });
+        return all;
     }
 
     Line header_line() const override { return header_; }
 
     Line row_line(int64_t row) const override {
         Line line = part_->row_line(row);
-        if (!std::is_sorted(places_.begin(), places_.end())) {
-            Names cells;
-            line.cells.resize(heading.width);
-            for (const size_t place : places_) cells.push_back(std::move(line.cells[place]));
-            line.cells = std::move(cells);
-        }
+        rearrange(line.cells);
         line.change_delimiter(header_.delimiter);
         return line;
     }
 
+    RowValues row_values(int64_t row) const override {
+        RowValues values = part_->row_values(row);
+        rearrange(values.cells);
+        return values;
+    }
+
   private:
+    void rearrange(Names &cells) const {
+        if (std::is_sorted(places_.begin(), places_.end())) return;
+        Names own = std::exchange(cells, {});
+        own.resize(heading.width);
+        for (const size_t place : places_) cells.push_back(std::move(own[place]));
+    }
+
     bool open_next() {
-        if (starts.size() == paths_.size()) return false;
-        part_ = open_(paths_[starts.size()], model_.names);
+        if (opened_ == paths_.size()) return false;
+        part_ = open_(paths_[opened_], model_.names);
         part_ended_ = false;
         take_warnings();
         const Heading &own = part_->heading;
-        if (starts.empty()) model_ = own;
+        if (opened_++ == 0) model_ = own;
         const bool by_name = !model_.names.empty() && !own.names.empty();
         places_ = by_name ? match_names(model_, own) : match_places(model_, own, warnings);
         if (model_.names.empty() && !own.names.empty()) model_ = own;
-        starts.push_back({own.file, rows_read_});
+        part_rows_ = 0;
         return true;
     }
 
     ColumnChoice in_part(ColumnChoice selection) const {
-        for (size_t &column : selection.numbers) column = places_[column];
+        for (ChosenColumn &column : selection.columns) column.place = places_[column.place];
         if (selection.text) selection.text = places_[*selection.text];
         return selection;
     }
@@ -161,15 +151,16 @@ class JoinedTable final : public Table {
     bool live_;
     Heading model_; // of the first file with names, or else of the first
     Line header_;
-    std::unique_ptr<Table> part_;
+    std::unique_ptr<TableReader> part_;
     Columns places_; // of this table's columns in `part_`
     bool part_ended_ = false;
-    int64_t rows_read_ = 0;
+    int64_t part_rows_ = 0;
+    size_t opened_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Table> join_tables(const Names &paths, TableOpener open, bool live) {
+std::unique_ptr<TableReader> join_tables(const Names &paths, TableOpener open, bool live) {
     if (paths.size() == 1) return open(paths[0], {});
     return std::make_unique<JoinedTable>(paths, std::move(open), live);
 }

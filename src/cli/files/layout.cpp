@@ -42,12 +42,16 @@ class LayoutFinder {
             for (size_t i = 0; i < sample_.width; ++i) {
                 const bool is_number = resembles_number(record[i]);
                 has_number[i] = has_number[i] || is_number;
-                lead[i] += is_number ? 1 : past_top && !marks_missing(record[i]) ? -1 : 0;
+                lead[i] += is_number ? 1 : past_top && !is_mark(record[i]) ? -1 : 0;
             }
             past_top = true;
         }
         for (size_t i = 0; i < layout_.width; ++i)
             layout_.numeric.push_back(has_number[i] && lead[i] >= 0);
+    }
+
+    bool is_mark(std::string_view cell) const {
+        return marks_missing(cell) || format_.is_marker(cell);
     }
 
     bool has_numbers() const {
@@ -63,7 +67,7 @@ class LayoutFinder {
             else if (resembles_number(record[i]))
                 ++found.numbers;
             else
-                ++(marks_missing(record[i]) ? found.marks : found.words);
+                ++(is_mark(record[i]) ? found.marks : found.words);
         }
         return found;
     }
@@ -204,7 +208,7 @@ class LayoutFinder {
                                  counted(names.size(), "name"), " but the rows have ",
                                  layout_.width, " cells; name every column"));
         layout_.width = names.size();
-        layout_.numeric.resize(names.size(), true); // their missing values are refused one by one
+        layout_.numeric.resize(names.size(), true); // they are empty so far
         layout_.header = header;
         layout_.first_line = header.line + 1;
     }
@@ -216,7 +220,8 @@ class LayoutFinder {
             const Census found = census(record);
             const bool is_note = layout_.names.empty() && !spans_table(record);
             const bool is_units =
-                layout_.width > 1 && has_numbers() && found.numbers + found.marks == 0;
+                layout_.width > 1 && has_numbers() && found.numbers + found.marks == 0 &&
+                (found.words > 0 || (layout_.names.empty() && record.filled_size() < 2));
             if (!is_note && !is_units) return;
             layout_.first_line = record.line + 1;
         }

@@ -4,6 +4,7 @@
 #include "files/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace evenly::cli {
 namespace {
@@ -13,17 +14,24 @@ std::optional<int64_t> even_spacing(const Columns &columns) {
     const auto gap = [&columns](size_t i) {
         return static_cast<int64_t>(columns[i]) - static_cast<int64_t>(columns[i - 1]);
     };
-    if (columns.empty()) return {};
     for (size_t i = 2; i < columns.size(); ++i)
         if (gap(i) != gap(1)) return {};
     return columns.size() == 1 ? 1 : gap(1);
 }
 
-class NpyTable final : public Table {
+void refuse_nan(const Matrix &values, const Columns &places, const RowOrigins &origins) {
+    for (int64_t row = 0; row < values.rows; ++row)
+        for (int64_t column = 0; column < values.columns; ++column)
+            if (std::isnan(values.at(row, column)))
+                throw Failure(concat(origins.where(row), ", column ", places[column], " is NaN; ",
+                                     "drop or impute it, or give --missing-values nan"));
+}
+
+class NpyTable final : public TableReader {
   public:
     explicit NpyTable(Input input) : array_(parse_npy(input.name(), input.whole())) {
         heading.file = input.name();
-        heading.is_array = true;
+        heading.format = Format::array;
         heading.width = array_.columns;
         heading.text_samples.resize(heading.width);
         for (size_t column = 0; array_.holds_text() && column < heading.width; ++column)
@@ -33,9 +41,16 @@ class NpyTable final : public Table {
     Cells read_some(const ColumnChoice &selection, int64_t limit) override {
         first_ += count_;
         count_ = std::min(limit, array_.rows - first_);
-        Cells cells = {numbers(selection.numbers), {}};
-        cells.text.file = heading.file;
-        cells.text.unit = "row";
+        Cells cells = unlined_cells(first_, count_);
+        Columns places;
+        for (const ChosenColumn &column : selection.columns)
+            if (!needs_text(column)) places.push_back(column.place);
+        const Matrix values = numbers(places);
+        if (selection.refuses_nan && array_.kind == 'f') refuse_nan(values, places, cells.origins);
+        const std::vector<Column> columns = columns_of(values);
+        auto next = columns.begin();
+        for (const ChosenColumn &column : selection.columns)
+            cells.columns.push_back(needs_text(column) ? text(column.place) : *next++);
         for (int64_t row = first_; selection.text && row < first_ + count_; ++row)
             cells.text.add(array_.label(row, *selection.text), row);
         return cells;
@@ -43,17 +58,31 @@ class NpyTable final : public Table {
 
     Line header_line() const override { return Line::none(); }
 
-    Line row_line(int64_t row) const override {
-        Names values;
+    Line row_line(int64_t row) const override { return Line::of_values(row_values(row).cells); }
+
+    RowValues row_values(int64_t row) const override {
+        RowValues values;
         for (int64_t column = 0; column < array_.columns; ++column)
-            values.push_back(array_.text(first_ + row, column));
-        return Line::of_values(values);
+            values.cells.push_back(array_.text(first_ + row, column));
+        return values;
     }
 
   private:
+    // A double does not hold every integer of 8 bytes.
+    bool needs_text(const ChosenColumn &column) const {
+        return array_.holds_text() ||
+               (column.is_spelled && array_.kind != 'f' && array_.item_bytes == 8);
+    }
+
+    Column text(size_t column) const {
+        TextColumn cells;
+        for (int64_t row = first_; row < first_ + count_; ++row)
+            cells.add(array_.text(row, column), row);
+        return std::move(cells).into_column();
+    }
+
     Matrix numbers(const Columns &columns) const {
-        if (array_.holds_text() && !columns.empty())
-            throw Failure(concat(heading.file, " holds text; save array.astype(float)"));
+        if (columns.empty()) return {};
         const auto spacing = even_spacing(columns);
         if (array_.kind != 'f' || array_.item_bytes == 2 || array_.swapped || !spacing) {
             const bool fits_float = array_.item_bytes <= (array_.kind == 'f' ? 4 : 2);
@@ -84,7 +113,7 @@ class NpyTable final : public Table {
 
 } // namespace
 
-std::unique_ptr<Table> open_npy_table(Input input) {
+std::unique_ptr<TableReader> open_npy_table(Input input) {
     return std::make_unique<NpyTable>(std::move(input));
 }
 

@@ -73,6 +73,13 @@ bool is_plain_integer(std::string_view cell) {
     return !cell.empty() && leading_digits(cell) == cell.size();
 }
 
+bool may_be_code(std::string_view cell) {
+    constexpr size_t exact_digits = 15;
+    const bool is_padded =
+        cell.size() > 1 && cell[0] == '0' && leading_digits(cell.substr(1, 1)) > 0;
+    return is_padded || (cell.size() > exact_digits && is_plain_integer(cell));
+}
+
 bool marks_missing(std::string_view cell) {
     constexpr std::array<std::string_view, 9> spellings = {"",     "na",   "n/a",  "#n/a", "nan",
                                                            "null", "none", "<na>", "?"};

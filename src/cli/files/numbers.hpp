@@ -19,6 +19,8 @@ std::optional<double> parse_number(std::string_view cell, NumberStyle style = {}
 bool resembles_number(std::string_view cell);
 // Digits alone, with or without a minus sign.
 bool is_plain_integer(std::string_view cell);
+// Digits that a double does not give back, such as 007 or an id of 19.
+bool may_be_code(std::string_view cell);
 // Empty, or one of the usual spellings of "no value".
 bool marks_missing(std::string_view cell);
 

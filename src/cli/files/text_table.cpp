@@ -1,11 +1,13 @@
 // CSV and its relatives as a table.
 #include "failure.hpp"
+#include "files/column_builder.hpp"
 #include "files/header_width.hpp"
 #include "files/row_reader.hpp"
 #include "files/table.hpp"
 #include "files/totals.hpp"
 
 #include <cmath>
+#include <functional>
 
 namespace evenly::cli {
 namespace {
@@ -26,14 +28,14 @@ void check_bare_pairs(const std::string &file, const FirstRecords &sample, Names
     warnings.push_back(message + ". They were read as two");
 }
 
-class TextTable final : public Table {
+class TextTable final : public TableReader {
   public:
     TextTable(Input &input, TextFormat format, bool live)
         : format_(std::move(format)), live_(live), sample_(sample_records(input, format_, live)) {
         widen_r_header(input.name(), sample_, format_, warnings);
         layout_ = find_layout(input.name(), sample_, format_);
         refuse_names_above_one_cell(input.name(), sample_, layout_, format_);
-        heading = {input.name(), false, layout_.width, layout_.names, Names(layout_.width)};
+        heading = {input.name(), Format::text, layout_.width, layout_.names, Names(layout_.width)};
         warnings.insert(warnings.end(), layout_.warnings.begin(), layout_.warnings.end());
         if (sample_.delimiter == ',' && layout_.names.empty() && !format_.delimiter &&
             !format_.decimal)
@@ -47,24 +49,41 @@ class TextTable final : public Table {
     }
 
     Cells read_some(const ColumnChoice &selection, int64_t limit) override {
-        if (rows_read_ == 0)
-            style_ = find_number_style(heading.file, sample_, layout_.first_line, selection.numbers,
-                                       format_, warnings);
-        totals_.resize(selection.numbers.size());
+        if (rows_read_ == 0) find_style(selection);
+        const size_t width = selection.columns.size();
+        totals_.resize(width);
+        std::vector<ColumnBuilder> builders;
+        builders.reserve(width);
+        for (const ChosenColumn &column : selection.columns)
+            builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place]);
         std::vector<double> values;
-        TextColumn text;
-        text.file = heading.file;
+        Cells cells;
+        cells.text.file = heading.file;
         batch_.clear();
-        int64_t rows = 0;
-        for (; rows < limit && next_row(!live_ || rows == 0); ++rows) {
-            for (size_t i = 0; i < totals_.size(); ++i) {
-                values.push_back(number(selection.numbers[i]));
-                totals_[i].add(values.back());
+        int64_t &rows = cells.rows;
+        const auto may_wait = [&] {
+            return !live_ || rows == 0 ||
+                   (selection.waits && std::any_of(builders.begin(), builders.end(),
+                                                   std::mem_fn(&ColumnBuilder::has_words)));
+        };
+        for (; rows < limit && next_row(may_wait()); ++rows) {
+            for (size_t i = 0; i < width; ++i) {
+                values.push_back(builders[i].add(record_[selection.columns[i].place]));
+                totals_[i].add(std::isfinite(values.back()) ? values.back() : 0);
             }
-            if (selection.text) text.add(label(*selection.text), record_.line);
+            if (selection.text) cells.text.add(value(record_, *selection.text), record_.line);
+            cells.origins.add(rows, heading.file, rows_read_ - 1, record_.line);
+            if (rows_read_ == 1) refuse_second_header(selection);
             if (live_) batch_.push_back(record_);
         }
-        return {Matrix::own(std::move(values), rows, selection.numbers.size()), std::move(text)};
+        cells.columns = columns_of(Matrix::own(std::move(values), rows, width));
+        for (size_t i = 0; i < width; ++i) {
+            const ChosenColumn &column = selection.columns[i];
+            if (const auto cell = builders[i].misstyled(); cell && !column.is_spelled)
+                refuse_style(cells.origins.where(cell->second), column.place, cell->first);
+            cells.columns[i] = std::move(builders[i]).finish(cells.columns[i]);
+        }
+        return cells;
     }
 
     Line header_line() const override {
@@ -76,7 +95,22 @@ class TextTable final : public Table {
 
     Line row_line(int64_t row) const override { return as_written(batch_[row]); }
 
+    RowValues row_values(int64_t row) const override {
+        RowValues values;
+        for (size_t column = 0; column < layout_.width; ++column)
+            values.cells.push_back(value(batch_[row], column));
+        return values;
+    }
+
   private:
+    void find_style(const ColumnChoice &selection) {
+        Columns measured;
+        for (const ChosenColumn &column : selection.columns)
+            if (!column.is_spelled) measured.push_back(column.place);
+        style_ = find_number_style(heading.file, sample_, layout_.first_line, measured, format_,
+                                   warnings);
+    }
+
     Line as_written(const Record &record) const {
         return {split_as_written(record.written, sample_.delimiter), sample_.delimiter,
                 std::string(record.line_end)};
@@ -127,47 +161,50 @@ class TextTable final : public Table {
                              quote(record_[0]), ". Mend or remove the line, or give --delimiter"));
     }
 
-    double number(size_t column) const {
-        const auto value = parse_number(record_[column], style_);
-        if (!value || !std::isfinite(*value)) refuse_cell(column, value);
-        return *value;
-    }
-
     // With a decimal comma, 1,10 is the label 1.10.
-    std::string label(size_t column) const {
-        std::string cell(record_.verbatim(column));
+    std::string value(const Record &record, size_t column) const {
+        std::string cell(record.verbatim(column));
         if (layout_.numeric[column] && (style_.decimal == ',' || sample_.delimiter != ',') &&
             cell.find(',') != std::string_view::npos)
-            if (const auto value = parse_number(cell, {format_.decimal.value_or(','), true})) {
+            if (const auto number = parse_number(cell, {format_.decimal.value_or(','), true})) {
                 std::replace(cell.begin(), cell.end(), ',', '.');
-                if (parse_number(cell) != value) cell = exact(*value); // it had groups of digits
+                if (parse_number(cell) != number) cell = exact(*number); // it had groups of digits
             }
         return cell;
     }
 
-    [[noreturn]] void refuse_cell(size_t column, std::optional<double> value) const {
-        const std::string_view cell = record_[column];
-        const std::string place =
-            concat(heading.file, ", line ", record_.line, " (row ", rows_read_ - 1, "), column ",
-                   quote(heading.title(column)));
-        const char *remedy = "; drop or impute it, or leave the column out with --ignore-columns";
-        if (cell.empty()) throw Failure(concat(place, " is empty", remedy));
-        if (value)
-            throw Failure(concat(place, std::isnan(*value) ? " is NaN" : " is infinite", remedy));
-        if (marks_missing(cell)) throw Failure(concat(place, " is missing: ", quote(cell), remedy));
+    [[noreturn]] void refuse_style(const std::string &place, size_t column,
+                                   const std::string &cell) const {
+        throw Failure(
+            concat(place, ", column ", quote(heading.title(column)), ": ", quote(cell),
+                   " is not a number with a decimal ", style_.decimal == '.' ? "point" : "comma",
+                   style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
+                   parse_number(cell, {'.', true}) ? "point" : "comma",
+                   ", and write the whole file that way, or name it in --categories"));
+    }
 
-        const std::string problem = concat(place, ": ", quote(cell), " is not a number");
-        if (resembles_number(cell))
-            throw Failure(
-                concat(problem, " with a decimal ", style_.decimal == '.' ? "point" : "comma",
-                       style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
-                       parse_number(cell, {'.', true}) ? "point" : "comma",
-                       ", and write the whole file that way"));
-        if (rows_read_ > 1 || format_.header_line)
-            throw Failure(
-                concat(problem, "; correct it, or leave the column out with --ignore-columns"));
-        throw Failure(concat(problem, "; correct it. If the header takes several lines, give ",
-                             format_.header_flag, " with the line of the names"));
+    // Such as a line of units: it has a word above each column of numbers.
+    void refuse_second_header(const ColumnChoice &selection) const {
+        std::optional<size_t> first;
+        for (const ChosenColumn &column : selection.columns) {
+            const std::string_view cell = record_[column.place];
+            if (!layout_.numeric[column.place] || column.is_spelled) continue;
+            if (resembles_number(cell) || format_.is_marker(cell)) return;
+            if (!first && !marks_missing(cell) && !recurs(column.place)) first = column.place;
+        }
+        if (!first || format_.header_line) return;
+        throw Failure(
+            concat(heading.file, ", line ", record_.line, " (row 0), column ",
+                   quote(heading.title(*first)), ": ", quote(record_[*first]),
+                   " is not a number; correct it. If the header takes several lines, give ",
+                   format_.header_flag, " with the line of the names"));
+    }
+
+    bool recurs(size_t column) const {
+        return std::any_of(sample_.records.begin(), sample_.records.end(),
+                           [&](const Record &below) {
+                               return below.line > record_.line && below[column] == record_[column];
+                           });
     }
 
     TextFormat format_;
@@ -186,7 +223,7 @@ class TextTable final : public Table {
 
 } // namespace
 
-std::unique_ptr<Table> open_text_table(Input input, const TextFormat &format, bool live) {
+std::unique_ptr<TableReader> open_text_table(Input input, const TextFormat &format, bool live) {
     return std::make_unique<TextTable>(input, format, live);
 }
 

@@ -14,7 +14,7 @@ void summarise_model(Summary &summary, const Model &model, bool in_detail) {
     summary.add({"reducer", "reducer"}, word_for("reducer", info.reducer));
     summary.add({"dimensions", "dimensions"}, int64_t{info.dimensions});
     summary.add(particular("scaling"), word_for("scaling", info.scaling));
-    const Names densities = {"flow", "gaussian", "mixture", "none"};
+    const Names densities = {"flow", "gaussian", "mixture", "none", "levels"};
     summary.add(particular("density"), densities.at(info.density));
     summary.add(particular("layers"), int64_t{info.layers});
     summary.add(particular("hidden"), int64_t{info.hidden});

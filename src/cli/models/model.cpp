@@ -54,6 +54,8 @@ Schema schema_of(const Model &model) { return {model.columns(), model.classes()}
 
 Names coordinate_names(const Model &model) {
     const evenly_model_info &info = model.info();
+    if (info.density == EVENLY_DENSITY_LEVELS)
+        throw Failure("the model has no coordinates, as it holds only categories, times and gaps");
     if (info.dimensions == 0)
         throw Failure(
             "the model has no coordinates, as all the rows that it was fitted to are equal");

@@ -5,7 +5,8 @@
 namespace evenly::cli {
 
 const Flag optional_data_flag = {
-    "DATA", "", "Files of .npy, CSV or TSV, with one row for each observation, or -", Takes::table};
+    "DATA", "", "Files of CSV, TSV, .npy or Parquet, with one row for each observation, or -",
+    Takes::table};
 const Flag log_densities_flag = {"--log-densities", "FILE[:COLUMN]",
                                  "Use these in place of DATA and a model", Takes::column};
 
@@ -14,7 +15,8 @@ Outside read_outside(Job &job, const std::string &flag) {
     const std::string when = concat("with ", flag);
     refuse_topic(arguments, fitting_topics, when);
     arguments.refuse(Names{"--model", "--save-model", "--kernels", "--label-column", "--columns",
-                           "--ignore-columns", "--header"},
+                           "--ignore-columns", "--categories", "--numbers", "--times",
+                           "--missing-values", "--header"},
                      when);
     Outside outside;
     outside.values = read_number_list(job, flag, {});

@@ -29,6 +29,8 @@ Grid dependence(const Quarters &x, const Quarters &y) {
 } // namespace
 
 Distribution::Distribution(Values values) : sorted_(std::move(values)) {
+    const auto is_gap = [](double value) { return std::isnan(value); };
+    sorted_.erase(std::remove_if(sorted_.begin(), sorted_.end(), is_gap), sorted_.end());
     std::sort(sorted_.begin(), sorted_.end());
 }
 

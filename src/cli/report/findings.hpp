@@ -27,7 +27,7 @@ struct HeavyRow {
     std::string class_name;
     double weight;
     double log_density;
-    Values first_values;
+    Names first_values;
 };
 
 // A sample of the rows, in the one or two coordinates that the weights change most.

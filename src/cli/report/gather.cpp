@@ -3,6 +3,7 @@
 #include "models/options.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -44,6 +45,17 @@ std::vector<Values> by_dimension(const Values &points, size_t dimensions) {
     return lists;
 }
 
+// Drops each point that has a gap in one of the lists, and its weight if there are any.
+void drop_gaps(std::vector<Values> &lists, Values &weights) {
+    RowNumbers whole;
+    for (size_t i = 0; !lists.empty() && i < lists[0].size(); ++i)
+        if (std::none_of(lists.begin(), lists.end(),
+                         [i](const Values &list) { return std::isnan(list[i]); }))
+            whole.push_back(i);
+    for (Values &list : lists) list = taken(list, whole);
+    if (!weights.empty()) weights = taken(weights, whole);
+}
+
 // Samples of rows, and of the density itself, in a model's coordinates.
 class PointSampler {
   public:
@@ -70,7 +82,8 @@ class PointSampler {
         return by_dimension(points, dimensions_);
     }
 
-    // With the classes mixed as in `rows`. Empty if it would take too long.
+    // With the classes mixed as in `rows`. Empty if it would take too long, or if the model has
+    // levels.
     std::vector<Values> draw_like(const Dataset &data, const RowNumbers &rows) {
         const double cost = static_cast<double>(model_.info().parameters + 1) * dimensions_;
         if (dimensions_ == 0 || cost * least_drawn > drawing_budget) return {};
@@ -79,7 +92,12 @@ class PointSampler {
         std::vector<int32_t> labels(data.labels.empty() ? 0 : count);
         for (int32_t &label : labels) label = data.labels[rows[random_() % rows.size()]];
         const Labels classes = labels.empty() ? Labels() : Labels::from_class_numbers(labels);
-        return by_dimension(model_.sample(count, classes, random_()), dimensions_);
+        try {
+            return by_dimension(model_.sample(count, classes, random_()), dimensions_);
+        } catch (const Error &error) {
+            if (error.status() != EVENLY_UNSUPPORTED) throw;
+            return {};
+        }
     }
 
   private:
@@ -107,8 +125,14 @@ RowNumbers split_by_role(const Fit &fit, const Values &log_density, Evidence &ev
 
 Picture picture_of(const std::vector<Values> &coordinates, const Names &names, Values weights) {
     std::vector<std::pair<double, size_t>> by_change;
-    for (size_t k = 0; k < coordinates.size(); ++k)
-        by_change.emplace_back(-weighted_gap(coordinates[k], weights), k);
+    for (size_t k = 0; k < coordinates.size(); ++k) {
+        std::vector<Values> alone = {coordinates[k]};
+        Values own = weights;
+        drop_gaps(alone, own);
+        // A coordinate that many rows lack would leave them out of the picture.
+        const double shown = static_cast<double>(own.size()) / static_cast<double>(weights.size());
+        by_change.emplace_back(-shown * weighted_gap(alone[0], own), k);
+    }
     std::sort(by_change.begin(), by_change.end());
     by_change.resize(std::min<size_t>(by_change.size(), 2));
     if (by_change.size() == 2 && by_change[0].second > by_change[1].second)
@@ -119,7 +143,8 @@ Picture picture_of(const std::vector<Values> &coordinates, const Names &names, V
         picture.numbers.push_back(k);
         picture.coordinates.push_back(coordinates[k]);
     }
-    return picture;
+    drop_gaps(picture.coordinates, picture.weights);
+    return picture.weights.empty() ? Picture() : picture;
 }
 
 // `given_class` is log p(x|y), and `marginal` log p(x).
@@ -159,9 +184,9 @@ void list_heaviest(const Dataset &data, const Values &log_density, Findings &fin
             findings.first_columns.push_back(data.column_name(j));
     for (const int64_t row :
          heaviest(findings.weights, std::min(data.rows.rows, most_heaviest), log_density)) {
-        Values values;
+        Names values;
         for (size_t j = 0; j < findings.first_columns.size(); ++j)
-            values.push_back(data.rows.at(row, j));
+            values.push_back(data.feature(row, j).for_a_person());
         findings.heaviest.push_back(
             {row, data.class_name(row), findings.weights[row], log_density[row], values});
     }
@@ -191,6 +216,7 @@ void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
         evidence.compared = {
             Distribution(score(job, model, *compared, false)),
             distributions(sampler.coordinates(*compared, sampler.pick(all_rows(*compared))))};
+    evidence.has_levels = model.info().density == EVENLY_DENSITY_LEVELS;
     findings.judgement = judge(evidence, names);
 }
 
@@ -220,6 +246,8 @@ Kept gather_kept(const Job &job, const Modelled &modelled, const Selector &selec
         const std::vector<Values> all = sampler.coordinates(modelled.data, rows);
         std::vector<Values> some;
         for (const size_t number : picture.numbers) some.push_back(all[number]);
+        Values no_weights;
+        drop_gaps(some, no_weights);
         return some;
     };
     const RowNumbers shown = sampler.pick(selected.selection().rows, most_dots);

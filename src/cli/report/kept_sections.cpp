@@ -27,7 +27,7 @@ Html facts(const Kept &kept) {
 }
 
 Html places(const Kept &kept, const Picture &picture) {
-    if (picture.coordinates.empty()) return {};
+    if (picture.coordinates.empty() || kept.coordinates[0].empty()) return {};
     std::string caption = "Rows beyond an edge are drawn at that edge.";
     if (picture.coordinates.size() == 2)
         caption += " Grey shows all rows, in the two coordinates that are least even.";
@@ -51,8 +51,8 @@ Html rarest(std::vector<KeptRow> rows) {
     for (const KeptRow &row : rows) {
         std::string unusual;
         for (const UnusualValue &one : row.unusual)
-            unusual += concat(unusual.empty() ? "" : "; ", one.column, " = ", rounded(one.value),
-                              " (", rounded(one.deviations), ")");
+            unusual += concat(unusual.empty() ? "" : "; ", one.column, " = ",
+                              one.value.for_a_person(), " (", rounded(one.deviations), ")");
         Html cells = element("td", std::to_string(row.number));
         if (labelled) cells += text_cell("td", row.class_name);
         lines += element("tr", cells + element("td", rounded(row.stands_for)) +

@@ -132,7 +132,7 @@ Html heaviest(const Findings &findings) {
         Html cells = element("td", std::to_string(row.number));
         if (labelled) cells += text_cell("td", row.class_name);
         cells += element("td", rounded(row.weight)) + element("td", rounded(row.log_density));
-        for (const double value : row.first_values) cells += element("td", rounded(value));
+        for (const std::string &value : row.first_values) cells += element("td", value);
         rows += element("tr", cells);
     }
     return section("Heaviest rows",

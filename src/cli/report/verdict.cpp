@@ -38,9 +38,11 @@ struct Worst {
 
 Worst worst_of(const Coordinates &first, const Coordinates &second, Measure measure) {
     Worst worst;
-    for (size_t k = 0; k < first.size(); ++k)
+    for (size_t k = 0; k < first.size(); ++k) {
+        if (first[k].empty() || second[k].empty()) continue; // it has only gaps
         if (const double value = measure(first[k], second[k]); value > worst.value)
             worst = {value, k};
+    }
     return worst;
 }
 
@@ -50,7 +52,8 @@ Check check_gaps(Check check, const Coordinates &first, const Coordinates &secon
     const auto tests = static_cast<int64_t>(first.size());
     check.measure = concat("largest gap in a coordinate (", names[worst.coordinate], ")");
     check.value = worst.value;
-    check.limit = std::max(check.limit, chance_gap(first[0].size(), second[0].size(), tests));
+    check.limit = std::max(check.limit, chance_gap(first[worst.coordinate].size(),
+                                                   second[worst.coordinate].size(), tests));
     return check;
 }
 
@@ -67,7 +70,7 @@ Check check_range(const Coordinates &data, const Coordinates &compared, const Na
     return {"compared_range",
             "Do the compared rows lie within the data's range?",
             Verdict::domain_shift,
-            strange_tail.allowed + chance_share(data[0], compared[0]),
+            strange_tail.allowed + chance_share(data[worst.coordinate], compared[worst.coordinate]),
             worst.value,
             concat("largest share outside, in a coordinate (", names[worst.coordinate], ")")};
 }
@@ -140,9 +143,11 @@ std::vector<Check> run_checks(const Evidence &evidence, const Names &names) {
                        largest_midpoint_gap, names));
     if (evidence.drawn.size() > 1)
         checks.push_back(check_pairs(evidence.fitted, evidence.drawn, names));
-    if (has_coordinates) {
+    if (has_coordinates || (evidence.compared && evidence.has_levels)) {
         checks.push_back(check_tail(rare_tail, evidence));
         checks.push_back(check_tail(strange_tail, evidence));
+    }
+    if (has_coordinates) {
         checks.push_back(
             check_gaps({"compared_spread", "Are the compared rows spread like the data?",
                         Verdict::same_domain, least_difference},
@@ -172,7 +177,7 @@ Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordi
     for (const Check &check : checks)
         if (!check.passed())
             return {check.on_failure, explain_failure(check.on_failure, evidence), checks};
-    if (coordinate_names.empty())
+    if (coordinate_names.empty() && !evidence.has_levels)
         return {Verdict::poor_fit,
                 "All fitted rows were equal, so there is no density to judge by.", checks};
     return {Verdict::same_domain,

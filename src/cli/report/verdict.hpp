@@ -24,6 +24,7 @@ struct Evidence {
     std::vector<Values> fitted;
     std::vector<Values> drawn;
     std::optional<RowSet> compared;
+    bool has_levels = false; // the density is of levels alone, with no coordinates
 };
 
 // Rows are in the same domain if they lie where the data has rows, in whatever proportions.

@@ -1,6 +1,7 @@
 #include "selection/selected.hpp"
 
 #include "models/options.hpp"
+#include "selection/quotas.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -35,6 +36,17 @@ std::optional<int64_t> row_in_hand(const Error &failure) {
     return std::strtoll(failure.what() + lead.size(), nullptr, 10);
 }
 
+void add_quotas(const Arguments &arguments, const Dataset &data, SelectionInputs &more) {
+    const auto in_table = [&data](const std::string &name) {
+        return data.plan.title(find_column(data.heading, name, "a quota or a group"));
+    };
+    more.table = *data.table;
+    more.quotas = chosen_quotas(arguments);
+    for (Quota &quota : more.quotas) quota.column = in_table(quota.column);
+    if (arguments.has("--group-column"))
+        more.group_column = in_table(arguments.text("--group-column"));
+}
+
 } // namespace
 
 std::vector<Flag> selection_input_flags() {
@@ -64,6 +76,7 @@ Selector run_selection(Job &job, const Dataset &data, JobOptions options,
     SelectionInputs more;
     more.priority = priority;
     more.model = model;
+    add_quotas(arguments, data, more);
     if (in_hand) {
         job.summary.add({"in_hand", "in hand"}, in_hand->rows.rows);
         more.have = in_hand->rows;
@@ -99,7 +112,7 @@ std::vector<KeptRow> explain_kept(const Selector &selector, const Dataset &data)
             {row, why.order[i], data.class_name(row), why.stands_for[i], why.rarity[i], {}});
         for (int64_t k = i * listed; k < (i + 1) * listed; ++k)
             kept.back().unusual.push_back({data.column_name(why.columns[k]),
-                                           data.rows.at(row, why.columns[k]), why.deviations[k]});
+                                           data.feature(row, why.columns[k]), why.deviations[k]});
     }
     return kept;
 }
@@ -107,10 +120,16 @@ std::vector<KeptRow> explain_kept(const Selector &selector, const Dataset &data)
 void summarise_selection(Job &job, const Selector &selector) {
     Summary &summary = job.summary;
     const evenly_selection_summary told = selector.summary();
-    const int64_t keep = chosen_keep(job.arguments);
     summary.add({"method", "method"}, word_for("method", told.method));
     summary.add({"distance", "distance"}, word_for("distance", told.distance));
-    summary.add({"kept", "kept"}, keep);
+    summary.add({"kept", "kept"}, told.kept);
+    if (told.groups > 0) summary.add({"groups", "groups kept"}, told.groups);
+    summary.add({"missed_levels", told.missed_levels > 0 ? "levels with no kept row" : ""},
+                told.missed_levels);
+    summary.add({"short_levels", ""}, told.short_levels);
+    if (told.short_levels > 0)
+        summary.warn(concat("--min-per asks for more rows than there are of ",
+                            counted(told.short_levels, "level"), ", which were kept whole"));
     summary.add({"mean_gap", "mean distance to a kept row"}, told.mean_gap);
     summary.add({"random_mean_gap", "  with as many kept at random"}, told.random_mean_gap);
     summary.add({"far_gap", "99% of the rows lie within"}, told.far_gap);
@@ -118,7 +137,7 @@ void summarise_selection(Job &job, const Selector &selector) {
     summary.add({"copies", ""}, told.copies);
     if (told.copies > 0)
         summary.warn(concat("the distinct rows ran out, so the kept rows include ",
-                            counted(told.copies, "repeat"), "; keep ", keep - told.copies,
+                            counted(told.copies, "repeat"), "; keep ", told.kept - told.copies,
                             " to have none"));
 }
 

@@ -13,7 +13,7 @@ void check_keep(int64_t keep, const RowCount &count, std::string_view advice = "
 
 struct UnusualValue {
     std::string column;
-    double value;
+    Feature value;
     double deviations;
 };
 

@@ -41,16 +41,17 @@ void CollectorStart::resume(Job &job, const std::string &path) {
                               ", with the rate and other options that it was started with."));
 }
 
-Collector &CollectorStart::begin(const std::string &file, size_t columns, int32_t classes) {
-    const auto width = static_cast<int32_t>(columns);
-    options_.fit.classes = classes;
-    if (!collector_) collector_.emplace(width, options_.collector, options_.fit);
-    const evenly_collector_info state = collector_->info();
-    if (state.columns != width || state.classes != classes)
-        throw Failure(concat(file, " has ", counted(width, "column"), " and ",
-                             counted(classes, "class"), " but the saved state has ", state.columns,
-                             " and ", state.classes,
-                             "; give the same columns and labels, or a new --state"));
+std::optional<ColumnSet> CollectorStart::columns() const {
+    return collector_ ? std::optional(collector_->columns()) : std::nullopt;
+}
+
+Collector &CollectorStart::begin(const Dataset &first) {
+    const int32_t classes = options_.fit.classes = first.classes.count;
+    if (!collector_) collector_.emplace(*first.table, options_.collector, options_.fit);
+    if (const int32_t known = collector_->info().classes; known != classes)
+        throw Failure(concat(first.file, " has ", counted(classes, "class"),
+                             " but the saved state has ", known,
+                             "; give the same labels, or a new --state"));
     return *collector_;
 }
 

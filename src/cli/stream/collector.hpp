@@ -11,8 +11,13 @@ class CollectorStart {
     explicit CollectorStart(Job &job);
 
     const std::optional<Model> &model() const { return model_; }
-    // Makes a cold start for rows of this shape, or checks that they suit the state.
-    Collector &begin(const std::string &file, size_t columns, int32_t classes);
+    // The features of the model or the state; none if the stream is to settle them.
+    std::optional<ColumnSet> columns() const;
+    int64_t rows() const {
+        return collector_ ? collector_->info().rows : 0;
+    } // seen in earlier runs
+    // Makes a cold start for rows like these, or checks that their labels suit the state.
+    Collector &begin(const Dataset &first);
 
   private:
     void resume(Job &job, const std::string &path);

@@ -1,8 +1,25 @@
 #include "stream/row_stream.hpp"
 
-namespace evenly::cli {
+#include "data/features.hpp"
 
-RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
+#include <cmath>
+
+namespace evenly::cli {
+namespace {
+
+bool is_text_or_empty(const Column &column) {
+    const std::optional<Matrix> numbers = as_floats(column);
+    if (!numbers) return column.source().type == EVENLY_SOURCE_TEXT;
+    for (int64_t row = 0; row < numbers->rows; ++row)
+        if (!std::isnan(numbers->at(row, 0))) return false;
+    return true;
+}
+
+} // namespace
+
+RowStream::RowStream(Job &job, const std::optional<Model> &model,
+                     const std::optional<ColumnSet> &features)
+    : job_(job) {
     const Arguments &arguments = job.arguments;
     if (!has_labels(arguments)) arguments.refuse(Names{"--classes"}, "without labels");
     const bool needs_classes =
@@ -11,10 +28,9 @@ RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
         throw UsageError("a cold start must know the classes before the rows come; list them with "
                          "--classes, or leave the labels out with --ignore-columns");
 
-    const Schema schema = model ? schema_of(*model) : Schema();
-    source_ = open_data(job, model ? &schema : nullptr, {}, true);
-    batch_.file = table().heading.file;
-    batch_.places = source_.selection.numbers;
+    const Schema schema = {features.value_or(ColumnSet()), model ? model->classes() : Classes()};
+    source_ = open_data(job, features ? &schema : nullptr, {}, true);
+    Dataset &batch = source_.data;
     if (!has_labels(arguments)) return;
 
     TextColumn listed;
@@ -22,14 +38,14 @@ RowStream::RowStream(Job &job, const std::optional<Model> &model) : job_(job) {
         // A file can be counted, which also tells whether its list of labels has a header.
         std::optional<RowCount> count;
         if (!is_piped(arguments))
-            count = RowCount{open_data(job, model ? &schema : nullptr).table->read({}).numbers.rows,
-                             batch_.file};
+            count =
+                RowCount{open_reader(job, "DATA", batch.format, false)->read({}).rows, batch.file};
         listed = read_label_list(job, "--labels", count);
     }
-    batch_.classes = model ? schema.classes : find_stream_classes(listed);
+    batch.classes = model ? schema.classes : find_stream_classes(listed);
     // The user lists --classes as values, in whichever spelling.
-    if (arguments.has("--classes")) batch_.classes.loose = true;
-    listed_labels_ = match_classes(batch_.classes, listed);
+    if (arguments.has("--classes")) batch.classes.loose = true;
+    listed_labels_ = match_classes(batch.classes, listed);
 }
 
 Classes RowStream::find_stream_classes(const TextColumn &listed) {
@@ -44,36 +60,75 @@ Classes RowStream::find_stream_classes(const TextColumn &listed) {
         return find_classes(named, numbers,
                             warnings); // that each is named once deserves no warning
     }
-    const auto column = source_.selection.text;
-    Classes found =
-        find_classes(column ? open_data(job_, nullptr).table->read({{}, column}).text : listed,
-                     numbers, warnings);
+    const auto column = batch().plan.selection.text;
+    Classes found = find_classes(
+        column ? open_reader(job_, "DATA", batch().format, false)->read({{}, column}).text : listed,
+        numbers, warnings);
     job_.summary.warn(warnings);
     return found;
 }
 
-bool RowStream::next(int64_t limit) {
-    first_row_ += batch_.rows.rows;
-    Table &rows = *source_.table;
-    Cells cells = rows.read_some(source_.selection, limit);
-    batch_.rows = std::move(cells.numbers);
-    if (batch_.starts.size() < rows.starts.size()) batch_.starts = rows.starts;
-    const int64_t end = first_row_ + batch_.rows.rows;
-    if (end == 0) throw Failure(concat(batch_.file, " is empty: it has no rows"));
-    if (first_row_ == 0 && source_.needs_id_check)
-        check_for_ids(rows.heading, batch_.places, batch_.rows, rows.warnings);
-    job_.summary.warn(rows.warnings);
+// A few rows do not show that a column stays empty, or never repeats.
+void RowStream::keep_unproven_columns(const Cells &cells) {
+    ColumnPlan &plan = source_.data.plan;
+    Names unproven;
+    for (size_t i = 0; i < cells.columns.size(); ++i) {
+        const size_t column = plan.selection.columns[i].place;
+        int32_t &kind = plan.kinds[column]; // without --columns, sources stand in the file's order
+        if (kind != EVENLY_KIND_AUTO || !is_text_or_empty(cells.columns[i])) continue;
+        kind = EVENLY_KIND_FEATURE;
+        unproven.push_back(reader().heading.title(column));
+    }
+    if (unproven.empty()) return;
+    job_.warn_now(
+        concat(plan.file, ": ", counted(cells.rows, "row"), " cannot show what these ",
+               "columns hold, so they are used, an empty one as numbers: ", quote_some(unproven),
+               ". Name them in --categories, --numbers, --times ", "or --ignore-columns"));
+}
 
+void RowStream::start(int64_t limit, bool may_wait) {
+    Dataset &batch = source_.data;
+    const bool guesses = !batch.plan.options.like.origin;
+    ColumnChoice selection = batch.plan.selection;
+    selection.waits = guesses && may_wait;
+    const Cells cells = source_.reader->read_some(selection, limit);
+    job_.summary.warn(reader().warnings);
+    if (cells.rows == 0) throw Failure(concat(batch.file, " is empty: it has no rows"));
+    if (guesses && cells.rows < limit && !job_.arguments.has("--columns"))
+        keep_unproven_columns(cells);
+    batch.take(cells);
+    take_labels(cells);
+    job_.summary.warn(notes_on(batch.plan, *batch.table, source_.unvouched));
+    summarise_columns(job_.summary, batch, false);
+    if (!guesses) return;
+    batch.plan.options.like = batch.schema().columns;
+    // Columns without names go by position, so those that the guess left out must stay out.
+    for (size_t i = 0; batch.plan.names.empty() && i < batch.plan.kinds.size(); ++i)
+        if (batch.table->column(i).kind == EVENLY_KIND_UNUSED)
+            batch.plan.kinds[i] = EVENLY_KIND_UNUSED;
+}
+
+bool RowStream::next(int64_t limit) {
+    const Cells cells = source_.reader->read_some(batch().plan.selection, limit);
+    job_.summary.warn(reader().warnings);
+    if (cells.rows > 0) source_.data.take(cells);
+    take_labels(cells);
+    return cells.rows > 0;
+}
+
+void RowStream::take_labels(const Cells &cells) {
+    Dataset &batch = source_.data;
+    const int64_t first = rows_read_;
+    const int64_t end = rows_read_ += cells.rows;
     const auto listed = static_cast<int64_t>(listed_labels_.size());
-    if (listed > 0 && (end > listed || (end == first_row_ && end < listed)))
+    if (listed > 0 && (end > listed || (end == first && end < listed)))
         throw Failure(concat(job_.arguments.text("--labels"), " has ", counted(listed, "row"),
-                             " but ", batch_.file, " has ", end > listed ? "more" : concat(end),
+                             " but ", batch.file, " has ", end > listed ? "more" : concat(end),
                              "; give one label for each row"));
     if (listed > 0)
-        batch_.labels.assign(listed_labels_.begin() + first_row_, listed_labels_.begin() + end);
-    else if (classes() > 0)
-        batch_.labels = match_classes(batch_.classes, cells.text);
-    return end > first_row_;
+        batch.labels.assign(listed_labels_.begin() + first, listed_labels_.begin() + end);
+    else if (batch.classes.count > 0)
+        batch.labels = match_classes(batch.classes, cells.text);
 }
 
 } // namespace evenly::cli

@@ -1,0 +1,11 @@
+// Cells that were read apart, one block below the other.
+#pragma once
+
+#include "files/cells.hpp"
+
+namespace evenly::cli {
+
+// Each block has the same columns. One whose type differs between blocks becomes text.
+std::vector<Column> stack(std::vector<Cells> blocks);
+
+} // namespace evenly::cli
