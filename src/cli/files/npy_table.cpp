@@ -76,8 +76,13 @@ class NpyTable final : public TableReader {
 
     Column text(size_t column) const {
         TextColumn cells;
-        for (int64_t row = first_; row < first_ + count_; ++row)
-            cells.add(array_.text(row, column), row);
+        for (int64_t row = first_; row < first_ + count_; ++row) {
+            const std::string cell = array_.text(row, column);
+            if (cell.find('\0') != std::string::npos)
+                throw Failure(concat(heading.file, ": row ", row, ", column ", column,
+                                     " holds a NUL; remove it"));
+            cells.add(cell, row);
+        }
         return std::move(cells).into_column();
     }
 
