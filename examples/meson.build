@@ -2,5 +2,6 @@
 executable('fit', 'c/fit.c', dependencies: evenly_dep)
 executable('score', 'c/score.c', dependencies: evenly_dep)
 executable('select', 'c/select.c', dependencies: evenly_dep)
+executable('table', 'c/table.c', dependencies: evenly_dep)
 executable('weigh', 'cpp/weigh.cpp', dependencies: evenly_dep)
 subdir('devices')

@@ -40,6 +40,10 @@ echo '-- selecting, with libm alone'
 cc -std=c99 -I"$prefix/include" select.c "$libdir/libevenly.a" -lm -o select
 ./select 16 50 <rows.csv >kept.txt
 "$prefix/bin/evenly" select rows.csv --keep 50 --quiet -o - | tail -n +2 | cmp - kept.txt
+cc -std=c99 -I"$prefix/include" table.c "$libdir/libevenly.a" -lm -o table
+./table >kept.txt
+[ "$(grep -c '^rare' kept.txt)" -ge 2 ]
+grep -q nan kept.txt
 
 echo '-- CMake'
 cmake -S cmake -B cmake/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" --log-level=warning

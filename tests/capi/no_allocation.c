@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 5 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 7 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
@@ -57,6 +57,7 @@ int main(void) {
     static float values[ROWS * COLUMNS];
     static int32_t labels[ROWS];
     static double out[ROWS];
+    static const char *const words[] = {"low", "1.5e3", "2020-01-01"};
     uint32_t state = 1;
     for (int i = 0; i < ROWS * COLUMNS; ++i) {
         state = state * 1664525U + 1013904223U;
@@ -96,6 +97,20 @@ int main(void) {
     check(evenly_selection_init(&data, 20, NULL, &options, NULL, buffer(size), size, &selection,
                                 &error));
     do check(evenly_selection_step(selection, NULL, &progress, &error));
+    while (!progress.done);
+    const evenly_source sources[] = {
+        {"x", EVENLY_SOURCE_FLOAT32, 0, values + 1, ROWS, sizeof(float) * COLUMNS, NULL, 0, NULL},
+        {"word", EVENLY_SOURCE_TEXT, 0, words, 3, sizeof *words, labels, ROWS, NULL}};
+    evenly_table *table = NULL;
+    evenly_table_info mixed = {.struct_size = sizeof mixed};
+    check(evenly_table_size(sources, 2, NULL, &size, &error));
+    check(evenly_table_init(sources, 2, NULL, buffer(size), size, &table, &error));
+    do check(evenly_table_step(table, &progress, &error));
+    while (!progress.done);
+    check(evenly_table_describe(table, &mixed, &error));
+    check(evenly_fit_size(&mixed.rows, NULL, &options, &size, &error));
+    check(evenly_fit_init(&mixed.rows, NULL, &options, NULL, buffer(size), size, &fit, &error));
+    do check(evenly_fit_step(fit, NULL, &progress, &error));
     while (!progress.done);
     const evenly_status refusal =
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);

@@ -1,5 +1,5 @@
 # Each target replays its corpus as a test. With -Dfuzz=true it is a libFuzzer program instead.
-fuzz_targets = {'model': evenly_dep, 'collector': evenly_dep}
+fuzz_targets = {'model': evenly_dep, 'collector': evenly_dep, 'table': evenly_dep}
 if get_option('program')
   fuzz_targets += {'csv': cli_files_dep, 'gzip': cli_files_dep, 'npy': cli_files_dep}
 endif

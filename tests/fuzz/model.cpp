@@ -40,6 +40,7 @@ void use(const evenly_model *model) {
     constexpr int64_t count = 5;
     std::vector<double> values(count * info.columns);
     for (size_t i = 0; i < values.size(); ++i) values[i] = i == 1 ? -1e300 : 0.25 * double(i % 7);
+    if (info.takes_gaps != 0) values[0] = values.back() = NAN;
     const evenly_matrix rows = evenly_matrix_f64(values.data(), count, info.columns);
     const std::vector<int32_t> last(count, info.classes - 1);
     const int32_t *labels = info.classes > 0 ? last.data() : nullptr;
