@@ -1,4 +1,4 @@
-// What the parts of a collector use to check the fields that a saved state gave them.
+// What the parts of a collector use to lay out their fields, and to check those of a saved state.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,12 @@
 #include "base/schema.hpp"
 
 namespace evenly {
+
+template <class T> Span<T> take_zeros(Arena &arena, int64_t count) {
+    const Span<T> values = arena.take<T>(count);
+    if (arena.placing()) std::fill(values.begin(), values.end(), T{});
+    return values;
+}
 
 // A saved count is at most this, which leaves room to go on counting and to multiply by four.
 constexpr int64_t most_counted = int64_t{1} << 60;

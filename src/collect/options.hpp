@@ -7,13 +7,32 @@ namespace evenly {
 
 using CollectorOptions = evenly_collector_options;
 
-// A reservoir has no use for the rate.
-[[nodiscard]] inline Status check_collector_options(CollectorOptions options, Error *error) {
-    if (options.keep != 0) options.rate = 1;
-    return check_options(options, error);
+// Each by itself, and that they suit one another. The method must have been chosen.
+[[nodiscard]] Status check_collector_options(CollectorOptions options, bool has_model,
+                                             Error *error);
+
+// With `method` in the place of EVENLY_COLLECT_AUTO.
+inline CollectorOptions by_default(CollectorOptions options, int32_t method) {
+    if (options.method == EVENLY_COLLECT_AUTO) options.method = method;
+    return options;
+}
+
+inline bool covers(const CollectorOptions &options) {
+    return options.method == EVENLY_COLLECT_COVER;
+}
+// Whether it fits models, when it is given none.
+inline bool learns(const CollectorOptions &options) {
+    return !covers(options) || options.densities != 0;
 }
 
 // The names of the seed's independent random streams.
-enum : uint64_t { budget_stream = 1, sample_stream = 2, fit_stream = 3 };
+enum : uint64_t {
+    budget_stream = 1,
+    sample_stream = 2,
+    fit_stream = 3,
+    drift_stream = 4,
+    event_stream = 5,
+    merge_stream = 6
+};
 
 } // namespace evenly

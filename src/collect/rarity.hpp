@@ -1,14 +1,14 @@
 // The weight that a row's density earns it, before any flood is taken into account.
 #pragma once
 
+#include "collect/ledger.hpp"
 #include "collect/options.hpp"
 #include "collect/profile.hpp"
 #include "weights/curve.hpp"
 
 namespace evenly {
 
-// Every weight lies between these, except a stuck row's. That bounds how far the rate can stray.
-constexpr double least_weight = 0.002;
+// With `least_weight`, this bounds how far the rate can stray.
 constexpr double most_weight = 256;
 
 class Rarity {

@@ -5,24 +5,27 @@ namespace {
 
 // Owing this many keeps multiplies the probabilities by e. Less would hold the rate more tightly,
 // and let fewer rows of a rare burst through.
-constexpr double slack = 32;
+constexpr double most_slack = 32;
+// A short run has less, so that it too ends near its budget.
+constexpr double slack_per_keep = 0.02;
 
 } // namespace
 
-Choice RateGate::offer(int64_t row, double weight, bool counted) {
-    if (rate_ == 1) return {true, 1};
-    const double probability = std::min(1.0, level_ * weight * std::exp(owed_ / slack));
-    if (counted) owed_ += rate_ - probability;
-    return {draw(row, probability), probability};
+double RateGate::chance(double weight, Claim claim) const {
+    if (rate_ == 1) return 1;
+    const double slack = std::clamp(slack_per_keep * ledger_.earned, 0.5, most_slack);
+    const double reserve = std::max(Ledger::reserve, 2 * slack) + ledger_.saved;
+    if (claim.urgent && ledger_.owed + reserve >= 1) return 1;
+    const double chance = level_ * weight * std::exp(std::clamp(ledger_.owed / slack, -64.0, 64.0));
+    return std::clamp(chance, 1e-300, 1.0);
 }
 
 // Chromy's sequential sampling. It stays ahead with a chance of `fraction_`, which gives each row
 // exactly its probability and holds the number kept within 1 of their sum. Unlike keeping a row at
 // each whole number, it cannot fall into step with a periodic stream.
-bool RateGate::draw(int64_t row, double probability) {
+bool RateGate::draw(double probability, double coin) {
     if (probability == 1) return true;
     const double before = fraction_;
-    const double coin = random_.uniform(row);
     fraction_ += probability;
     if (fraction_ < 1) {
         if (ahead_ == 1 || coin * (1 - before) >= probability) return false;
@@ -36,7 +39,7 @@ bool RateGate::draw(int64_t row, double probability) {
 }
 
 bool RateGate::valid() const {
-    return std::fabs(owed_) <= 64 * slack && fraction_ >= 0 && fraction_ < 1 && is_count(ahead_, 1);
+    return ledger_.valid() && fraction_ >= 0 && fraction_ < 1 && is_count(ahead_, 1);
 }
 
 } // namespace evenly

@@ -2,34 +2,28 @@
 
 #include <cfloat>
 
-#include "collect/rarity.hpp"
+#include "collect/ledger.hpp"
 #include "collect/recent.hpp"
 
 namespace evenly {
 namespace {
 
-constexpr int64_t anchor_count = 32;
 constexpr double allowed_load = recent_rows / 16;
-
-Span<double> take_zeros(Arena &arena, int64_t count) {
-    const Span<double> values = arena.take<double>(count);
-    if (arena.placing()) std::fill(values.begin(), values.end(), 0.0);
-    return values;
-}
 
 } // namespace
 
 RepeatGuard RepeatGuard::layout(Arena &arena, int64_t columns, const Schema &schema,
-                                double distance) {
+                                double distance, int64_t room, int64_t anchors) {
     RepeatGuard guard;
     if (distance < 0) return guard;
     guard.schema_ = schema;
+    guard.count_ = anchors;
     guard.reach_ = distance * distance * columns;
-    guard.previous_ = take_zeros(arena, columns);
-    guard.units_ = take_zeros(arena, columns);
-    guard.anchors_ = take_zeros(arena, anchor_count * columns);
-    guard.loads_ = take_zeros(arena, anchor_count);
-    guard.ranks_ = take_zeros(arena, anchor_count);
+    guard.previous_ = take_zeros<double>(arena, columns);
+    guard.units_ = take_zeros<double>(arena, columns);
+    guard.anchors_ = take_zeros<double>(arena, room * columns);
+    guard.loads_ = take_zeros<double>(arena, room);
+    guard.ranks_ = take_zeros<double>(arena, room);
     return guard;
 }
 
@@ -75,9 +69,7 @@ int64_t RepeatGuard::find(Span<const double> values) const {
 }
 
 int64_t RepeatGuard::adopt(Span<const double> values) {
-    const int64_t anchor = used_ < anchor_count
-                               ? used_++
-                               : std::min_element(ranks_.begin(), ranks_.end()) - ranks_.begin();
+    const int64_t anchor = used_ < count_ ? used_++ : std::min_element(ranks_.data, ranks_.data + count_) - ranks_.data;
     std::copy(values.begin(), values.end(), anchors_.row(anchor, values.size).begin());
     loads_[anchor] = 0;
     return anchor;
@@ -90,6 +82,7 @@ double RepeatGuard::limit(int64_t row, Span<const double> values, double weight)
     fade(loads_, row);
     fade(ranks_, row);
     const int64_t found = find(values);
+    matched_ = found >= 0;
     run_ = found == last_ ? run_ + 1 : 1;
     last_ = found >= 0 ? found : adopt(values);
 
@@ -101,7 +94,7 @@ double RepeatGuard::limit(int64_t row, Span<const double> values, double weight)
 }
 
 bool RepeatGuard::valid() const {
-    return is_count(studied_) && is_count(used_, loads_.size) && is_count(run_) &&
+    return is_count(studied_) && within(count_, std::min<int64_t>(loads_.size, 1), loads_.size) && is_count(used_, count_) && is_count(run_) &&
            is_count(last_, std::max<int64_t>(used_ - 1, 0)) && all_finite(previous_) &&
            are_row_values(anchors_, schema_) && all_within(units_, 0.0, DBL_MAX) &&
            all_within(loads_, 0.0, most_recent) && all_within(ranks_, 0.0, most_recent);

@@ -4,33 +4,28 @@
 
 namespace evenly {
 
-Reservoir Reservoir::layout(Arena &arena, int64_t slots, Random random) {
+Reservoir Reservoir::layout(Arena &arena, int64_t slots) {
     Reservoir reservoir;
-    reservoir.random_ = random;
-    reservoir.rows_ = arena.take<int64_t>(slots);
-    reservoir.weights_ = arena.take<double>(slots);
+    reservoir.rows_ = take_zeros<int64_t>(arena, slots);
+    reservoir.weights_ = take_zeros<double>(arena, slots);
     reservoir.order_ = arena.take<int32_t>(slots);
-    if (arena.placing()) {
-        std::fill(reservoir.rows_.begin(), reservoir.rows_.end(), 0);
-        std::fill(reservoir.weights_.begin(), reservoir.weights_.end(), 0.0);
-        std::iota(reservoir.order_.begin(), reservoir.order_.end(), 0);
-    }
+    if (arena.placing()) std::iota(reservoir.order_.begin(), reservoir.order_.end(), 0);
     return reservoir;
 }
 
-Choice Reservoir::offer(int64_t row, double weight) {
+Choice Reservoir::offer(int64_t row, double weight, Random random) {
     if (size_ < order_.size) {
         const int64_t slot = order_[size_];
         put(size_++, row, weight, true);
-        return {true, 1, slot};
+        return {slot, 1};
     }
     const int64_t was_certain = certain_;
     const bool certain = raise_threshold(weight);
-    const int64_t position = choose_loser(row, was_certain, certain ? threshold_ : weight);
-    if (position < 0) return {false, chance(weight)};
+    const int64_t position = choose_loser(row, was_certain, certain ? threshold_ : weight, random);
+    if (position < 0) return {-1, chance(weight)};
     const int64_t slot = order_[position];
     put(position, row, weight, certain);
-    return {true, chance(weight), slot};
+    return {slot, chance(weight)};
 }
 
 // Of the rows held and the new one, those under the threshold share one slot fewer than they are,
@@ -58,15 +53,15 @@ bool Reservoir::raise_threshold(double weight) {
 
 // Each uncertain row leaves with probability 1 - w / threshold; these sum to 1. Returns the loser's
 // position in the order, or -1 for the new row.
-int64_t Reservoir::choose_loser(int64_t row, int64_t was_certain, double weight) const {
-    double coin = random_.uniform(2 * row) - (1 - chance(weight));
+int64_t Reservoir::choose_loser(int64_t row, int64_t was_certain, double weight, Random random) const {
+    double coin = random.uniform(2 * row) - (1 - chance(weight));
     if (coin < 0) return -1;
     for (int64_t position = certain_; position < was_certain; ++position) {
         coin -= 1 - chance(weights_[order_[position]]);
         if (coin < 0) return position;
     }
     if (was_certain == size_) return size_ - 1; // only by rounding
-    return was_certain + random_.below(2 * row + 1, size_ - was_certain);
+    return was_certain + random.below(2 * row + 1, size_ - was_certain);
 }
 
 void Reservoir::put(int64_t position, int64_t row, double weight, bool certain) {
