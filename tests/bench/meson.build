@@ -8,3 +8,4 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 executable('decision', 'decision.cpp', include_directories: private_include,
   dependencies: evenly_dep)
+executable('steps', 'steps.cpp', include_directories: private_include, dependencies: evenly_dep)
