@@ -28,6 +28,7 @@ Collector *Collector::layout(Arena &arena, const CollectorShape &shape,
         made.reservoir_ = Reservoir::layout(arena, options.keep, random);
     else
         made.rate_ = RateGate(options.rate, random);
+    made.drift_ = DriftAlarm(options.false_alarm_rows, Random(options.seed).stream(drift_stream));
     made.surges_ = SurgeGuard(options.novel_share);
     made.repeats_ =
         RepeatGuard::layout(arena, shape.columns, shape.schema, options.repeat_distance);
@@ -52,7 +53,7 @@ void Collector::use(const Model &model) {
     rarity_ = shape_.classes > 0
                   ? Rarity(profile_, info.tau, WeightCurve::no_junk, options_)
                   : Rarity(profile_, tau, calibration_of(model)->junk_density[0], options_);
-    drift_ = DriftAlarm(profile_, options_.false_alarm_rows);
+    drift_.note_new_model();
     if (options_.keep == 0 && shape_.classes == 0) // the profile does not tell a class's weights
         rate_.expect(Rarity::typical_rows,
                      [&](int64_t rank) { return rarity_.typical_weight(profile_, rank); });
@@ -153,15 +154,18 @@ void Collector::weigh(int64_t i, int32_t label, Decision &decision) {
 void Collector::watch(int32_t label, Decision &decision) {
     const bool trusted =
         model_ != nullptr && (sample_ == nullptr || sample_->trusts(profile_.rows));
-    if (trusted && drift_.observe(profile_, decision.log_density)) {
+    const Novelty novelty = trusted ? profile_.novelty(decision.log_density) : Novelty::untried;
+    const DriftAlarm::Finding found =
+        model_ != nullptr ? drift_.observe(rows_, static_cast<float>(decision.log_density), novelty)
+                          : DriftAlarm::Finding();
+    if (found.alarm) {
         decision.flags |= EVENLY_DECISION_DRIFT;
         ++drift_alarms_;
         last_drift_row_ = rows_;
-        if (sample_ != nullptr) sample_->note_drift(rows_);
     }
-    if (sample_ == nullptr || repeats_.stuck()) return;
-    const bool suspect = trusted && profile_.novel(decision.log_density) && !is_new_class(label);
-    sample_->offer(rows_, values_, label, suspect);
+    if (sample_ == nullptr) return;
+    if (found.changed) sample_->note_drift(rows_);
+    if (!repeats_.stuck()) sample_->offer(rows_, values_, label, novelty == Novelty::novel);
 }
 
 void Collector::choose(Decision &decision) {

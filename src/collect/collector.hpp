@@ -61,7 +61,7 @@ class Collector {
                    self.drift_alarms_, self.last_drift_row_);
         });
         self.options_.keep > 0 ? part("RESV", self.reservoir_) : part("RATE", self.rate_);
-        part("DRFT", self.drift_);
+        DriftAlarm::section(file, self.drift_);
         part("SURG", self.surges_);
         part("REPT", self.repeats_);
     }

@@ -4,92 +4,108 @@ namespace evenly {
 namespace {
 
 struct Watch {
-    int64_t rank; // of its mark among the marking rows, from 1
-    double odds;  // the factor on the odds of a row below the mark that it is quickest to notice
+    int32_t rank; // of its mark among the marking rows, from 1
+    float odds;   // the factor on the odds of a row below the mark that it is quickest to notice
 };
 
-constexpr std::array<Watch, 7> watch_list = {{
+constexpr std::array<Watch, 8> watch_list = {{
     {2, 4}, // the stream has moved or widened
     {8, 2},
     {32, 2},
-    {32, 1.0 / 2}, // it has narrowed, or come back
-    {56, 1.0 / 2},
-    {63, 1.0 / 8},
-    {2, 1.0 / 8}, // the rarest rows have stopped coming
+    {56, 8},        // the commonest rows have stopped coming
+    {32, 1.0F / 2}, // it has narrowed, or come back
+    {56, 1.0F / 2},
+    {63, 1.0F / 8},
+    {2, 1.0F / 8}, // the rarest rows have stopped coming
 }};
 
-constexpr int64_t rows_per_lowest = 256; // the last watch is on the lowest row in so many
-constexpr double lowest_odds = 12;
+constexpr int32_t rows_per_lowest = 256; // the last watch is on the lowest row in so many
+constexpr float lowest_odds = 12;
 
-// Among fewer rows, too few were held out of training for the lowest to mean much.
-constexpr int64_t least_tried_rows = 256;
+constexpr float score_limit = 1e31F;
 
 // The stake after a bet that leaves it the same on average, if the event has this chance.
-double bet(double stake, double chance, double odds, bool happened) {
-    return std::max(stake, 1.0) * (happened ? odds : 1) / (1 + chance * (odds - 1));
+float bet(float stake, float chance, float odds, bool happened) {
+    return std::max(stake, 1.0F) * (happened ? odds : 1) / (1 + chance * (odds - 1));
+}
+
+// Ranks need values without ties. The noise spans thousands of floats, and is wider than
+// instruction sets differ by.
+float break_ties(float score, uint64_t random_bits) {
+    const float finite = score > -score_limit ? std::min(score, score_limit) : -score_limit;
+    const float uniform = static_cast<float>(static_cast<uint32_t>(random_bits)) * 0x1p-32F;
+    return finite + (1e-2F + 1e-3F * std::fabs(finite)) * uniform;
 }
 
 } // namespace
 
 DriftAlarm::DriftAlarm(double false_alarm_rows, Random random)
-    : threshold_(false_alarm_rows * watches), random_(random) {}
+    : threshold_(static_cast<float>(false_alarm_rows * watches)), random_(random) {}
 
 void DriftAlarm::note_new_model() {
-    outdated_ = changes_ > 1 ? 1 : 0;
-    changes_ = 0;
-    on_trial_ = steady_rows;
+    follows_change_ = std::exchange(changed_, 0);
+    on_trial_ = trial_rows;
     forget();
 }
 
-DriftAlarm::Finding DriftAlarm::observe(int64_t row, const Profile &profile, double log_density) {
-    // Ranks need values without ties. The noise is wider than instruction sets differ by.
-    const double finite = std::max(log_density, -1e31);
-    const double value = finite + (1e-2 + 1e-4 * std::fabs(finite)) * random_.uniform(row);
-    const bool fails = model_fails(profile, log_density);
+DriftAlarm::Finding DriftAlarm::observe(int64_t row, float score, Novelty novelty) {
+    const float value = break_ties(score, random_.bits(row));
+    const bool fails = model_fails(novelty);
     const bool moved = ranks_changed(value);
     if (!fails && !moved) {
         remember(value);
-        unsteady_ = std::max<int64_t>(unsteady_ - 1, 0);
+        if (calm_ < most_rows) ++calm_;
         return {};
     }
-    const bool alarm = unsteady_ == 0 && (moved || outdated_ == 0);
-    unsteady_ = steady_rows;
-    changes_ = std::min<int64_t>(changes_ + 1, 2);
+    // A model that follows a change may have been fitted to rows from before its end.
+    const bool alarm = (moved || follows_change_ == 0) && ends_calm();
+    calm_ = 0;
+    changed_ = 1;
     on_trial_ = 0;
     forget();
     return {true, alarm};
 }
 
+// An alarm that comes soon after the last change doubles the calm that the next one needs, so a
+// stream that keeps changing falls silent.
+bool DriftAlarm::ends_calm() {
+    if (calm_ < calm_needed_) return false;
+    calm_needed_ = calm_ / 4 < calm_needed_ ? 2 * calm_needed_ : least_calm;
+    calm_needed_ = std::min(calm_needed_, most_rows / 4);
+    return true;
+}
+
 // Ranks cannot show a stream that differs from the model from its first row. This bet does, and
-// gains on average only if most rows of the classes that the model knows are novel.
-bool DriftAlarm::model_fails(const Profile &profile, double log_density) {
-    if (on_trial_ == 0 || profile.rows < least_tried_rows || std::isinf(log_density)) return false;
+// gains on average only if most of the rows that are tried are novel.
+bool DriftAlarm::model_fails(Novelty novelty) {
+    if (on_trial_ == 0 || novelty == Novelty::untried) return false;
     --on_trial_;
-    trial_stake_ = bet(trial_stake_, 0.5, 4, profile.novel(log_density));
+    trial_stake_ = bet(trial_stake_, 0.5F, 4, novelty == Novelty::novel);
     return trial_stake_ >= threshold_;
 }
 
-bool DriftAlarm::ranks_changed(double value) {
+bool DriftAlarm::ranks_changed(float value) {
     static_assert(watch_list.size() == marked_watches);
     if (seen_ < marking_rows) return false;
-    const auto watch = [&](int64_t i, int64_t rank, double mark, double odds) {
-        const double chance = static_cast<double>(rank) / static_cast<double>(seen_ + 1);
+    const auto watch = [&](int32_t i, int32_t rank, float mark, float odds) {
+        const float chance = static_cast<float>(rank) / static_cast<float>(seen_ + 1);
         stakes_[i] = bet(stakes_[i], chance, odds, value < mark);
     };
-    for (int64_t i = 0; i < marked_watches; ++i) watch(i, below_[i], marks_[i], watch_list[i].odds);
-    const int64_t rank = std::min(1 + seen_ / rows_per_lowest, marking_rows);
+    for (int32_t i = 0; i < marked_watches; ++i) watch(i, below_[i], marks_[i], watch_list[i].odds);
+    const int32_t rank = std::min<int32_t>(1 + seen_ / rows_per_lowest, marking_rows);
     watch(marked_watches, rank, lowest_[rank - 1], lowest_odds);
     return *std::max_element(stakes_.begin(), stakes_.end()) >= threshold_;
 }
 
-void DriftAlarm::remember(double value) {
-    int64_t place = std::min(seen_, marking_rows);
+void DriftAlarm::remember(float value) {
+    if (seen_ == most_rows) forget();
+    int32_t place = std::min(seen_, marking_rows);
     for (; place > 0 && value < lowest_[place - 1]; --place)
         if (place < marking_rows) lowest_[place] = lowest_[place - 1];
     if (place < marking_rows) lowest_[place] = value;
 
     ++seen_;
-    for (int64_t i = 0; i < marked_watches; ++i) {
+    for (int32_t i = 0; i < marked_watches; ++i) {
         if (seen_ == marking_rows) {
             below_[i] = watch_list[i].rank;
             marks_[i] = lowest_[below_[i] - 1];
@@ -107,11 +123,13 @@ void DriftAlarm::forget() {
 }
 
 bool DriftAlarm::valid() const {
-    return is_count(unsteady_, steady_rows) && is_count(changes_, 2) &&
-           is_count(on_trial_, steady_rows) && is_count(outdated_, 1) && is_count(seen_) &&
-           all_within(below_, int64_t{0}, seen_) && all_within(marks_, -1e32, 1e32) &&
-           all_within(lowest_, -1e32, 1e32) && all_within(stakes_, 0.0, threshold_) &&
-           within(trial_stake_, 0.0, threshold_);
+    const float most = 2 * score_limit;
+    return is_count(calm_, most_rows) && within<int32_t>(calm_needed_, least_calm, most_rows / 4) &&
+           is_count(changed_, 1) && is_count(follows_change_, 1) &&
+           is_count(on_trial_, trial_rows) && is_count(seen_, most_rows) &&
+           all_within(below_, int32_t{0}, seen_) && all_within(marks_, -most, most) &&
+           all_within(lowest_, -most, most) && all_within(stakes_, 0.0F, threshold_) &&
+           within(trial_stake_, 0.0F, threshold_);
 }
 
 } // namespace evenly

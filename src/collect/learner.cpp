@@ -47,7 +47,7 @@ Status advance_refit(Collector &collector, const Parallel &parallel, Progress &p
     EVENLY_TRY(step_fit(*learner.fit, parallel, progress, error));
     if (progress.done == 0) return EVENLY_OK;
     EVENLY_TRY(install(collector, model_file(fitted_model(*learner.fit)), error));
-    learner.sample.note_new_model();
+    learner.sample.note_new_model(collector.info().rows);
     ++learner.fits;
     return EVENLY_OK;
 }

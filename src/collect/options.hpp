@@ -14,6 +14,6 @@ using CollectorOptions = evenly_collector_options;
 }
 
 // The names of the seed's independent random streams.
-enum : uint64_t { budget_stream = 1, sample_stream = 2, fit_stream = 3 };
+enum : uint64_t { budget_stream = 1, sample_stream = 2, fit_stream = 3, drift_stream = 4 };
 
 } // namespace evenly

@@ -53,7 +53,10 @@ void StreamSample::offer(int64_t row, Span<const double> values, int32_t label, 
 // A stream that never settles doubles the wait each time. That bounds the work of fitting, and
 // makes the sample span more of what the stream does.
 void StreamSample::note_drift(int64_t row) {
-    if (restarted_ == 1) return;
+    if (restarted_ > 0) {
+        restarted_ = 2;
+        return;
+    }
     const bool unsettled = row - start_row_ < 4 * wait_;
     wait_ = unsettled && wait_ > 0 ? std::min(2 * wait_, longest_wait) : shortest_wait();
     due_at_ = wait_;
@@ -63,11 +66,15 @@ void StreamSample::note_drift(int64_t row) {
     rows_.size = 0;
 }
 
+void StreamSample::note_new_model(int64_t row) {
+    if (std::exchange(restarted_, 0) == 2) note_drift(row);
+}
+
 bool StreamSample::valid(const Schema &schema) const {
     return is_count(seen_) && within<int64_t>(due_at_, EVENLY_COLLECT_ROUND, most_counted) &&
            is_count(start_row_) &&
            (wait_ == 0 || within<int64_t>(wait_, EVENLY_COLLECT_ROUND, longest_wait)) &&
-           is_count(restarted_, 1) && within(novel_share_, 0.0, 1.0) && rows_.valid(schema) &&
+           is_count(restarted_, 2) && within(novel_share_, 0.0, 1.0) && rows_.valid(schema) &&
            rows_.size == std::min(seen_, rows_.capacity);
 }
 

@@ -41,12 +41,13 @@ class StreamSample {
     bool trusts(int64_t fitted_rows) const { return fitted_rows >= shortest_wait(); }
 
     void offer(int64_t row, Span<const double> values, int32_t label, bool novel);
-    // At the first alarm against each model, starts again with the rows to come.
+    // At the first change under each model, starts again with the rows to come.
     void note_drift(int64_t row);
 
     bool fit_due() const { return seen_ >= due_at_; }
     void note_fit_started() { due_at_ = std::min(4 * seen_, most_counted); }
-    void note_new_model() { restarted_ = 0; }
+    // Starts again if the stream changed once more while that model's rows came.
+    void note_new_model(int64_t row);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
         archive(self.seen_, self.due_at_, self.start_row_, self.wait_, self.restarted_,
@@ -63,7 +64,7 @@ class StreamSample {
     int64_t due_at_ = 0;     // in those rows
     int64_t start_row_ = 0;  // of the last restart
     int64_t wait_ = 0;       // the rows from that restart to its first fit
-    int64_t restarted_ = 0;  // 1 if that was since the present model came
+    int64_t restarted_ = 0;  // 1 if that was under the present model; 2 after a further change
     double novel_share_ = 0; // of the last few hundred rows
     RowStore rows_;
 };

@@ -6,6 +6,6 @@ endif
 if host_machine.cpu_family() == 'x86_64'
   shared_module('peak', 'peak.cpp', name_prefix: '', include_directories: public_include)
 endif
-executable('decision', 'decision.cpp', include_directories: private_include,
-  dependencies: evenly_dep)
-executable('steps', 'steps.cpp', include_directories: private_include, dependencies: evenly_dep)
+foreach name : ['decision', 'drift', 'steps']
+  executable(name, name + '.cpp', include_directories: private_include, dependencies: evenly_dep)
+endforeach
