@@ -1,5 +1,6 @@
 #include "base/bytes.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace evenly {
@@ -17,11 +18,10 @@ constexpr std::array<uint32_t, 256> crc_table = [] {
     return table;
 }();
 
-// zlib's CRC-32, which the library cannot link.
-uint32_t checksum(Bytes file) {
-    uint32_t crc = ~uint32_t{0};
-    for (const uint8_t byte : file.slice(checked_from, file.size - checked_from))
-        crc = (crc >> 8) ^ crc_table[(crc ^ byte) & 0xff];
+// zlib's CRC-32, which the library cannot link. `before` is that of the earlier bytes.
+uint32_t checksum(Bytes bytes, uint32_t before = 0) {
+    uint32_t crc = ~before;
+    for (const uint8_t byte : bytes) crc = (crc >> 8) ^ crc_table[(crc ^ byte) & 0xff];
     return ~crc;
 }
 
@@ -48,13 +48,22 @@ const uint8_t *Reader::next(int64_t bytes, int64_t align) {
     return bytes_.data + start;
 }
 
-void seal(const FileKind &kind, Span<uint8_t> file) {
+Sealer::Sealer(const FileKind &kind, Span<uint8_t> file) : file_(file), position_(checked_from) {
     Writer(file.slice(checked_from, 8)).value(file.size);
     Writer header(file);
     header.array(Span<const char>(kind.magic, 8));
     header.value(kind.version);
-    header.value(checksum(file));
 }
+
+bool Sealer::step(int64_t bytes) {
+    const Bytes piece = file_.slice(position_, std::min(bytes, file_.size - position_));
+    crc_ = checksum(piece, crc_);
+    position_ += piece.size;
+    Writer(file_.slice(12, 4)).value(crc_);
+    return position_ == file_.size;
+}
+
+void seal(const FileKind &kind, Span<uint8_t> file) { Sealer(kind, file).step(file.size); }
 
 uint32_t file_version(Bytes file) { return Reader(file.slice(8, 4)).value<uint32_t>(); }
 uint32_t file_checksum(Bytes file) { return Reader(file.slice(12, 4)).value<uint32_t>(); }
@@ -76,7 +85,7 @@ Status check_seal(const FileKind &kind, Bytes file, Error *error) {
         return fail(error, EVENLY_BAD_FILE, "the %s is %s: it has %lld bytes, its header says %lld",
                     kind.name, size > file.size ? "cut short or damaged" : "too long or damaged",
                     lld(file.size), lld(size));
-    if (crc != checksum(file))
+    if (crc != checksum(file.slice(checked_from, file.size - checked_from)))
         return fail(error, EVENLY_BAD_FILE, "the %s is damaged: its checksum does not match",
                     kind.name);
     if (version == 0)

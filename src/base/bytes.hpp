@@ -83,6 +83,21 @@ constexpr int64_t file_header_size = 24;
 
 // Writes the header in front of a finished body.
 void seal(const FileKind &kind, Span<uint8_t> file);
+// The same, a few bytes at a time.
+class Sealer {
+  public:
+    Sealer() = default;
+    Sealer(const FileKind &kind, Span<uint8_t> file);
+    // Sums up to `bytes` more. True once the header is complete.
+    bool step(int64_t bytes);
+    Bytes file() const { return file_; }
+
+  private:
+    Span<uint8_t> file_;
+    int64_t position_ = 0;
+    uint32_t crc_ = 0;
+};
+
 [[nodiscard]] Status check_seal(const FileKind &kind, Bytes file, Error *error);
 // Of a file whose header is whole.
 uint32_t file_version(Bytes file);

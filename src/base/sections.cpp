@@ -22,12 +22,6 @@ int64_t SectionWriter::file_size() const {
     return std::min(fields_.out.size(), INT64_MAX - file_header_size) + file_header_size;
 }
 
-Bytes SectionWriter::finish(const FileKind &kind) {
-    const Span<uint8_t> used = file_.first(file_size());
-    seal(kind, used);
-    return used;
-}
-
 SectionReader::SectionReader(const FileKind &kind, Bytes file)
     : name_(kind.name), version_(file_version(file)),
       body_(file.slice(file_header_size, file.size - file_header_size)) {

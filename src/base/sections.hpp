@@ -70,8 +70,8 @@ class SectionWriter {
     }
 
     int64_t file_size() const; // INT64_MAX after an overflow
-    // Writes the header, and returns the part of the file that is used.
-    Bytes finish(const FileKind &kind);
+    // The part of the file that is used, which is still to be sealed.
+    Span<uint8_t> written() const { return file_.first(file_size()); }
 
   private:
     void begin(const Section &section, int64_t size);

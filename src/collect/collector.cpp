@@ -1,5 +1,6 @@
 #include "collect/collector.hpp"
 
+#include "collect/learner.hpp"
 #include "model/model.hpp"
 #include "naming/kinds.hpp"
 
@@ -164,7 +165,7 @@ void Collector::watch(int32_t label, Decision &decision) {
         last_drift_row_ = rows_;
     }
     if (sample_ == nullptr) return;
-    if (found.changed) sample_->note_drift(rows_);
+    if (found.changed) learner_->note_change(rows_);
     if (!repeats_.stuck()) sample_->offer(rows_, values_, label, novelty == Novelty::novel);
 }
 

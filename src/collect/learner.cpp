@@ -6,8 +6,10 @@
 namespace evenly {
 namespace {
 
-// Copies a model into the learner's memory and puts it to use.
-Status install(Collector &collector, Bytes file, Error *error) {
+constexpr int64_t copied_per_row = 256; // values, in the time of training on a small row
+
+// Loads a saved model into the learner's memory and puts it to use.
+Status install_saved(Collector &collector, Bytes file, Error *error) {
     const Learner &learner = *collector.learner();
     const CollectorShape &shape = collector.shape();
     const LoadOptions options = {sizeof(LoadOptions), learner.fit_options.kernels, 0};
@@ -40,14 +42,31 @@ Status start_refit(Collector &collector, Error *error) {
                      weight_options, plain_reducer_fitter, learner.fit_memory, learner.fit, error);
 }
 
+// Whether the stream changed while the fitted rows came, perhaps before there was a model to show
+// it. Until the sample overflows they are in their order, and they are watched from the newest
+// back.
+bool fitted_across_change(const Collector &collector) {
+    const CollectorOptions &options = collector.options();
+    const Span<const double> scores = fitted_log_density(*collector.learner()->fit);
+    DriftAlarm alarm(options.false_alarm_rows, Random(options.seed).stream(drift_stream));
+    for (int64_t row = scores.size - 1; row >= 0; --row)
+        if (alarm.observe(row, static_cast<float>(scores[row])).changed) return true;
+    return false;
+}
+
+// Putting the model to use is a step of its own, after the fit's last.
 Status advance_refit(Collector &collector, const Parallel &parallel, Progress &progress,
                      Error *error) {
     Learner &learner = *collector.learner();
     if (learner.steps++ == 0) EVENLY_TRY(start_refit(collector, error));
+    const bool finished = is_finished(*learner.fit);
     EVENLY_TRY(step_fit(*learner.fit, parallel, progress, error));
-    if (progress.done == 0) return EVENLY_OK;
-    EVENLY_TRY(install(collector, model_file(fitted_model(*learner.fit)), error));
-    learner.sample.note_new_model(collector.info().rows);
+    if (!finished) return EVENLY_OK;
+    const Model *model = nullptr;
+    EVENLY_TRY(copy_model(fitted_model(*learner.fit), learner.model_memory, model, error));
+    collector.use(*model);
+    learner.drop_fit();
+    learner.sample.note_new_model(collector.info().rows, fitted_across_change(collector));
     ++learner.fits;
     return EVENLY_OK;
 }
@@ -56,10 +75,7 @@ Status advance_refit(Collector &collector, const Parallel &parallel, Progress &p
 Status step_frozen(Collector &collector, const Parallel &parallel, Progress &progress,
                    Error *error) {
     const Status status = advance_refit(collector, parallel, progress, error);
-    if (status != EVENLY_OK || progress.done != 0) {
-        collector.learner()->steps = 0;
-        collector.learner()->frozen.size = 0;
-    }
+    if (status != EVENLY_OK) collector.learner()->drop_fit();
     return status;
 }
 
@@ -67,7 +83,14 @@ Status step_learner(Collector &collector, const Parallel &parallel, Progress &pr
                     Error *error) {
     Learner &learner = *collector.learner();
     if (learner.steps == 0) {
-        learner.frozen.copy_from(learner.sample.rows());
+        const int64_t budget =
+            divide_up(copied_per_row * learner.fit_options.step_rows, learner.frozen.columns);
+        if (!learner.frozen.copy_more(learner.sample.rows(), budget)) {
+            progress.done = 0;
+            progress.stage = EVENLY_STAGE_CHECK;
+            progress.fraction = 0;
+            return EVENLY_OK;
+        }
         learner.sample.note_fit_started();
     }
     EVENLY_TRY(step_frozen(collector, parallel, progress, error));
@@ -159,7 +182,7 @@ Status load_cold(Bytes file, Memory memory, Collector *&collector, Error *error)
     EVENLY_TRY(read_cold_header(file, header, rest, error));
     EVENLY_TRY(start_cold(header.stream_columns(), header.options, header.fit_options, memory,
                           collector, error));
-    if (!header.model.empty()) EVENLY_TRY(install(*collector, header.model, error));
+    if (!header.model.empty()) EVENLY_TRY(install_saved(*collector, header.model, error));
     EVENLY_TRY(read_fields(*collector, rest, error));
 
     // On another instruction set the fit may end sooner, or fail; the collector is sound either

@@ -15,12 +15,17 @@ struct Learner {
 
     int64_t fits = 0;  // finished
     int64_t steps = 0; // of the fit under way; 0 if there is none
-    RowStore frozen;   // the rows of that fit, which the stream must not change
+    RowStore frozen;   // the rows of that fit, or as many of the next fit's as are copied yet
     Fit *fit = nullptr;
     Memory fit_memory;
     Memory model_memory;
 
     bool pending() const { return steps > 0 || sample.fit_due(); }
+    void drop_fit() { steps = frozen.size = 0; }
+    // A fit of the rows from before a change is of no use after it.
+    void note_change(int64_t row) {
+        if (sample.note_change(row)) drop_fit();
+    }
 
     // A fit under way is not saved: its rows and its number of steps determine it.
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
@@ -30,7 +35,8 @@ struct Learner {
     }
     bool valid(const Schema &schema) const {
         return is_count(fits) && is_count(steps) && sample.valid(schema) && frozen.valid(schema) &&
-               (steps > 0 ? frozen.size >= EVENLY_COLLECT_ROUND : frozen.size == 0);
+               (steps > 0 ? frozen.size >= EVENLY_COLLECT_ROUND
+                          : frozen.size <= sample.rows().size);
     }
 };
 

@@ -15,10 +15,13 @@ RowStore RowStore::layout(Arena &arena, int64_t capacity, int64_t columns, int64
     return {capacity, columns, classes, 0, values, labels};
 }
 
-void RowStore::copy_from(const RowStore &other) {
-    size = other.size;
-    std::copy(other.values().begin(), other.values().end(), all_values.begin());
-    std::copy(other.labels().begin(), other.labels().end(), all_labels.begin());
+bool RowStore::copy_more(const RowStore &other, int64_t count) {
+    for (const int64_t end = std::min(other.size, size + count); size < end; ++size) {
+        std::copy_n(other.all_values.row(size, columns).data, columns,
+                    all_values.row(size, columns).data);
+        if (classes > 0) all_labels[size] = other.all_labels[size];
+    }
+    return size == other.size;
 }
 
 bool RowStore::valid(const Schema &schema) const {
@@ -52,10 +55,10 @@ void StreamSample::offer(int64_t row, Span<const double> values, int32_t label, 
 
 // A stream that never settles doubles the wait each time. That bounds the work of fitting, and
 // makes the sample span more of what the stream does.
-void StreamSample::note_drift(int64_t row) {
+bool StreamSample::note_change(int64_t row) {
     if (restarted_ > 0) {
         restarted_ = 2;
-        return;
+        return false;
     }
     const bool unsettled = row - start_row_ < 4 * wait_;
     wait_ = unsettled && wait_ > 0 ? std::min(2 * wait_, longest_wait) : shortest_wait();
@@ -64,10 +67,11 @@ void StreamSample::note_drift(int64_t row) {
     restarted_ = 1;
     seen_ = 0;
     rows_.size = 0;
+    return true;
 }
 
-void StreamSample::note_new_model(int64_t row) {
-    if (std::exchange(restarted_, 0) == 2) note_drift(row);
+void StreamSample::note_new_model(int64_t row, bool mixed) {
+    if (std::exchange(restarted_, 0) == 2 || mixed) note_change(row);
 }
 
 bool StreamSample::valid(const Schema &schema) const {

@@ -20,7 +20,8 @@ struct RowStore {
 
     Span<double> values() const { return all_values.first(size * columns); }
     Span<int32_t> labels() const { return all_labels.first(classes > 0 ? size : 0); }
-    void copy_from(const RowStore &other);
+    // Appends up to `count` of the rows that `other` has beyond these. True if none are left.
+    bool copy_more(const RowStore &other, int64_t count);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
         archive(self.size);
@@ -41,13 +42,13 @@ class StreamSample {
     bool trusts(int64_t fitted_rows) const { return fitted_rows >= shortest_wait(); }
 
     void offer(int64_t row, Span<const double> values, int32_t label, bool novel);
-    // At the first change under each model, starts again with the rows to come.
-    void note_drift(int64_t row);
+    // At the first change under each model, starts again with the rows to come, and says so.
+    bool note_change(int64_t row);
 
     bool fit_due() const { return seen_ >= due_at_; }
     void note_fit_started() { due_at_ = std::min(4 * seen_, most_counted); }
-    // Starts again if the stream changed once more while that model's rows came.
-    void note_new_model(int64_t row);
+    // Starts again if that model's rows are `mixed`, or the stream has changed since the first.
+    void note_new_model(int64_t row, bool mixed);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
         archive(self.seen_, self.due_at_, self.start_row_, self.wait_, self.restarted_,

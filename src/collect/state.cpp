@@ -96,7 +96,7 @@ int64_t state_size(const Collector &collector) {
 void save_collector(const Collector &collector, Span<uint8_t> file) {
     SectionWriter writer(file);
     write_state(collector, writer);
-    writer.finish(state_file);
+    seal(state_file, writer.written());
 }
 
 Status read_header(Bytes file, StateHeader &header, SectionReader &rest, Error *error) {

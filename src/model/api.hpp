@@ -20,6 +20,9 @@ using Memory = Span<uint8_t>; // of any alignment
 [[nodiscard]] Status load_size(Bytes file, const LoadOptions &options, size_t &size, Error *error);
 [[nodiscard]] Status load_model(Bytes file, const LoadOptions &options, Memory memory,
                                 const Model *&model, Error *error);
+// As loading its file with the same kernels would, but without reading it for its checksum.
+[[nodiscard]] Status copy_model(const Model &source, Memory memory, const Model *&model,
+                                Error *error);
 
 Bytes model_file(const Model &model);
 evenly_model_info describe(const Model &model);

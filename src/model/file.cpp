@@ -73,10 +73,10 @@ int64_t file_size(const ModelParts &parts) {
     return counter.file_size();
 }
 
-Bytes write_file(const ModelParts &parts, Span<uint8_t> file) {
+Span<uint8_t> write_body(const ModelParts &parts, Span<uint8_t> file) {
     SectionWriter writer(file);
     sections(writer, parts);
-    return writer.finish(model_kind);
+    return writer.written();
 }
 
 Status read_file(Bytes file, ModelParts &parts, Error *error) {

@@ -23,7 +23,7 @@ struct RowDensities {
 struct Fit {
     static constexpr uint64_t valid_tag = 0x65766e5f66697421U;
 
-    enum class Phase { prepare, train, score, calibrate, done };
+    enum class Phase { prepare, train, score, calibrate, write, seal, open, done };
 
     // Out-of-fold flows are trained first, and the model's own last.
     bool in_fold() const { return fold < options.folds; }
@@ -53,6 +53,7 @@ struct Fit {
     DensityFitter density;
     RowDensities own, out_of_fold;
     Span<uint8_t> file;
+    Sealer sealer;
     TrainingRecord record;
     Span<WarningText> warning_texts;
 

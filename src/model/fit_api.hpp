@@ -32,6 +32,7 @@ struct FitSizes {
                                Memory memory, Fit *&fit, Error *error);
 [[nodiscard]] Status step_fit(Fit &fit, const Parallel &parallel, Progress &progress, Error *error);
 
+bool is_finished(const Fit &fit);
 // For a finished fit.
 const Model &fitted_model(const Fit &fit);
 Span<const double> fitted_log_density(const Fit &fit); // of every row

@@ -1,5 +1,5 @@
 // The order of a fit: prepare; then, for each fold and lastly for the model itself, fit the density
-// and score; and calibrate.
+// and score; calibrate; and write the model's file, seal it and open it.
 #include <algorithm>
 #include <cmath>
 
@@ -9,6 +9,8 @@ namespace evenly {
 namespace {
 
 using Phase = Fit::Phase;
+
+constexpr int64_t sealed_bytes_per_row = 512; // as much work as training on a small row
 
 void begin_training(Fit &fit) {
     fit.density.start(fit.work_arena(), fit.preparation, fit.in_fold() ? fit.fold : -1);
@@ -112,16 +114,21 @@ void find_quantiles(Span<double> values, int64_t from, int64_t to, int64_t first
     find_quantiles(values, place, to, middle + 1, last, quantiles);
 }
 
-Status finish(Fit &fit, Error *error) {
+void write(Fit &fit) {
     const Span<double> copy = fit.work_arena().take<double>(fit.rows.rows);
     std::copy(fit.own.log_density.begin(), fit.own.log_density.end(), copy.data);
     find_quantiles(copy, 0, copy.size, 0, density_quantile_count - 1, fit.density_quantiles);
     raise_warnings(fit);
     fit.parts.calibration_rows = fit.rows.rows;
+    fit.sealer = Sealer(model_kind, write_body(fit.parts, fit.file));
+    fit.phase = Phase::seal;
+}
+
+Status open(Fit &fit, Error *error) {
     Arena arena = fit.work_arena();
     layout_scoring(arena, fit, packed_count(fit.parts.density, *fit.kernels));
     fit.phase = Phase::done;
-    return fit.model->open(write_file(fit.parts, fit.file), error);
+    return fit.model->open(fit.sealer.file(), error);
 }
 
 Status calibrate(Fit &fit, Error *error) {
@@ -129,7 +136,10 @@ Status calibrate(Fit &fit, Error *error) {
     RowDensities &densities = fit.current();
     EVENLY_TRY(
         Calibration::parse(densities.saved, fit.parts.classes(), densities.calibration, error));
-    if (!fit.in_fold()) return finish(fit, error);
+    if (!fit.in_fold()) {
+        fit.phase = Phase::write;
+        return EVENLY_OK;
+    }
     ++fit.fold;
     begin_training(fit);
     return EVENLY_OK;
@@ -145,6 +155,14 @@ Status advance(Fit &fit, const Parallel &parallel, Error *error) {
         return score(fit, parallel, error);
     case Phase::calibrate:
         return calibrate(fit, error);
+    case Phase::write:
+        write(fit);
+        break;
+    case Phase::seal:
+        if (fit.sealer.step(fit.options.step_rows * sealed_bytes_per_row)) fit.phase = Phase::open;
+        break;
+    case Phase::open:
+        return open(fit, error);
     case Phase::done:
         break;
     }
@@ -207,6 +225,8 @@ Status step_fit(Fit &fit, const Parallel &parallel, Progress &progress, Error *e
                 fit.fraction,    fit.record.training,      fit.record.held_out};
     return EVENLY_OK;
 }
+
+bool is_finished(const Fit &fit) { return fit.phase == Phase::done; }
 
 const Model &fitted_model(const Fit &fit) { return *fit.model; }
 

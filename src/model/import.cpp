@@ -71,7 +71,9 @@ class Importer {
             copy_weights(layer);
         }
         parts_.density.parameters = parameters_.first(written_);
-        EVENLY_TRY(model_->open(write_file(parts_, file_), error));
+        const Span<uint8_t> written = write_body(parts_, file_);
+        seal(model_kind, written);
+        EVENLY_TRY(model_->open(written, error));
         model = model_;
         return EVENLY_OK;
     }

@@ -31,6 +31,14 @@ struct Loader {
         model =
             Model::layout(arena, parts.density, *kernels, packed_count(parts.density, *kernels));
     }
+
+    Status load(Bytes file, Memory memory, const Model *&loaded, Error *error) {
+        EVENLY_TRY(place(*this, memory.data, memory.size, "the model's memory", error));
+        std::copy_n(file.data, copy.size, copy.data);
+        EVENLY_TRY(model->open(copy.empty() ? file : Bytes(copy), error));
+        loaded = model;
+        return EVENLY_OK;
+    }
 };
 
 int32_t density_kind(const ModelParts &parts) {
@@ -129,11 +137,12 @@ Status load_model(Bytes file, const LoadOptions &options, Memory memory, const M
                   Error *error) {
     Loader loader;
     EVENLY_TRY(loader.inspect(file, options, error));
-    EVENLY_TRY(place(loader, memory.data, memory.size, "the model's memory", error));
-    std::copy_n(file.data, loader.copy.size, loader.copy.data);
-    EVENLY_TRY(loader.model->open(loader.copy.empty() ? file : Bytes(loader.copy), error));
-    model = loader.model;
-    return EVENLY_OK;
+    return loader.load(file, memory, model, error);
+}
+
+Status copy_model(const Model &source, Memory memory, const Model *&model, Error *error) {
+    Loader loader{source.parts, &source.density.kernels(), source.file.size, {}};
+    return loader.load(source.file, memory, model, error);
 }
 
 Bytes model_file(const Model &model) { return model.file; }

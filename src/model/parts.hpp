@@ -54,8 +54,8 @@ struct ModelParts {
 
 // Reads only the sizes of the arrays. INT64_MAX after an overflow.
 int64_t file_size(const ModelParts &parts);
-// `file` is 8-aligned and has room for file_size(). Returns the part that is used.
-Bytes write_file(const ModelParts &parts, Span<uint8_t> file);
+// `file` is 8-aligned and has room for file_size(). Returns the part that is used, unsealed.
+Span<uint8_t> write_body(const ModelParts &parts, Span<uint8_t> file);
 
 // Checks the checksum, and every size and degree. `file` may have any alignment, but then the
 // arrays may not be read.

@@ -64,9 +64,18 @@ void AxesFitter::enter(const AxesStage *stage) {
 }
 
 void AxesFitter::step(int64_t budget) {
-    const int64_t end =
-        std::min(items_.count, position_ + std::max<int64_t>(1, budget / items_.cost));
-    for (; position_ < end; ++position_) stage_->visit(w_, position_);
+    constexpr int64_t densities_per_row = 128; // of a mixture, in the time of training on a row
+    while (budget > 0 && position_ < items_.count) {
+        if (w_.mixture.running()) {
+            budget -= 1 + w_.mixture.step() / densities_per_row;
+            if (!w_.mixture.running() && stage_->after_mixture != nullptr)
+                stage_->after_mixture(w_, position_);
+        } else {
+            budget -= items_.cost;
+            stage_->visit(w_, position_);
+        }
+        if (!w_.mixture.running()) ++position_;
+    }
     if (position_ == items_.count) enter(stage_->finish(w_));
 }
 

@@ -104,8 +104,12 @@ void fit_shape(AxesWork &w, int64_t axis) {
     for (double &u : points) u = compress_tails(u, w.knee[axis]).value;
     w.variance = variance_of(points);
     if (!(w.variance > 1e-12 && w.variance < 1e12)) return;
+    w.mixture.start(points, w.found.size, w.variance, w.mixtures.row(axis, Mixture::doubles));
+}
+
+void judge_mixture(AxesWork &w, int64_t axis) {
     const Span<double> parts = w.mixtures.row(axis, Mixture::doubles);
-    const double gain = fit_mixture(points, w.found.size, w.variance, parts);
+    const double gain = w.mixture.gain();
     // Modes that a category explains are the flow's to move, and would be cut apart by a mixture.
     if (w.stands_alone() ||
         (gain >= least_mixture_gain && (w.few_rows || gain > gain_by_tokens(w, axis))))
@@ -131,7 +135,7 @@ void fit_class(AxesWork &w, int64_t label) {
     if (rows.empty() || w.axes.mixtures.empty()) return;
     const Span<double> points = quantiles(w, 0, rows);
     for (double &u : points) u = compress_tails(u, w.knee[0]).value;
-    fit_mixture(points, w.found.size, w.variance, w.mixtures.row(label, Mixture::doubles));
+    w.mixture.start(points, w.found.size, w.variance, w.mixtures.row(label, Mixture::doubles));
 }
 
 const AxesStage *finish_classes(AxesWork &w) {
@@ -148,6 +152,6 @@ const AxesStage *finish_shapes(AxesWork &w) {
 
 } // namespace
 
-const AxesStage shape_stage{begin_shapes, fit_shape, finish_shapes};
+const AxesStage shape_stage{begin_shapes, fit_shape, finish_shapes, judge_mixture};
 
 } // namespace evenly

@@ -4,6 +4,7 @@
 #include "base/dense.hpp"
 #include "prepare/axes.hpp"
 #include "prepare/gram.hpp"
+#include "prepare/mixture_fit.hpp"
 #include "prepare/sample.hpp"
 
 namespace evenly {
@@ -28,7 +29,7 @@ struct AxesWork {
     // How many of `count` rows a statistic uses.
     int64_t probe_count(int64_t count) const;
     // What sorting one axis costs, roughly in rows of training.
-    int64_t sort_cost() const { return 500 + probe_count(rows.size) / 20; }
+    int64_t sort_cost() const { return 16 + probe_count(rows.size) / 16; }
 
     TrainingSample *sample = nullptr;
     MatrixView source;
@@ -51,6 +52,7 @@ struct AxesWork {
     Span<double> column_steps, fence, values, found, scratch, point;
     Span<double> token_sums; // [token]: a count, a sum and a sum of squares
     Gram gram;
+    MixtureFitter mixture;
 };
 
 // A stage goes through items, which are axes, classes or rows, a few in each step.
@@ -63,6 +65,8 @@ struct AxesStage {
     Items (*begin)(AxesWork &work);
     void (*visit)(AxesWork &work, int64_t item);
     const AxesStage *(*finish)(AxesWork &work); // gives the next stage, or null after the last
+    // A visit may start `work.mixture`. That runs to its end before the next item, and then this.
+    void (*after_mixture)(AxesWork &work, int64_t item) = nullptr;
 };
 
 // In the order that they run. Each is followed by stages of its own file.

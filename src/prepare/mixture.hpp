@@ -27,13 +27,4 @@ struct Mixture {
     double inverse(double y) const;
 };
 
-// Fits the mixture of lowest BIC to `points`, evenly spaced quantiles of `count` values, and
-// returns its gain in nats a value over one Gaussian. `variance` is that of the whole coordinate.
-double fit_mixture(Span<const double> points, int64_t count, double variance, Span<double> parts);
-
-// For a flag, or anything with up to three levels: one component on each level, of the width of the
-// dequantising noise, so that the levels' densities are in the ratio of their counts. False, with
-// `parts` untouched, if `sorted` has more levels.
-bool fit_levels(Span<const double> sorted, double step, Span<double> parts);
-
 } // namespace evenly

@@ -1,38 +1,17 @@
-// Fits a one-dimensional Gaussian mixture by EM, adding components while the BIC falls.
-#include <algorithm>
-#include <array>
-#include <cmath>
+#include "prepare/mixture_fit.hpp"
 
-#include "prepare/mixture.hpp"
+#include <cmath>
 
 namespace evenly {
 namespace {
 
-constexpr int64_t most = Mixture::components - 1;
+using Candidate = MixtureFitter::Candidate;
+using Moments = MixtureFitter::Moments;
+
 constexpr double broad_weight = 1e-3;
 constexpr int64_t most_levels = 3;
-constexpr int iterations = 60;
+constexpr int32_t most_iterations = 60;
 constexpr int64_t values_per_component = 20;
-
-struct Moments {
-    double weight = 0;
-    double sum = 0;
-    double squares = 0;
-
-    void add(double x, double share) {
-        weight += share;
-        sum += share * x;
-        squares += share * x * x;
-    }
-    double mean() const { return sum / weight; }
-    double scatter() const { return std::max(0.0, squares - sum * mean()); }
-};
-
-struct Candidate {
-    int64_t size = 0;
-    std::array<double, most> weight{}, mean{}, deviation{};
-    double log_likelihood = 0; // a value, less log sqrt(2 pi)
-};
 
 // Where to cut one of the runs between `cuts` so that the sum of squares falls most; 0 if nowhere.
 int64_t best_cut(Span<const double> points, Span<const int64_t> cuts) {
@@ -55,40 +34,6 @@ int64_t best_cut(Span<const double> points, Span<const int64_t> cuts) {
     return best;
 }
 
-// Each component's variance also has one value's worth of `prior`, which keeps it from collapsing.
-Candidate run_em(Span<const double> points, Span<const int64_t> cuts, double count, double prior) {
-    Candidate fit;
-    fit.size = cuts.size - 1;
-    const double share = 1 / static_cast<double>(points.size);
-    std::array<Moments, most> moments{};
-    for (int64_t k = 0; k < fit.size; ++k)
-        for (int64_t i = cuts[k]; i < cuts[k + 1]; ++i) moments[k].add(points[i], share);
-    for (int iteration = 0; iteration < iterations; ++iteration) {
-        for (int64_t k = 0; k < fit.size; ++k) {
-            fit.weight[k] = moments[k].weight;
-            fit.mean[k] = moments[k].mean();
-            fit.deviation[k] =
-                std::sqrt((count * moments[k].scatter() + prior) / (count * moments[k].weight + 1));
-            moments[k] = {};
-            moments[k].add(fit.mean[k], 1e-9);
-        }
-        const double before = fit.log_likelihood;
-        fit.log_likelihood = 0;
-        for (const double x : points) {
-            std::array<double, most> terms{};
-            double total = 1e-300;
-            for (int64_t k = 0; k < fit.size; ++k) {
-                const double t = (x - fit.mean[k]) / fit.deviation[k];
-                total += terms[k] = fit.weight[k] / fit.deviation[k] * std::exp(-0.5 * t * t);
-            }
-            for (int64_t k = 0; k < fit.size; ++k) moments[k].add(x, share * terms[k] / total);
-            fit.log_likelihood += share * std::log(total);
-        }
-        if (iteration > 0 && std::fabs(fit.log_likelihood - before) < 1e-5) break;
-    }
-    return fit;
-}
-
 void write_parts(const Candidate &fit, double variance, Span<double> parts) {
     std::fill(parts.begin(), parts.end(), 0.0);
     double total = 0;
@@ -106,28 +51,83 @@ void write_parts(const Candidate &fit, double variance, Span<double> parts) {
 
 } // namespace
 
-double fit_mixture(Span<const double> points, int64_t count, double variance, Span<double> parts) {
-    const auto values = static_cast<double>(count);
-    std::array<int64_t, most + 1> cuts{0, points.size};
-    Candidate best = run_em(points, {cuts.data(), 2}, values, variance);
-    const double gaussian = best.log_likelihood;
-    // The quantiles hold less than all the values do, so they earn a component less easily.
-    const double evidence = std::min(values, 8 * static_cast<double>(points.size));
-    const double penalty = 1.5 * std::log(evidence) / evidence;
-    for (int64_t size = 2; size <= std::min({most, best.size + 2, count / values_per_component});
-         ++size) {
-        const int64_t cut = best_cut(points, {cuts.data(), size});
-        if (cut == 0) break;
-        int64_t place = size;
-        for (; cuts[place - 1] > cut; --place) cuts[place] = cuts[place - 1];
-        cuts[place] = cut;
-        const Candidate fit = run_em(points, {cuts.data(), size + 1}, values, variance / 400);
-        if (fit.log_likelihood - best.log_likelihood >
-            penalty * static_cast<double>(size - best.size))
-            best = fit;
+void MixtureFitter::start(Span<const double> points, int64_t count, double variance,
+                          Span<double> parts) {
+    points_ = points;
+    count_ = count;
+    variance_ = variance;
+    parts_ = parts;
+    cuts_ = {0, points.size};
+    try_size(1);
+}
+
+void MixtureFitter::try_size(int64_t size) {
+    tried_ = {size};
+    moments_ = {};
+    iterations_ = 0;
+    const double share = 1 / static_cast<double>(points_.size);
+    for (int64_t k = 0; k < size; ++k)
+        for (int64_t i = cuts_[k]; i < cuts_[k + 1]; ++i) moments_[k].add(points_[i], share);
+}
+
+// Each component's variance also has one value's worth of a prior, which keeps it from collapsing.
+// True if another round is needed.
+bool MixtureFitter::iterate() {
+    Candidate &fit = tried_;
+    const auto count = static_cast<double>(count_);
+    const double prior = fit.size == 1 ? variance_ : variance_ / 400;
+    const double share = 1 / static_cast<double>(points_.size);
+    for (int64_t k = 0; k < fit.size; ++k) {
+        fit.weight[k] = moments_[k].weight;
+        fit.mean[k] = moments_[k].mean();
+        fit.deviation[k] =
+            std::sqrt((count * moments_[k].scatter() + prior) / (count * moments_[k].weight + 1));
+        moments_[k] = {};
+        moments_[k].add(fit.mean[k], 1e-9);
     }
-    write_parts(best, variance, parts);
-    return best.log_likelihood - gaussian;
+    const double before = fit.log_likelihood;
+    fit.log_likelihood = 0;
+    for (const double x : points_) {
+        std::array<double, most> terms{};
+        double total = 1e-300;
+        for (int64_t k = 0; k < fit.size; ++k) {
+            const double t = (x - fit.mean[k]) / fit.deviation[k];
+            total += terms[k] = fit.weight[k] / fit.deviation[k] * std::exp(-0.5 * t * t);
+        }
+        for (int64_t k = 0; k < fit.size; ++k) moments_[k].add(x, share * terms[k] / total);
+        fit.log_likelihood += share * std::log(total);
+    }
+    const bool settled = iterations_ > 0 && std::fabs(fit.log_likelihood - before) < 1e-5;
+    return !settled && ++iterations_ < most_iterations;
+}
+
+bool MixtureFitter::try_one_more() {
+    const int64_t size = tried_.size + 1;
+    if (size > std::min({most, best_.size + 2, count_ / values_per_component})) return false;
+    const int64_t cut = best_cut(points_, {cuts_.data(), size});
+    if (cut == 0) return false;
+    int64_t place = size;
+    for (; cuts_[place - 1] > cut; --place) cuts_[place] = cuts_[place - 1];
+    cuts_[place] = cut;
+    try_size(size);
+    return true;
+}
+
+int64_t MixtureFitter::step() {
+    const int64_t densities = points_.size * tried_.size;
+    if (iterate()) return densities;
+    // The quantiles hold less than all the values do, so they earn a component less easily.
+    const auto evidence = static_cast<double>(std::min(count_, 8 * points_.size));
+    const double penalty = 1.5 * std::log(evidence) / evidence;
+    if (tried_.size == 1) gaussian_ = tried_.log_likelihood;
+    if (tried_.size == 1 || tried_.log_likelihood - best_.log_likelihood >
+                                penalty * static_cast<double>(tried_.size - best_.size))
+        best_ = tried_;
+    if (!try_one_more()) {
+        write_parts(best_, variance_, parts_);
+        tried_.size = 0;
+    }
+    return densities;
 }
 
 bool fit_levels(Span<const double> sorted, double step, Span<double> parts) {

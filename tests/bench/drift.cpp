@@ -169,7 +169,8 @@ Stream with_new_class(const char *name, double share) {
 
 void changes() {
     constexpr uint64_t seeds = 10;
-    std::printf("a change of 8 columns, 10 runs: runs with no, one and more alarms; median delay\n");
+    std::printf(
+        "a change of 8 columns, 10 runs: runs with no, one and more alarms; median delay\n");
     for (const Stream &stream :
          {changed("moved by 0.5", 0.5, 1), changed("moved by 1", 1, 1), changed("moved by 3", 3, 1),
           changed("scaled by 1.2", 0, 1.2), changed("scaled by 0.8", 0, 0.8),
@@ -199,11 +200,15 @@ void recovery() {
     constexpr uint64_t seeds = 5;
     constexpr int64_t window = 1500;
     std::printf("nats lost by a cold start's model, in each 1,500 rows after a change\n");
-    for (const auto &[stream, deviation] : {std::pair{changed("moved by 0.5", 0.5, 1), 1.0},
-                                            {changed("moved by 3", 3, 1), 1.0},
-                                            {changed("scaled by 2", 0, 2), 2.0},
-                                            {changed("scaled by 0.5", 0, 0.5), 0.5},
-                                            {changed("scaled by 5 for 700 rows", 0, 5, 700), 1.0}}) {
+    for (const auto &[stream, deviation] :
+         {std::pair{changed("moved by 0.5", 0.5, 1), 1.0},
+          {changed("moved by 3", 3, 1), 1.0},
+          {changed("scaled by 2", 0, 2), 2.0},
+          {changed("scaled by 0.5", 0, 0.5), 0.5},
+          {changed("scaled by 5 for 700 rows", 0, 5, 700), 1.0},
+          {Stream{"the first 200 rows moved", 8,
+                  [](int64_t row, double z) { return row < 200 ? z + 3 : z; }},
+           1.0}}) {
         std::vector<double> lost(5, -stream.columns * (1.4189385 + std::log(deviation)));
         for (uint64_t seed = 0; seed < seeds; ++seed) {
             const auto decisions = collect(stream, nullptr, change_row + 5 * window, seed);

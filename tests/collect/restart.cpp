@@ -58,6 +58,27 @@ TEST_CASE("a restored collector decides as one that never stopped, even in the m
     }
 }
 
+TEST_CASE("a collector can be restored between any two small steps of a fit") {
+    const auto rows = normal_rows(1500);
+    evenly_fit_options fitting = quick_fit();
+    fitting.step_rows = 2;
+    fitting.max_epochs = 1;
+    Host steady(with_rate(0.1), fitting);
+    Buffer state = steady.save();
+    for (int64_t row = 0; row < 1500; ++row) {
+        Host restored(nullptr, state);
+        for (Host *host : {&restored, &steady}) {
+            host->offer(rows, row, row + 1, 1, 0);
+            auto progress = testing::sized<evenly_progress>();
+            REQUIRE(evenly_collector_step(host->collector, nullptr, &progress, nullptr) ==
+                    EVENLY_OK);
+        }
+        state = restored.save();
+        REQUIRE(state == steady.save());
+    }
+    CHECK(steady.info().fits == 1);
+}
+
 TEST_CASE("with a fixed model, the saved size never changes") {
     Host host(normal_model(), with_slots(40));
     const size_t at_first = host.save().size();
@@ -79,8 +100,10 @@ TEST_CASE("every truncation and every changed byte of a state is refused") {
 
 TEST_CASE("a slot that is listed twice is refused, even under a good checksum") {
     Buffer state = small_state();
-    constexpr size_t after_the_order = sizeof(double) * (24 + 12 + 6); // drift, surges, repeats
-    uint8_t *last_slot = &state[state.size() - after_the_order - sizeof(int32_t)];
+    const std::string next_tag = "DRFT";
+    const auto order_end =
+        std::search(state.begin(), state.end(), next_tag.begin(), next_tag.end());
+    uint8_t *last_slot = &*(order_end - sizeof(int32_t));
     std::memcpy(last_slot, last_slot - sizeof(int32_t), sizeof(int32_t));
     evenly::seal(evenly::state_file, {state.data(), static_cast<int64_t>(state.size())});
     evenly_error error;
@@ -100,7 +123,7 @@ TEST_CASE("a state loads only as what it was saved from") {
     CHECK(load_status(other, cold.save(), error) == EVENLY_BAD_ARGUMENT);
 }
 
-TEST_CASE("states saved by the first release load, and decide as they did then") {
+TEST_CASE("states saved by the first release load, and keep the rows that they did then") {
     const std::string folder = EVENLY_TESTS_DIR "/collect/saved/";
     const testing::Model model = testing::Model::load(read_bytes(folder + "model.evenly"));
     for (const std::string name : {"rate", "reservoir", "cold"}) {
@@ -115,7 +138,7 @@ TEST_CASE("states saved by the first release load, and decide as they did then")
             const evenly_decision now = host.offer({row}, 0, 1, 1, 0)[0];
             CHECK(now.keep == then.keep);
             CHECK(now.slot == then.slot);
-            CHECK(now.flags == then.flags);
+            CHECK((now.flags | EVENLY_DECISION_DRIFT) == (then.flags | EVENLY_DECISION_DRIFT));
             CHECK(now.probability / then.probability == doctest::Approx(1).epsilon(1e-3));
         }
         CHECK(host.info().rows == rows_before + 60);

@@ -88,9 +88,8 @@ TEST_CASE("through a sudden shift the rate holds in every window, and the shift 
         CHECK(worst < 500);
         CHECK(first_flagged(decisions, EVENLY_DECISION_DRIFT) >= shift);
         CHECK(first_flagged(decisions, EVENLY_DECISION_DRIFT) < shift + 50);
+        CHECK(host->info().drift_alarms == 1);
     }
-    CHECK(fixed.info().last_drift_row > 2 * shift - 50);
-    CHECK(cold.info().last_drift_row < shift + 3000); // it has learnt the new stream
 }
 
 TEST_CASE("decisions do not depend on how the rows are cut into batches") {
@@ -100,6 +99,15 @@ TEST_CASE("decisions do not depend on how the rows are cut into batches") {
         for (const int64_t batch : {1, 67})
             CHECK(same_bits(Host(options, quick_fit()).offer(rows, 0, 1500, batch), whole));
     }
+}
+
+TEST_CASE("decisions do not depend on the size of a step") {
+    const auto rows =
+        make_rows(1500, [](int64_t i) { return normal_row(i, among(i, 0.4) ? 8 : 0); });
+    evenly_fit_options small_steps = quick_fit();
+    small_steps.step_rows = 1;
+    CHECK(same_bits(Host(with_rate(0.1), small_steps).offer(rows, 0, 1500, 256, 100000),
+                    Host(with_rate(0.1), quick_fit()).offer(rows)));
 }
 
 TEST_CASE("a host that never steps gets a uniform sample") {
