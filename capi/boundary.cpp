@@ -24,9 +24,9 @@ Status check_table(const evenly_matrix &matrix, const char *name, Error *error) 
 Status check_shape(const evenly_matrix *matrix, const char *name, Error *error) {
     if (matrix == nullptr) return fail(error, EVENLY_BAD_ARGUMENT, "%s is NULL", name);
     if (matrix->type == EVENLY_TABLE) return check_table(*matrix, name, error);
-    if (matrix->type != EVENLY_FLOAT32 && matrix->type != EVENLY_FLOAT64)
+    if (matrix->type < EVENLY_FLOAT32 || matrix->type > EVENLY_INT32)
         return fail(error, EVENLY_BAD_ARGUMENT,
-                    "%s has type %lld; use EVENLY_FLOAT32 or EVENLY_FLOAT64", name,
+                    "%s has type %lld; use EVENLY_FLOAT32, _FLOAT64, _INT16 or _INT32", name,
                     lld(matrix->type));
     EVENLY_TRY(check_count(matrix->rows, 0, EVENLY_MAX_ROWS, "the number of rows", error));
     EVENLY_TRY(check_count(matrix->columns, 1, EVENLY_MAX_COLUMNS, "the number of columns", error));

@@ -1,7 +1,6 @@
 // The entry points that start a collector cold.
 #include "collect.hpp"
 #include "collect/learner.hpp"
-#include "table.hpp"
 
 using namespace evenly;
 
@@ -9,21 +8,18 @@ namespace {
 
 struct ColdArguments {
     StreamColumns columns;
-    CollectorOptions options = defaults<CollectorOptions>();
+    CollectorOptions options{};
     FitOptions fitting = defaults<FitOptions>();
 
     Status read(int32_t count, const evenly_collector_options *given,
                 const evenly_fit_options *fit_options, Error *error) {
-        EVENLY_TRY(read_options(given, options, "options", error));
+        EVENLY_TRY(read_collector_options(given, EVENLY_COLLECT_RARE, options, error));
         EVENLY_TRY(read_options(fit_options, fitting, "fit_options", error));
         columns.count = count;
-        if (fitting.table == nullptr) return EVENLY_OK;
-        const SourceTable *table = nullptr;
-        EVENLY_TRY(open_finished_table(fitting.table, table, error));
-        columns.schema = table->schema.for_stream();
-        if (table->places.size == count) return EVENLY_OK;
-        return fail(error, EVENLY_BAD_ARGUMENT, "columns is %lld, but the table has %lld features",
-                    lld(count), lld(table->places.size));
+        columns.classes = fitting.classes;
+        columns.column_names = fitting.column_names;
+        columns.class_names = fitting.class_names;
+        return describe_by(fitting.table, columns, error);
     }
 };
 

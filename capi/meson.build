@@ -2,6 +2,7 @@ core_sources += files(
   'boundary.cpp',
   'collect.cpp',
   'collect_cold.cpp',
+  'collect_state.cpp',
   'fit.cpp',
   'fit_options.cpp',
   'fit_start.cpp',

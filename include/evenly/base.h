@@ -84,13 +84,13 @@ enum {
 
 typedef struct evenly_table evenly_table;
 
-enum { EVENLY_FLOAT32 = 1, EVENLY_FLOAT64 = 2, EVENLY_TABLE = 3 };
+enum { EVENLY_FLOAT32 = 1, EVENLY_FLOAT64 = 2, EVENLY_TABLE = 3, EVENLY_INT16 = 4, EVENLY_INT32 = 5 };
 
 /* Borrowed numbers, one row for each observation. Entry (i, j) lies at byte
  * `i * row_stride + j * column_stride` from `data`; strides may be negative or unaligned. */
 typedef struct evenly_matrix {
     const void *data;
-    int64_t type; /* EVENLY_FLOAT32 or EVENLY_FLOAT64; `evenly_table_describe` gives the third */
+    int64_t type; /* of the values; only `evenly_table_describe` gives EVENLY_TABLE */
     int64_t rows;
     int64_t columns;
     int64_t row_stride;    /* in bytes */
@@ -104,6 +104,14 @@ static inline evenly_matrix evenly_matrix_f32(const float *data, int64_t rows, i
 }
 static inline evenly_matrix evenly_matrix_f64(const double *data, int64_t rows, int64_t columns) {
     evenly_matrix matrix = {data, EVENLY_FLOAT64, rows, columns, 8 * columns, 8};
+    return matrix;
+}
+static inline evenly_matrix evenly_matrix_i16(const int16_t *data, int64_t rows, int64_t columns) {
+    evenly_matrix matrix = {data, EVENLY_INT16, rows, columns, 2 * columns, 2};
+    return matrix;
+}
+static inline evenly_matrix evenly_matrix_i32(const int32_t *data, int64_t rows, int64_t columns) {
+    evenly_matrix matrix = {data, EVENLY_INT32, rows, columns, 4 * columns, 4};
     return matrix;
 }
 

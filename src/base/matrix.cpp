@@ -57,6 +57,10 @@ bool MatrixView::read(int64_t row, Span<double> values) const {
         copy_row<float>(address(row, 0), column_stride, values);
     else if (type == EVENLY_FLOAT64)
         copy_row<double>(address(row, 0), column_stride, values);
+    else if (type == EVENLY_INT16)
+        copy_row<int16_t>(address(row, 0), column_stride, values);
+    else if (type == EVENLY_INT32)
+        copy_row<int32_t>(address(row, 0), column_stride, values);
     else
         table().read(table(), row_stride + row, 0, values);
     return all_finite(values) ||

@@ -1,4 +1,4 @@
-// The caller's rows: numbers of either type with any strides, or the features of a table.
+// The caller's rows: numbers of any type with any strides, or the features of a table.
 #pragma once
 
 #include <cstring>
@@ -31,6 +31,8 @@ struct MatrixView : evenly_matrix {
     double operator()(int64_t row, int64_t column) const {
         if (type == EVENLY_FLOAT32) return load<float>(address(row, column));
         if (type == EVENLY_FLOAT64) return load<double>(address(row, column));
+        if (type == EVENLY_INT16) return load<int16_t>(address(row, column));
+        if (type == EVENLY_INT32) return load<int32_t>(address(row, column));
         double value = 0;
         table().read(table(), row_stride + row, column, {&value, 1});
         return value;

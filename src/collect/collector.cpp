@@ -1,81 +1,50 @@
 #include "collect/collector.hpp"
 
-#include "model/model.hpp"
 #include "naming/kinds.hpp"
 
 namespace evenly {
 namespace {
 
-// A class that the model has never seen weighs as much as a row at the default cap can.
-constexpr double new_class_weight = 100;
+// Of the repeat guard. With fewer than in format 1, a state of rare fits where one of those did.
+constexpr int64_t cover_anchors = 8, rare_anchors = 20, format_1_anchors = 32;
 
-CollectorShape shape_of(const Model &model) {
-    const ModelParts &parts = model.parts;
-    return {parts.columns, parts.classes(), scratch_size(model, 1), parts.schema,
-            parts.column_names};
+// The drift alarm's centre and scale are fixed anew after these numbers of windows.
+bool is_time_to_freeze(int64_t windows) {
+    return windows == EVENLY_COLLECT_ROUND || windows == 4096 || windows % 65536 == 0;
 }
 
 } // namespace
 
-Collector *Collector::layout(Arena &arena, const CollectorShape &shape,
-                             const CollectorOptions &options) {
-    const Random random = Random(options.seed).stream(budget_stream);
-    const int64_t labelled_rows = shape.classes > 0 ? chunk_rows : 0;
+Collector Collector::make(Arena &arena, const StreamColumns &columns,
+                          const CollectorOptions &options) {
     Collector made;
-    made.shape_ = shape;
+    made.shape_ = columns.layout(arena);
     made.options_ = options;
-    if (options.keep > 0)
-        made.reservoir_ = Reservoir::layout(arena, options.keep, random);
-    else
-        made.rate_ = RateGate(options.rate, random);
-    made.surges_ = SurgeGuard(options.novel_share);
-    made.repeats_ =
-        RepeatGuard::layout(arena, shape.columns, shape.schema, options.repeat_distance);
-    made.values_ = arena.take<double>(shape.columns);
-    made.log_density_ = arena.take<double>(chunk_rows);
-    made.weight_density_ = arena.take<double>(labelled_rows);
-    made.known_labels_ = arena.take<int32_t>(labelled_rows);
-    made.scratch_ = arena.take<uint8_t>(shape.scratch);
+    made.draws_ = Draws::layout(arena, columns.count, options);
+    made.runs_ = Runs(options);
+    made.reservoir_ = Reservoir::layout(arena, options.keep / options.window);
+    made.drift_ = DriftAlarm(options.false_alarm_rows, Random(options.seed).stream(drift_stream));
+    made.repeats_ = RepeatGuard::layout(arena, columns.count, made.shape_.schema,
+                                        options.repeat_distance,
+                                        covers(options) ? cover_anchors : format_1_anchors,
+                                        covers(options) ? cover_anchors : rare_anchors);
+    made.values_ = arena.take<double>(columns.count);
+    if (covers(options))
+        made.cover_ = arena.put(Cover::layout(arena, made.shape_, options, made.runs_.length()));
+    return made;
+}
+
+Collector *Collector::layout(Arena &arena, const StreamColumns &columns,
+                             const CollectorOptions &options) {
+    Collector made = make(arena, columns, options);
+    made.offer_ = &Collector::offer_alone;
     return arena.put(made);
-}
-
-void Collector::attach(Learner &learner, StreamSample &sample) {
-    learner_ = &learner;
-    sample_ = &sample;
-}
-
-void Collector::use(const Model &model) {
-    const evenly_model_info info = describe(model);
-    const double tau = options_.tau == EVENLY_TAU_AUTO ? keeping_tau(info.reducer) : options_.tau;
-    model_ = &model;
-    profile_ = {log_density_quantiles(model), info.calibration_rows};
-    rarity_ = shape_.classes > 0
-                  ? Rarity(profile_, info.tau, WeightCurve::no_junk, options_)
-                  : Rarity(profile_, tau, calibration_of(model)->junk_density[0], options_);
-    drift_ = DriftAlarm(profile_, options_.false_alarm_rows);
-    if (options_.keep == 0 && shape_.classes == 0) // the profile does not tell a class's weights
-        rate_.expect(Rarity::typical_rows,
-                     [&](int64_t rank) { return rarity_.typical_weight(profile_, rank); });
 }
 
 Status Collector::offer(const MatrixView &given, Labels labels, Span<Decision> decisions,
                         Error *error) {
     EVENLY_TRY(check(given, labels, error));
-    const MatrixView rows = given.under(shape_.schema);
-    for (int64_t first = 0; first < rows.rows; first += chunk_rows) {
-        const int64_t count = std::min(chunk_rows, rows.rows - first);
-        const Labels chunk_labels = labels.empty() ? labels : labels.slice(first, count);
-        if (model_ != nullptr) EVENLY_TRY(score(rows.slice(first, count), chunk_labels, error));
-        for (int64_t i = 0; i < count; ++i, ++rows_) {
-            const int32_t label = labels.empty() ? 0 : chunk_labels[i];
-            Decision &decision = decisions[first + i];
-            rows.read(first + i, values_);
-            weigh(i, label, decision);
-            watch(label, decision);
-            choose(decision);
-        }
-    }
-    return EVENLY_OK;
+    return (this->*offer_)(given.under(shape_.schema), labels, decisions, error);
 }
 
 Status Collector::check(const MatrixView &rows, Labels labels, Error *error) {
@@ -101,77 +70,78 @@ Status Collector::check(const MatrixView &rows, Labels labels, Error *error) {
     return EVENLY_OK;
 }
 
-bool Collector::is_new_class(int32_t label) const {
-    return shape_.classes > 0 && std::isinf(log_class_share(*model_, label));
-}
-
-// The model refuses a class that it never saw, so such a row is scored as another and overruled.
-Status Collector::score(const MatrixView &rows, Labels labels, Error *error) {
-    int32_t stand_in = 0;
-    for (int64_t i = 0; i < labels.size; ++i) {
-        const bool is_new = is_new_class(labels[i]);
-        while (is_new && stand_in + 1 < shape_.classes && is_new_class(stand_in)) ++stand_in;
-        known_labels_[i] = is_new ? stand_in : labels[i];
+Status Collector::offer_alone(const MatrixView &rows, Labels labels, Span<Decision> decisions,
+                              Error * /*error*/) {
+    for (int64_t i = 0; i < rows.rows; ++i) {
+        Decision &decision = decisions[i] = begin(rows, i);
+        if (cover(labels.empty() ? 0 : labels[i], decision)) watch_alone(decision);
+        end(decision);
     }
-    RowResults results;
-    results.log_density = log_density_.first(rows.rows);
-    results.weight_density = weight_density_.first(labels.size);
-    EVENLY_TRY(evaluate(*model_, rows, known_labels_.first(labels.size), Parallel(), scratch_,
-                        results, error));
-    for (int64_t i = 0; i < labels.size; ++i)
-        if (known_labels_[i] != labels[i]) log_density_[i] = -HUGE_VAL;
     return EVENLY_OK;
 }
 
-double Collector::earned_weight(int64_t i, int32_t label) const {
-    if (model_ == nullptr) return 1;
-    if (shape_.classes == 0) return rarity_.weight(log_density_[i]);
-    if (is_new_class(label)) return rarity_.blend(new_class_weight);
-    return rarity_.blend(calibration_of(*model_)->weight(weight_density_[i], label));
+Decision Collector::begin(const MatrixView &rows, int64_t i) {
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    rows.read(i, values_);
+    if (!std::isnan(shape_.gap_value))
+        std::replace(values_.begin(), values_.end(), shape_.gap_value, nan);
+    draws_.stir(values_, shape_.schema, counts_.rows == 0);
+    return {0, 0, -1, 0, 0, nan};
 }
 
-// Repeats that were cut do not count towards a surge, or they would drag other rare rows down too.
-void Collector::weigh(int64_t i, int32_t label, Decision &decision) {
-    const double log_density = model_ != nullptr ? log_density_[i] : std::nan("");
-    const bool novel = model_ != nullptr && profile_.novel(log_density);
-    const double earned = earned_weight(i, label);
-    if (!novel) repeats_.track_quantiles(values_);
-    double weight = repeats_.limit(rows_, values_, earned);
-    surges_.advance(rows_);
-    if (model_ != nullptr && weight == earned)
-        weight = surges_.limit(profile_, log_density, weight);
+// Returns whether a window was decided.
+bool Collector::cover(int32_t label, Decision &decision) {
+    const int64_t row = counts_.rows;
+    const double cut = repeats_.limit(row, values_, 1);
+    if (cut == 1) repeats_.track_quantiles(values_);
+    if (cut < 1) decision.flags |= EVENLY_DECISION_FLOOD;
+    if (!cover_->add(shape_, row, values_, label, cut)) return false;
 
-    decision = {0, 0, -1, 0, weight, log_density};
-    if (novel) decision.flags |= EVENLY_DECISION_NOVEL;
-    if (weight < earned) decision.flags |= EVENLY_DECISION_FLOOD;
-    if (repeats_.stuck()) decision.flags |= EVENLY_DECISION_STUCK;
-    novel_rows_ += novel ? 1 : 0;
-    flood_rows_ += weight < earned ? 1 : 0;
-    stuck_rows_ += repeats_.stuck() ? 1 : 0;
-}
-
-void Collector::watch(int32_t label, Decision &decision) {
-    const bool trusted =
-        model_ != nullptr && (sample_ == nullptr || sample_->trusts(profile_.rows));
-    if (trusted && drift_.observe(profile_, decision.log_density)) {
-        decision.flags |= EVENLY_DECISION_DRIFT;
-        ++drift_alarms_;
-        last_drift_row_ = rows_;
-        if (sample_ != nullptr) sample_->note_drift(rows_);
+    const Cover::Bid bid = cover_->bid(row / options_.window, repeats_.stuck(options_.window));
+    const bool all = options_.keep == 0 && options_.rate == 1;
+    const double chance = all ? 1 : bid.chance;
+    const bool event = draws_.random().stream(event_stream).uniform(row) < chance;
+    if (options_.keep > 0) {
+        decision.weight = cover_->reservoir_weight(bid, event);
+        cover_->settle(bid, event, event ? 1 : 0);
+        hold(decision);
+    } else {
+        decision.weight = chance / bid.terms.rate;
+        cover_->settle(bid, event, runs_.settle(event, chance, decision));
     }
-    if (sample_ == nullptr || repeats_.stuck()) return;
-    const bool suspect = trusted && profile_.novel(decision.log_density) && !is_new_class(label);
-    sample_->offer(rows_, values_, label, suspect);
+    return true;
 }
 
-void Collector::choose(Decision &decision) {
-    const Choice choice = options_.keep > 0
-                              ? reservoir_.offer(rows_, decision.weight)
-                              : rate_.offer(rows_, decision.weight, !repeats_.stuck());
-    decision.keep = choice.keep ? 1 : 0;
-    decision.slot = choice.slot;
+void Collector::hold(Decision &decision) {
+    const int64_t window = options_.window;
+    const Choice choice = reservoir_.offer(counts_.rows / window, decision.weight, draws_.random());
     decision.probability = choice.probability;
-    kept_ += decision.keep;
+    if (choice.slot < 0) return;
+    decision.keep = options_.window;
+    decision.slot = choice.slot * window;
+}
+
+void Collector::watch_alone(Decision &decision) {
+    const int64_t windows = counts_.rows / options_.window + 1;
+    if (is_time_to_freeze(windows)) {
+        cover_->freeze();
+        drift_.note_new_model();
+    } else if (windows > EVENLY_COLLECT_ROUND &&
+               drift_.observe(counts_.rows, -cover_->strangeness()).alarm) {
+        decision.flags |= EVENLY_DECISION_DRIFT;
+    }
+}
+
+void Collector::end(Decision &decision) {
+    if (repeats_.stuck(options_.window)) decision.flags |= EVENLY_DECISION_STUCK;
+    const auto has = [&](uint32_t flag) { return (decision.flags & flag) != 0 ? 1 : 0; };
+    counts_.kept += decision.keep;
+    counts_.novel_rows += has(EVENLY_DECISION_NOVEL);
+    counts_.flood_rows += has(EVENLY_DECISION_FLOOD);
+    counts_.stuck_rows += has(EVENLY_DECISION_STUCK);
+    counts_.drift_alarms += has(EVENLY_DECISION_DRIFT);
+    if (has(EVENLY_DECISION_DRIFT) != 0) counts_.last_drift_row = counts_.rows;
+    ++counts_.rows;
 }
 
 evenly_collector_info Collector::info() const {
@@ -181,44 +151,58 @@ evenly_collector_info Collector::info() const {
     info.has_kinds = !shape_.schema.is_plain();
     info.takes_gaps = shape_.schema.takes_gaps();
     info.slots = options_.keep;
-    info.rows = rows_;
-    info.kept = options_.keep > 0 ? reservoir_.size() : kept_;
-    info.novel_rows = novel_rows_;
-    info.flood_rows = flood_rows_;
-    info.stuck_rows = stuck_rows_;
-    info.drift_alarms = drift_alarms_;
-    info.last_drift_row = last_drift_row_;
-    info.tau = model_ != nullptr ? rarity_.tau() : std::nan("");
+    info.rows = counts_.rows;
+    info.kept = options_.keep > 0 ? reservoir_.size() * options_.window : counts_.kept;
+    info.novel_rows = counts_.novel_rows;
+    info.flood_rows = counts_.flood_rows;
+    info.stuck_rows = counts_.stuck_rows;
+    info.drift_alarms = counts_.drift_alarms;
+    info.last_drift_row = counts_.last_drift_row;
+    info.tau = rare_ != nullptr && model() != nullptr ? rare_->tau()
+                                                      : std::numeric_limits<double>::quiet_NaN();
+    info.method = options_.method;
+    info.window = options_.window;
+    info.lookback = runs_.lookback();
+    info.waiting = runs_.waiting(counts_.rows);
     return info;
 }
 
+void Collector::as_in_format_1() {
+    draws_.as_in_format_1();
+    repeats_.as_in_format_1();
+    if (rare_ != nullptr) rare_->as_in_format_1();
+}
+
+bool Counts::valid() const {
+    const std::array counts = {kept, novel_rows, flood_rows, stuck_rows, drift_alarms};
+    return is_count(rows) && all_within(counts, int64_t{0}, rows) &&
+           within<int64_t>(last_drift_row, -1, rows - 1);
+}
+
 bool Collector::valid() {
-    const std::array counts = {kept_, novel_rows_, flood_rows_, stuck_rows_, drift_alarms_};
-    return is_count(rows_) && all_within(counts, int64_t{0}, rows_) &&
-           within<int64_t>(last_drift_row_, -1, rows_ - 1) &&
-           (options_.keep > 0 ? reservoir_.valid(rows_) : rate_.valid()) && drift_.valid() &&
-           surges_.valid() && repeats_.valid();
+    if (!counts_.valid()) return false;
+    const bool budget = options_.keep > 0 ? reservoir_.valid(counts_.rows / options_.window)
+                                          : runs_.valid(counts_.rows);
+    return budget && drift_.valid() && repeats_.valid() &&
+           (rare_ != nullptr ? rare_->valid() : cover_->valid());
 }
 
-Status collector_size(const Model &model, const CollectorOptions &options, size_t &size,
-                      Error *error) {
-    EVENLY_TRY(check_collector_options(options, error));
-    if (calibration_of(model) == nullptr)
-        return fail(error, EVENLY_NOT_READY,
-                    "the model is not calibrated; run evenly_calibrate_init on typical rows first");
-    return measure([&](Arena &arena) { Collector::layout(arena, shape_of(model), options); }, size,
-                   error);
+Status cover_size(const StreamColumns &columns, const CollectorOptions &options, size_t &size,
+                  Error *error) {
+    EVENLY_TRY(columns.check(error));
+    EVENLY_TRY(check_collector_options(options, false, error));
+    if (learns(options))
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "rare and densities need models; use the calls for a cold start");
+    return measure([&](Arena &arena) { Collector::layout(arena, columns, options); }, size, error);
 }
 
-Status start_collector(const Model &model, const CollectorOptions &options, Memory memory,
-                       Collector *&collector, Error *error) {
+Status start_cover(const StreamColumns &columns, const CollectorOptions &options, Memory memory,
+                   Collector *&collector, Error *error) {
     size_t size = 0;
-    EVENLY_TRY(collector_size(model, options, size, error));
-    EVENLY_TRY(check_buffer(memory.data, memory.size, size, "memory", error));
-    Arena arena(memory.data, size);
-    collector = Collector::layout(arena, shape_of(model), options);
-    collector->use(model);
-    return EVENLY_OK;
+    EVENLY_TRY(cover_size(columns, options, size, error));
+    return place([&](Arena &arena) { collector = Collector::layout(arena, columns, options); },
+                 memory.data, memory.size, "memory", error);
 }
 
 } // namespace evenly

@@ -4,78 +4,132 @@ namespace evenly {
 namespace {
 
 struct Watch {
-    bool below; // the event: a row is below this step of the profile, or else above it
-    int64_t step;
-    double rise;     // in the event's log-odds, which this watch is quickest to notice
-    double leniency; // in log-odds: more than overfitting was seen to add, on fits of 1,000 rows
+    int32_t rank; // of its mark among the marking rows, from 1
+    float odds;   // the factor on the odds of a row below the mark that it is quickest to notice
 };
 
-constexpr std::array<Watch, DriftAlarm::watches> watch_list = {{
-    {true, 0, 2.1, 1.5}, // rows like none before
-    {true, 1, 1.4, 2},
-    {true, 8, 0.7, 1.2},
-    {true, 32, 0.7, 0.7},
-    {false, 32, 0.7, 0.1}, // the stream has narrowed
-    {false, 56, 0.7, 0.1},
-    {false, 1, 2.1, 0.1}, // the rarest rows have stopped coming
+constexpr std::array<Watch, 8> watch_list = {{
+    {2, 4}, // the stream has moved or widened
+    {8, 2},
+    {32, 2},
+    {56, 8},        // the commonest rows have stopped coming
+    {32, 1.0F / 2}, // it has narrowed, or come back
+    {56, 1.0F / 2},
+    {63, 1.0F / 8},
+    {2, 1.0F / 8}, // the rarest rows have stopped coming
 }};
 
-// The log-odds of an event that happened in `share` of `rows` rows, raised by some standard errors.
-double highest_log_odds(double share, double rows, double standard_errors) {
-    const double variance = 1 / std::max(rows * share * (1 - share), 1.0);
-    return std::log(share / (1 - share)) + standard_errors * std::sqrt(variance);
+constexpr int32_t rows_per_lowest = 256; // the last watch is on the lowest row in so many
+constexpr float lowest_odds = 12;
+
+constexpr float score_limit = 1e31F;
+
+// The stake after a bet that leaves it the same on average, if the event has this chance.
+float bet(float stake, float chance, float odds, bool happened) {
+    return std::max(stake, 1.0F) * (happened ? odds : 1) / (1 + chance * (odds - 1));
 }
 
-// log P(no event | the risen odds) / P(no event | the tolerated odds). An event adds `rise` more.
-double miss_evidence(const Watch &watch, double tolerated) {
-    return std::log((1 + std::exp(tolerated)) / (1 + std::exp(tolerated + watch.rise)));
+// Ranks need values without ties. The noise spans thousands of floats, and is wider than
+// instruction sets differ by.
+float break_ties(float score, uint64_t random_bits) {
+    const float finite = score > -score_limit ? std::min(score, score_limit) : -score_limit;
+    const float uniform = static_cast<float>(static_cast<uint32_t>(random_bits)) * 0x1p-32F;
+    return finite + (1e-2F + 1e-3F * std::fabs(finite)) * uniform;
 }
 
 } // namespace
 
-DriftAlarm::DriftAlarm(const Profile &profile, double false_alarm_rows)
-    : threshold_(std::log(false_alarm_rows * watches)) {
-    for (int64_t i = 0; i < watches; ++i) {
-        const Watch &watch = watch_list[i];
-        const double lower = std::max(static_cast<double>(watch.step) / Profile::steps, 1.0 / 512);
-        const double calibrated =
-            highest_log_odds(watch.below ? lower : 1 - lower, profile.rows, 2);
-        miss_[i] = miss_evidence(watch, calibrated + watch.leniency);
+DriftAlarm::DriftAlarm(double false_alarm_rows, Random random)
+    : threshold_(static_cast<float>(false_alarm_rows * watches)), random_(random) {}
+
+void DriftAlarm::note_new_model() {
+    follows_change_ = std::exchange(changed_, 0);
+    on_trial_ = trial_rows;
+    forget();
+}
+
+DriftAlarm::Finding DriftAlarm::observe(int64_t row, float score, Novelty novelty) {
+    const float value = break_ties(score, random_.bits(row));
+    const bool fails = model_fails(novelty);
+    const bool moved = ranks_changed(value);
+    if (!fails && !moved) {
+        remember(value);
+        if (calm_ < most_rows) ++calm_;
+        return {};
+    }
+    // A model that follows a change may have been fitted to rows from before its end.
+    const bool alarm = (moved || follows_change_ == 0) && ends_calm();
+    calm_ = 0;
+    changed_ = 1;
+    on_trial_ = 0;
+    forget();
+    return {true, alarm};
+}
+
+// An alarm that comes soon after the last change doubles the calm that the next one needs, so a
+// stream that keeps changing falls silent.
+bool DriftAlarm::ends_calm() {
+    if (calm_ < calm_needed_) return false;
+    calm_needed_ = calm_ / 4 < calm_needed_ ? 2 * calm_needed_ : least_calm;
+    calm_needed_ = std::min(calm_needed_, most_rows / 4);
+    return true;
+}
+
+// Ranks cannot show a stream that differs from the model from its first row. This bet does, and
+// gains on average only if most of the rows that are tried are novel.
+bool DriftAlarm::model_fails(Novelty novelty) {
+    if (on_trial_ == 0 || novelty == Novelty::untried) return false;
+    --on_trial_;
+    trial_stake_ = bet(trial_stake_, 0.5F, 4, novelty == Novelty::novel);
+    return trial_stake_ >= threshold_;
+}
+
+bool DriftAlarm::ranks_changed(float value) {
+    static_assert(watch_list.size() == marked_watches);
+    if (seen_ < marking_rows) return false;
+    const auto watch = [&](int32_t i, int32_t rank, float mark, float odds) {
+        const float chance = static_cast<float>(rank) / static_cast<float>(seen_ + 1);
+        stakes_[i] = bet(stakes_[i], chance, odds, value < mark);
+    };
+    for (int32_t i = 0; i < marked_watches; ++i) watch(i, below_[i], marks_[i], watch_list[i].odds);
+    const int32_t rank = std::min<int32_t>(1 + seen_ / rows_per_lowest, marking_rows);
+    watch(marked_watches, rank, lowest_[rank - 1], lowest_odds);
+    return *std::max_element(stakes_.begin(), stakes_.end()) >= threshold_;
+}
+
+void DriftAlarm::remember(float value) {
+    if (seen_ == most_rows) forget();
+    int32_t place = std::min(seen_, marking_rows);
+    for (; place > 0 && value < lowest_[place - 1]; --place)
+        if (place < marking_rows) lowest_[place] = lowest_[place - 1];
+    if (place < marking_rows) lowest_[place] = value;
+
+    ++seen_;
+    for (int32_t i = 0; i < marked_watches; ++i) {
+        if (seen_ == marking_rows) {
+            below_[i] = watch_list[i].rank;
+            marks_[i] = lowest_[below_[i] - 1];
+        } else if (seen_ > marking_rows && value < marks_[i]) {
+            ++below_[i];
+        }
     }
 }
 
-void DriftAlarm::tighten() {
-    for (int64_t i = 0; i < watches; ++i) {
-        const double share = (events_[i] + 2.0) / (lenient_rows + 4); // never 0 or 1
-        const double seen = highest_log_odds(share, lenient_rows, 3);
-        miss_[i] = std::max(miss_[i], miss_evidence(watch_list[i], seen));
-    }
-}
-
-bool DriftAlarm::observe(const Profile &profile, double log_density) {
-    const bool lenient = seen_ < lenient_rows;
-    bool alarm = false;
-    for (int64_t i = 0; i < watches; ++i) {
-        const Watch &watch = watch_list[i];
-        const bool happened = watch.below ? profile.below(log_density, watch.step)
-                                          : profile.above(log_density, watch.step);
-        evidence_[i] = std::max(0.0, evidence_[i] + miss_[i] + (happened ? watch.rise : 0));
-        alarm = alarm || evidence_[i] >= threshold_;
-        if (lenient && happened) ++events_[i];
-    }
-    if (alarm) evidence_.fill(0);
-    if (lenient && alarm) {
-        seen_ = 0;
-        events_.fill(0);
-    } else if (lenient && ++seen_ == lenient_rows) {
-        tighten();
-    }
-    return alarm;
+void DriftAlarm::forget() {
+    seen_ = 0;
+    below_.fill(0);
+    stakes_.fill(0);
+    trial_stake_ = 0;
 }
 
 bool DriftAlarm::valid() const {
-    return is_count(seen_, lenient_rows) && all_within(events_, int64_t{0}, seen_) &&
-           all_within(miss_, -10.0, 0.0) && all_within(evidence_, 0.0, 100.0);
+    const float most = 2 * score_limit;
+    return is_count(calm_, most_rows) && within<int32_t>(calm_needed_, least_calm, most_rows / 4) &&
+           is_count(changed_, 1) && is_count(follows_change_, 1) &&
+           is_count(on_trial_, trial_rows) && is_count(seen_, most_rows) &&
+           all_within(below_, int32_t{0}, seen_) && all_within(marks_, -most, most) &&
+           all_within(lowest_, -most, most) && all_within(stakes_, 0.0F, threshold_) &&
+           within(trial_stake_, 0.0F, threshold_);
 }
 
 } // namespace evenly

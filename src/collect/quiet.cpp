@@ -3,7 +3,6 @@
 namespace evenly {
 namespace {
 
-constexpr double least_odds = 16; // against a move, in a quiet column
 constexpr int32_t most_stays = 1 << 20;
 constexpr double longest_event = 64; // rows; a longer one is a new level
 

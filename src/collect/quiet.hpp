@@ -8,6 +8,8 @@ namespace evenly {
 
 class QuietWatch {
   public:
+    static constexpr double least_odds = 16; // against a move, in a quiet column
+
     static QuietWatch layout(Arena &arena, int64_t columns);
 
     // The weight that the row earns by such a move, or 0. `repeats` says that it is like a recent

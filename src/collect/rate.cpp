@@ -12,7 +12,6 @@ constexpr double slack_per_keep = 0.02;
 } // namespace
 
 double RateGate::chance(double weight, Claim claim) const {
-    if (rate_ == 1) return 1;
     const double slack = std::clamp(slack_per_keep * ledger_.earned, 0.5, most_slack);
     const double reserve = std::max(Ledger::reserve, 2 * slack) + ledger_.saved;
     if (claim.urgent && ledger_.owed + reserve >= 1) return 1;

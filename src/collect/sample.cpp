@@ -15,10 +15,13 @@ RowStore RowStore::layout(Arena &arena, int64_t capacity, int64_t columns, int64
     return {capacity, columns, classes, 0, values, labels};
 }
 
-void RowStore::copy_from(const RowStore &other) {
-    size = other.size;
-    std::copy(other.values().begin(), other.values().end(), all_values.begin());
-    std::copy(other.labels().begin(), other.labels().end(), all_labels.begin());
+bool RowStore::copy_more(const RowStore &other, int64_t count) {
+    for (const int64_t end = std::min(other.size, size + count); size < end; ++size) {
+        std::copy_n(other.all_values.row(size, columns).data, columns,
+                    all_values.row(size, columns).data);
+        if (classes > 0) all_labels[size] = other.all_labels[size];
+    }
+    return size == other.size;
 }
 
 bool RowStore::valid(const Schema &schema) const {
@@ -52,8 +55,11 @@ void StreamSample::offer(int64_t row, Span<const double> values, int32_t label, 
 
 // A stream that never settles doubles the wait each time. That bounds the work of fitting, and
 // makes the sample span more of what the stream does.
-void StreamSample::note_drift(int64_t row) {
-    if (restarted_ == 1) return;
+bool StreamSample::note_change(int64_t row) {
+    if (restarted_ > 0) {
+        restarted_ = 2;
+        return false;
+    }
     const bool unsettled = row - start_row_ < 4 * wait_;
     wait_ = unsettled && wait_ > 0 ? std::min(2 * wait_, longest_wait) : shortest_wait();
     due_at_ = wait_;
@@ -61,13 +67,18 @@ void StreamSample::note_drift(int64_t row) {
     restarted_ = 1;
     seen_ = 0;
     rows_.size = 0;
+    return true;
+}
+
+void StreamSample::note_new_model(int64_t row, bool mixed) {
+    if (std::exchange(restarted_, 0) == 2 || mixed) note_change(row);
 }
 
 bool StreamSample::valid(const Schema &schema) const {
     return is_count(seen_) && within<int64_t>(due_at_, EVENLY_COLLECT_ROUND, most_counted) &&
            is_count(start_row_) &&
            (wait_ == 0 || within<int64_t>(wait_, EVENLY_COLLECT_ROUND, longest_wait)) &&
-           is_count(restarted_, 1) && within(novel_share_, 0.0, 1.0) && rows_.valid(schema) &&
+           is_count(restarted_, 2) && within(novel_share_, 0.0, 1.0) && rows_.valid(schema) &&
            rows_.size == std::min(seen_, rows_.capacity);
 }
 

@@ -20,7 +20,8 @@ struct RowStore {
 
     Span<double> values() const { return all_values.first(size * columns); }
     Span<int32_t> labels() const { return all_labels.first(classes > 0 ? size : 0); }
-    void copy_from(const RowStore &other);
+    // Appends up to `count` of the rows that `other` has beyond these. True if none are left.
+    bool copy_more(const RowStore &other, int64_t count);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
         archive(self.size);
@@ -41,12 +42,13 @@ class StreamSample {
     bool trusts(int64_t fitted_rows) const { return fitted_rows >= shortest_wait(); }
 
     void offer(int64_t row, Span<const double> values, int32_t label, bool novel);
-    // At the first alarm against each model, starts again with the rows to come.
-    void note_drift(int64_t row);
+    // At the first change under each model, starts again with the rows to come, and says so.
+    bool note_change(int64_t row);
 
     bool fit_due() const { return seen_ >= due_at_; }
     void note_fit_started() { due_at_ = std::min(4 * seen_, most_counted); }
-    void note_new_model() { restarted_ = 0; }
+    // Starts again if that model's rows are `mixed`, or the stream has changed since the first.
+    void note_new_model(int64_t row, bool mixed);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
         archive(self.seen_, self.due_at_, self.start_row_, self.wait_, self.restarted_,
@@ -63,7 +65,7 @@ class StreamSample {
     int64_t due_at_ = 0;     // in those rows
     int64_t start_row_ = 0;  // of the last restart
     int64_t wait_ = 0;       // the rows from that restart to its first fit
-    int64_t restarted_ = 0;  // 1 if that was since the present model came
+    int64_t restarted_ = 0;  // 1 if that was under the present model; 2 after a further change
     double novel_share_ = 0; // of the last few hundred rows
     RowStore rows_;
 };

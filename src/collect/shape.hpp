@@ -27,11 +27,11 @@ struct StreamColumns {
     int64_t count = 0;
     int64_t classes = 0;
     Schema schema;
-    Span<const char> class_text; // names that each end in NUL
+    Span<const char> class_text{}; // names that each end in NUL
     double gap_value = no_gap_value;
 
     // A caller's lists, which take the place of those above.
-    Span<const int32_t> kinds;
+    Span<const int32_t> kinds{};
     const char *const *column_names = nullptr;
     const char *const *class_names = nullptr;
 

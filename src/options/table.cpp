@@ -125,15 +125,29 @@ constexpr Option lines[] = {
 
 namespace collector {
 using Options = evenly_collector_options;
+constexpr int64_t most_around = 1 << 24;
 constexpr Option lines[] = {
     {FIELD(keep), collecting, {0}, whole(1, EVENLY_MAX_SLOTS).or_word("none", 0),
         "Hold a reservoir of this many rows"},
     {FIELD(rate), collecting, {0.01}, share, "Or keep this share of the rows"},
+    {FIELD(method), collecting, {EVENLY_COLLECT_AUTO}, choice("auto|cover|rare"),
+        "cover keeps rows far from those kept, rare those of low density; auto is cover without a model"},
+    {FIELD(before), collecting, {0}, whole(0, most_around), "Also keep this many rows before an event"},
+    {FIELD(after), collecting, {0}, whole(0, most_around), "And this many after it"},
+    {FIELD(max_gap), collecting, {0}, whole(1, EVENLY_MAX_ROWS).or_word("none", 0),
+        "Kept rows are at most this many rows apart"},
+    {FIELD(window), collecting, {1}, whole(1, most_around), "Judge and keep this many rows as one"},
+    {FIELD(memory_rows), collecting, {128}, whole(1, 65536), "The latest events that cover remembers"},
+    {FIELD(settle_rows), collecting, {8192}, whole(0, EVENLY_MAX_ROWS),
+        "Before this row, cover may stray from its rate if the stream moves slowly"},
+    {FIELD(densities), collecting, {0}, on_off, "Fit models under cover too, for densities and drift"},
+    {FIELD(device), collecting, {0}, whole(0, int64_t{1} << 53),
+        "Makes collectors with one seed draw apart, even on the same rows"},
     {FIELD(tau), collecting, {EVENLY_TAU_AUTO, 1}, FROM(0, 16).or_word("auto", EVENLY_TAU_AUTO),
         "Favour rows by density^-tau; auto is 1 without a reducer, less with one"},
     CAP(collecting),
     {FIELD(uniform_share), collecting, {0.1}, FROM(0, 1),
-        "The part of a row's weight that ignores its density"},
+        "The part of a row's weight that is the same for all rows"},
     {FIELD(novel_share), collecting, {0.25}, share,
         "The share of the budget that a flood of strange rows may take"},
     {FIELD(repeat_distance), collecting, {0.1}, FROM(0, 1).or_word("none", -1),

@@ -13,6 +13,8 @@ const MAX_NAME_BYTES = 4096
 const FLOAT32 = 1
 const FLOAT64 = 2
 const TABLE = 3
+const INT16 = 4
+const INT32 = 5
 const TAU_AUTO = -1.0
 const COLLECT_ROUND = 256
 const MAX_SLOTS = 1073741824
@@ -31,7 +33,8 @@ const DENSITY = Choices((; flow = 0, gaussian = 1, mixture = 2, none = 3, levels
 const COLUMN = Choices((; used = 0, constant = 1, dependent = 2, levels = 3))
 const UNITS = Choices((; auto = 0, shared = 1, mixed = 2))
 const ROW = Choices((; unused = 0, training = 1, held_out = 2, outlier = 3))
-const DECISION = Flags((; novel = 1, flood = 2, stuck = 4, drift = 8))
+const COLLECT = Choices((; auto = 0, cover = 1, rare = 2))
+const DECISION = Flags((; novel = 1, flood = 2, stuck = 4, drift = 8, forced = 16))
 const VALUES = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, cells = 4))
 const RISK = Flags((; exact = 1, bound = 2, estimate = 4, upper_estimate = 8, lower_estimate = 16, covers_uniform = 32, covers_sampled = 64, covers_reweighted = 128, vacuous = 256, vacuous_limit = 512, no_loss_seen = 1024, few_rows = 2048, heavy_tail = 4096, unbounded_loss = 8192, chance_floor = 16384))
 const METHOD = Choices((; auto = 0, cover = 1, sample = 2, rare = 3))
@@ -65,7 +68,9 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_fit_options, :scaling) => SCALE,
     (:evenly_fit_options, :kernels) => KERNELS,
     (:evenly_fit_summary, :warnings) => WARN,
+    (:evenly_collector_options, :method) => COLLECT,
     (:evenly_decision, :flags) => DECISION,
+    (:evenly_collector_info, :method) => COLLECT,
     (:evenly_labels, :type) => VALUES,
     (:evenly_risk_report, :kind) => RISK,
     (:evenly_risk_report, :covers) => RISK,
@@ -277,6 +282,26 @@ mutable struct evenly_collector_options <: CStruct
     novel_share::Float64
     repeat_distance::Float64
     false_alarm_rows::Float64
+    method::Int32
+    densities::Int32
+    before::Int32
+    after::Int32
+    max_gap::Int64
+    window::Int32
+    memory_rows::Int32
+    settle_rows::Int64
+    device::Int64
+end
+
+mutable struct evenly_stream <: CStruct
+    struct_size::UInt32
+    columns::Int32
+    kinds::Ptr{Int32}
+    gap_value::Ptr{Float64}
+    table::Ptr{evenly_table}
+    column_names::Ptr{Ptr{Cchar}}
+    class_names::Ptr{Ptr{Cchar}}
+    classes::Int64
 end
 
 struct evenly_decision
@@ -305,6 +330,30 @@ mutable struct evenly_collector_info <: CStruct
     tau::Float64
     has_kinds::Int32
     takes_gaps::Int32
+    method::Int32
+    window::Int32
+    lookback::Int64
+    waiting::Int64
+end
+
+mutable struct evenly_state_info <: CStruct
+    struct_size::UInt32
+    needs_model::Int32
+    slots::Int64
+    attachment::Ptr{Cvoid}
+    attachment_size::Csize_t
+end
+
+mutable struct evenly_saved_state <: CStruct
+    bytes::Ptr{Cvoid}
+    byte_count::Csize_t
+end
+
+mutable struct evenly_merged_row <: CStruct
+    state::Int64
+    slot::Int64
+    row::Int64
+    probability::Float64
 end
 
 mutable struct evenly_labels <: CStruct
@@ -635,21 +684,33 @@ end
 @c_call evenly_fit_describe(Ptr{evenly_fit}, Ptr{evenly_fit_summary})
 @c_plain Ptr{Cchar} evenly_fit_warning_text(Ptr{evenly_fit}, UInt32)
 @c_call evenly_collector_options_init(Csize_t, Ptr{evenly_collector_options})
+@c_call evenly_collector_cover_size(Ptr{evenly_stream}, Ptr{evenly_collector_options}, Ptr{Csize_t})
+@c_call evenly_collector_cover_init(Ptr{evenly_stream}, Ptr{evenly_collector_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
 @c_call evenly_collector_size(Ptr{evenly_model}, Ptr{evenly_collector_options}, Ptr{Csize_t})
 @c_call evenly_collector_init(Ptr{evenly_model}, Ptr{evenly_collector_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
 @c_call evenly_collector_cold_size(Int32, Ptr{evenly_collector_options}, Ptr{evenly_fit_options}, Ptr{Csize_t})
 @c_call evenly_collector_cold_init(Int32, Ptr{evenly_collector_options}, Ptr{evenly_fit_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
 @c_call evenly_collector_offer(Ptr{evenly_collector}, Ptr{evenly_matrix}, Ptr{Int32}, Ptr{evenly_decision})
+@c_call evenly_collector_kept(Ptr{evenly_collector}, Ptr{evenly_decision}, Int64, Int64, Ptr{Int64}, Ptr{Int64}, Ptr{Float64})
 @c_call evenly_collector_step(Ptr{evenly_collector}, Ptr{evenly_parallel}, Ptr{evenly_progress})
 @c_call evenly_collector_describe(Ptr{evenly_collector}, Ptr{evenly_collector_info})
+@c_plain Ptr{Cchar} evenly_collector_column_name(Ptr{evenly_collector}, Int32)
+@c_plain Ptr{Cchar} evenly_collector_class_name(Ptr{evenly_collector}, Int32)
 @c_call evenly_collector_read(Ptr{evenly_collector}, Int64, Ptr{Int64}, Ptr{Float64})
 @c_call evenly_collector_model(Ptr{evenly_collector}, Ptr{Ptr{evenly_model}})
 @c_call evenly_collector_save_size(Ptr{evenly_collector}, Ptr{Csize_t})
 @c_call evenly_collector_save(Ptr{evenly_collector}, Ptr{Cvoid}, Csize_t)
+@c_call evenly_collector_attach_size(Ptr{evenly_collector}, Csize_t, Ptr{Csize_t})
+@c_call evenly_collector_attach(Ptr{evenly_collector}, Ptr{Cvoid}, Csize_t, Ptr{Cvoid}, Csize_t)
+@c_call evenly_state_describe(Ptr{Cvoid}, Csize_t, Ptr{evenly_state_info})
 @c_call evenly_collector_load_size(Ptr{evenly_model}, Ptr{Cvoid}, Csize_t, Ptr{Csize_t})
 @c_call evenly_collector_load(Ptr{evenly_model}, Ptr{Cvoid}, Csize_t, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
 @c_call evenly_collector_cold_load_size(Ptr{Cvoid}, Csize_t, Ptr{Csize_t})
 @c_call evenly_collector_cold_load(Ptr{Cvoid}, Csize_t, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
+@c_call evenly_collector_cover_load_size(Ptr{Cvoid}, Csize_t, Ptr{Csize_t})
+@c_call evenly_collector_cover_load(Ptr{Cvoid}, Csize_t, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
+@c_call evenly_merge_size(Ptr{evenly_saved_state}, Int64, Int64, Ptr{Csize_t})
+@c_call evenly_merge(Ptr{evenly_saved_state}, Int64, Int64, UInt64, Ptr{Cvoid}, Csize_t, Ptr{evenly_merged_row}, Ptr{Int64})
 @c_call evenly_classes_find_size(Ptr{evenly_labels}, Ptr{Csize_t})
 @c_call evenly_classes_find(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{evenly_classes}, Ptr{Int32})
 @c_call evenly_classes_match_size(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Csize_t})

@@ -14,6 +14,8 @@ MAX_NAME_BYTES = 4096
 FLOAT32 = 1
 FLOAT64 = 2
 TABLE = 3
+INT16 = 4
+INT32 = 5
 TAU_AUTO = -1.0
 COLLECT_ROUND = 256
 MAX_SLOTS = 1073741824
@@ -33,7 +35,8 @@ DENSITY = {'flow': 0, 'gaussian': 1, 'mixture': 2, 'none': 3, 'levels': 4}
 COLUMN = {'used': 0, 'constant': 1, 'dependent': 2, 'levels': 3}
 UNITS = {'auto': 0, 'shared': 1, 'mixed': 2}
 ROW = {'unused': 0, 'training': 1, 'held-out': 2, 'outlier': 3}
-DECISION = {'novel': 1, 'flood': 2, 'stuck': 4, 'drift': 8}
+COLLECT = {'auto': 0, 'cover': 1, 'rare': 2}
+DECISION = {'novel': 1, 'flood': 2, 'stuck': 4, 'drift': 8, 'forced': 16}
 VALUES = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'cells': 4}
 RISK = {'exact': 1, 'bound': 2, 'estimate': 4, 'upper-estimate': 8, 'lower-estimate': 16, 'covers-uniform': 32, 'covers-sampled': 64, 'covers-reweighted': 128, 'vacuous': 256, 'vacuous-limit': 512, 'no-loss-seen': 1024, 'few-rows': 2048, 'heavy-tail': 4096, 'unbounded-loss': 8192, 'chance-floor': 16384}
 METHOD = {'auto': 0, 'cover': 1, 'sample': 2, 'rare': 3}
@@ -67,7 +70,9 @@ FIELDS = {
     ("FitOptions", "scaling"): SCALE,
     ("FitOptions", "kernels"): KERNELS,
     ("FitSummary", "warnings"): WARN,
+    ("CollectorOptions", "method"): COLLECT,
     ("Decision", "flags"): DECISION,
+    ("CollectorInfo", "method"): COLLECT,
     ("Labels", "type"): VALUES,
     ("RiskReport", "kind"): RISK,
     ("RiskReport", "covers"): RISK,

@@ -85,12 +85,30 @@ class ChoosingOptions(TypedDict, total=False):
 class KeepingOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
+    method: Literal['auto', 'cover', 'rare'] | None
+    """cover keeps rows far from those kept, rare those of low density; auto is cover without a model. Default: auto."""
+    before: int | None
+    """Also keep this many rows before an event. Default: 0."""
+    after: int | None
+    """And this many after it. Default: 0."""
+    max_gap: int | Literal['none'] | None
+    """Kept rows are at most this many rows apart. Default: none."""
+    window: int | None
+    """Judge and keep this many rows as one. Default: 1."""
+    memory_rows: int | None
+    """The latest events that cover remembers. Default: 128."""
+    settle_rows: int | None
+    """Before this row, cover may stray from its rate if the stream moves slowly. Default: 8192."""
+    densities: bool | None
+    """Fit models under cover too, for densities and drift. Default: 0."""
+    device: int | None
+    """Makes collectors with one seed draw apart, even on the same rows. Default: 0."""
     tau: float | Literal['auto'] | None
     """Favour rows by density^-tau; auto is 1 without a reducer, less with one. Default: auto."""
     cap_quantile: float | None
     """Cap the weights at this quantile. Default: 0.99."""
     uniform_share: float | None
-    """The part of a row's weight that ignores its density. Default: 0.1."""
+    """The part of a row's weight that is the same for all rows. Default: 0.1."""
     novel_share: float | None
     """The share of the budget that a flood of strange rows may take. Default: 0.25."""
     repeat_distance: float | Literal['none'] | None

@@ -212,6 +212,28 @@ class CollectorOptions(ctypes.Structure):
         ("novel_share", F64),
         ("repeat_distance", F64),
         ("false_alarm_rows", F64),
+        ("method", I32),
+        ("densities", I32),
+        ("before", I32),
+        ("after", I32),
+        ("max_gap", I64),
+        ("window", I32),
+        ("memory_rows", I32),
+        ("settle_rows", I64),
+        ("device", I64),
+    )
+
+
+class Stream(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("columns", I32),
+        ("kinds", POINTER(I32)),
+        ("gap_value", POINTER(F64)),
+        ("table", ADDRESS),
+        ("column_names", POINTER(TEXT)),
+        ("class_names", POINTER(TEXT)),
+        ("classes", I64),
     )
 
 
@@ -244,6 +266,36 @@ class CollectorInfo(ctypes.Structure):
         ("tau", F64),
         ("has_kinds", I32),
         ("takes_gaps", I32),
+        ("method", I32),
+        ("window", I32),
+        ("lookback", I64),
+        ("waiting", I64),
+    )
+
+
+class StateInfo(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("needs_model", I32),
+        ("slots", I64),
+        ("attachment", ADDRESS),
+        ("attachment_size", SIZE),
+    )
+
+
+class SavedState(ctypes.Structure):
+    _fields_ = (
+        ("bytes", ADDRESS),
+        ("byte_count", SIZE),
+    )
+
+
+class MergedRow(ctypes.Structure):
+    _fields_ = (
+        ("state", I64),
+        ("slot", I64),
+        ("row", I64),
+        ("probability", F64),
     )
 
 

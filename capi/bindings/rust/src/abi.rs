@@ -20,6 +20,8 @@ pub(crate) const MAX_NAME_BYTES: i64 = 4096;
 pub(crate) const FLOAT32: i64 = 1;
 pub(crate) const FLOAT64: i64 = 2;
 pub(crate) const TABLE: i64 = 3;
+pub(crate) const INT16: i64 = 4;
+pub(crate) const INT32: i64 = 5;
 pub(crate) const TAU_AUTO: f64 = -1.0;
 pub(crate) const COLLECT_ROUND: i64 = 256;
 pub(crate) const MAX_SLOTS: i64 = 1073741824;
@@ -277,6 +279,18 @@ c_choice! {
     }
 }
 
+c_choice! {
+    /// The values of `evenly collect *`.
+    pub struct Collect(i32) {
+        /// Rare, except in `evenly_collector_cover_init`.
+        AUTO = 0,
+        /// Cover.
+        COVER = 1,
+        /// Rare.
+        RARE = 2,
+    }
+}
+
 c_flags! {
     /// The values of `evenly decision *`.
     pub struct DecisionFlags {
@@ -286,8 +300,10 @@ c_flags! {
         FLOOD = 2,
         /// In a long run of repeats; the rate does not count it.
         STUCK = 4,
-        /// Raised a drift alarm; alarms recur while the drift lasts.
+        /// Raised a drift alarm.
         DRIFT = 8,
+        /// Kept for `after` or `max_gap`, and no event.
+        FORCED = 16,
     }
 }
 
@@ -755,7 +771,7 @@ c_sized! {
 }
 
 c_options! {
-    /// `evenly_collector_options`. A row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w is min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the rows that the model takes for junk. A model with classes gives its own w, that of `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a cold start's fits.
+    /// `evenly_collector_options`. Under `rare`, a row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w is min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the rows that the model takes for junk. A model with classes gives its own w, that of `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a cold start's fits.
     pub struct CollectorOptions {
         /// The rows that a cold start holds to fit on. Default: 4096.
         pub sample_rows: i32,
@@ -769,7 +785,7 @@ c_options! {
         pub tau: f64,
         /// Cap the weights at this quantile. Default: 0.99.
         pub cap_quantile: f64,
-        /// The part of a row's weight that ignores its density. Default: 0.1.
+        /// The part of a row's weight that is the same for all rows. Default: 0.1.
         pub uniform_share: f64,
         /// The share of the budget that a flood of strange rows may take. Default: 0.25.
         pub novel_share: f64,
@@ -777,11 +793,41 @@ c_options! {
         pub repeat_distance: f64,
         /// The mean number of rows between false drift alarms. Default: 1000000.
         pub false_alarm_rows: f64,
+        /// Cover keeps rows far from those kept, rare those of low density; auto is cover without a model. Default: auto.
+        pub method: Collect,
+        /// Fit models under cover too, for densities and drift. Default: 0.
+        pub densities: i32,
+        /// Also keep this many rows before an event. Default: 0.
+        pub before: i32,
+        /// And this many after it. Default: 0.
+        pub after: i32,
+        /// Kept rows are at most this many rows apart. Default: none.
+        pub max_gap: i64,
+        /// Judge and keep this many rows as one. Default: 1.
+        pub window: i32,
+        /// The latest events that cover remembers. Default: 128.
+        pub memory_rows: i32,
+        /// Before this row, cover may stray from its rate if the stream moves slowly. Default: 8192.
+        pub settle_rows: i64,
+        /// Makes collectors with one seed draw apart, even on the same rows. Default: 0.
+        pub device: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawStream {
+        pub(crate) columns: i32,
+        pub(crate) kinds: Address<i32>,
+        pub(crate) gap_value: Address<f64>,
+        pub(crate) table: Address<RawTable>,
+        pub(crate) column_names: Address<*const Char>,
+        pub(crate) class_names: Address<*const Char>,
+        pub(crate) classes: i64,
     }
 }
 
 c_struct! {
-    /// `evenly_decision`. Its size never changes.
+    /// `evenly_decision`. Its size never changes. With `before` or `window`, a decision may keep earlier rows too, so hold the last `lookback` of them; `evenly_collector_kept` lists what to store. A window is decided at its last row, and the others have a probability and a weight of 0.
     #[derive(Default, PartialEq)]
     pub struct Decision {
         pub(crate) keep: i32,
@@ -792,7 +838,7 @@ c_struct! {
         pub probability: f64,
         /// About 1 on average.
         pub weight: f64,
-        /// NaN before the first model; minus infinity for a new class.
+        /// NaN while there is no model; minus infinity for a new class.
         pub log_density: f64,
     }
 }
@@ -829,6 +875,39 @@ c_sized! {
         pub has_kinds: i32,
         /// Takes gaps.
         pub takes_gaps: i32,
+        /// EVENLY_COLLECT_COVER or EVENLY_COLLECT_RARE.
+        pub method: Collect,
+        /// As in the options.
+        pub window: i32,
+        /// The most earlier rows that a decision can keep.
+        pub lookback: i64,
+        /// The last so many rows may still be kept by a later decision. Probabilities stand for all the rows before them.
+        pub waiting: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawStateInfo {
+        pub(crate) needs_model: i32,
+        pub(crate) slots: i64,
+        pub(crate) attachment: Address<c_void>,
+        pub(crate) attachment_size: usize,
+    }
+}
+
+c_struct! {
+    pub(crate) struct RawSavedState {
+        pub(crate) bytes: *const c_void,
+        pub(crate) byte_count: usize,
+    }
+}
+
+c_struct! {
+    pub(crate) struct RawMergedRow {
+        pub(crate) state: i64,
+        pub(crate) slot: i64,
+        pub(crate) row: i64,
+        pub(crate) probability: f64,
     }
 }
 
@@ -1286,21 +1365,31 @@ c_calls! {
     fn evenly_fit_row_roles(fit: *const RawFit, roles: *mut u8);
     fn evenly_fit_describe(fit: *const RawFit, summary: *mut FitSummary);
     fn evenly_collector_options_init(struct_size: usize, options: *mut CollectorOptions);
+    fn evenly_collector_cover_size(stream: *const RawStream, options: *const CollectorOptions, size: *mut usize);
+    fn evenly_collector_cover_init(stream: *const RawStream, options: *const CollectorOptions, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_collector_size(model: *const RawModel, options: *const CollectorOptions, size: *mut usize);
     fn evenly_collector_init(model: *const RawModel, options: *const CollectorOptions, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_collector_cold_size(columns: i32, options: *const CollectorOptions, fit_options: *const FitOptions, size: *mut usize);
     fn evenly_collector_cold_init(columns: i32, options: *const CollectorOptions, fit_options: *const FitOptions, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_collector_offer(collector: *mut RawCollector, rows: *const RawMatrix, labels: *const i32, decisions: *mut Decision);
+    fn evenly_collector_kept(collector: *const RawCollector, decisions: *const Decision, count: i64, capacity: i64, row_numbers: *mut i64, slots: *mut i64, probabilities: *mut f64);
     fn evenly_collector_step(collector: *mut RawCollector, parallel: *const RawParallel, progress: *mut Progress);
     fn evenly_collector_describe(collector: *const RawCollector, info: *mut CollectorInfo);
     fn evenly_collector_read(collector: *const RawCollector, capacity: i64, row_numbers: *mut i64, probabilities: *mut f64);
     fn evenly_collector_model(collector: *const RawCollector, model: *mut *const RawModel);
     fn evenly_collector_save_size(collector: *const RawCollector, size: *mut usize);
     fn evenly_collector_save(collector: *const RawCollector, bytes: *mut c_void, byte_count: usize);
+    fn evenly_collector_attach_size(collector: *const RawCollector, attachment_size: usize, size: *mut usize);
+    fn evenly_collector_attach(collector: *const RawCollector, attachment: *const c_void, attachment_size: usize, bytes: *mut c_void, byte_count: usize);
+    fn evenly_state_describe(bytes: *const c_void, byte_count: usize, info: *mut RawStateInfo);
     fn evenly_collector_load_size(model: *const RawModel, bytes: *const c_void, byte_count: usize, size: *mut usize);
     fn evenly_collector_load(model: *const RawModel, bytes: *const c_void, byte_count: usize, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_collector_cold_load_size(bytes: *const c_void, byte_count: usize, size: *mut usize);
     fn evenly_collector_cold_load(bytes: *const c_void, byte_count: usize, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
+    fn evenly_collector_cover_load_size(bytes: *const c_void, byte_count: usize, size: *mut usize);
+    fn evenly_collector_cover_load(bytes: *const c_void, byte_count: usize, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
+    fn evenly_merge_size(states: *const RawSavedState, count: i64, keep: i64, size: *mut usize);
+    fn evenly_merge(states: *const RawSavedState, count: i64, keep: i64, seed: u64, memory: *mut c_void, memory_size: usize, rows: *mut RawMergedRow, kept: *mut i64);
     fn evenly_classes_find_size(labels: *const RawLabels, size: *mut usize);
     fn evenly_classes_find(labels: *const RawLabels, memory: *mut c_void, memory_size: usize, classes: *mut RawClasses, numbers: *mut i32);
     fn evenly_classes_match_size(classes: *const RawClasses, labels: *const RawLabels, size: *mut usize);
@@ -1375,13 +1464,15 @@ extern "C" {
     pub(crate) fn evenly_warning_text(flag: u32) -> *const Char;
     pub(crate) fn evenly_pool_destroy(pool: *mut RawPool);
     pub(crate) fn evenly_fit_warning_text(fit: *const RawFit, flag: u32) -> *const Char;
+    pub(crate) fn evenly_collector_column_name(collector: *const RawCollector, column: i32) -> *const Char;
+    pub(crate) fn evenly_collector_class_name(collector: *const RawCollector, label: i32) -> *const Char;
     pub(crate) fn evenly_risk_text(flag: u32) -> *const Char;
     pub(crate) fn evenly_all_reducers() -> *const RawReducers;
     pub(crate) fn evenly_option_count(job: i32) -> i32;
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, Collect, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
 }
 
 pub(crate) mod for_risk {
