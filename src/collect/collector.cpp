@@ -93,7 +93,8 @@ Decision Collector::begin(const MatrixView &rows, int64_t i) {
 bool Collector::cover(int32_t label, Decision &decision) {
     const int64_t row = counts_.rows;
     const double cut = repeats_.limit(row, values_, 1);
-    if (cut == 1) repeats_.track_quantiles(values_);
+    // A noisy flood passes for normal only once it has lasted several times as long as the rest.
+    if (cut == 1 || row % 4 == 0) repeats_.track_quantiles(values_);
     if (cut < 1) decision.flags |= EVENLY_DECISION_FLOOD;
     if (!cover_->add(shape_, row, values_, label, cut)) return false;
 

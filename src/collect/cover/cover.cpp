@@ -67,14 +67,14 @@ Cover::Bid Cover::bid(int64_t number, bool stuck) {
     if (echoes_.overflow(surprise > 0 && distance <= echo_reach_)) surprise = 0;
 
     Bid bid{terms(number), {stuck, surprise > T(URGENT, 30)}, 0, cut_};
-    if (cut_ == 1 || bid.claim.urgent) bid.score = std::min(distance + surprise, most_score);
+    if (cut_ == 1 || bid.claim.urgent) bid.score = std::min(distance * (1 + T(EXT, 0.5) * scales_.remoteness()) + surprise, most_score);
     bid.chance = price_.chance(bid.terms, bid.score, bid.cut, bid.claim);
     return bid;
 }
 
 // An event stands for all the rows since the last, and for more by as much as it beat the price.
 double Cover::reservoir_weight(const Bid &bid, bool event) const {
-    const float worth = bid.score / price_.value();
+    const float worth = price_.worth(bid.terms, bid.score, bid.claim);
     const float near = std::min(worth, 1.0F);
     const float others = bid.cut * std::max<float>(uniform_share_, least_weight) +
                          (1 - uniform_share_) * T(NEAR, 0.2F) * near * near * near;

@@ -14,7 +14,7 @@ struct Terms {
     double rate = 0;         // of events
     float uniform_share = 0; // of the rate, which any row gets
     float slack = 0;         // events, added to both walls
-    float reserve = 0;       // the least upper wall for an urgent row
+    float reserve = 0;       // and to the upper for an urgent row
     float unsettled = 0;     // the rows until the walls have closed in
     float waves = 0;         // as in Scales
 };
@@ -26,6 +26,8 @@ class Price {
 
     float value() const { return price_; }
 
+    // The score over what it takes to be kept now.
+    float worth(const Terms &terms, float score, Claim claim) const;
     // `cut` is what the repeat guard leaves of the uniform share.
     float chance(const Terms &terms, float score, float cut, Claim claim) const;
     void book(const Terms &terms, float score, double cost, Claim claim);
@@ -41,6 +43,7 @@ class Price {
     struct Position {
         float room;    // events that may be added before the upper wall is passed
         float need;    // and that may fall due before the lower is
+        float bias;    // need over room, where the price is at rest
         float inertia; // about how many events it takes to move the price
         float eagerness() const;
     };

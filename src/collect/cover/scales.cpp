@@ -82,9 +82,19 @@ float Scales::surprise() const {
     float sum = 0;
     for (int64_t j = 0; j < point.size; ++j) {
         const float deviations = (point[j] - recents[j]) * gains[j];
-        sum += std::max(deviations * deviations - T(USUAL, 28), 0.0F);
+        sum = std::max(sum, deviations * deviations - T(USUAL, 28));
     }
     return sum;
+}
+
+float Scales::remoteness() const {
+    const Span<const float> point = line(present), means = line(mean), gains = line(gain);
+    float sum = 0;
+    for (int64_t j = 0; j < point.size; ++j) {
+        const float deviations = (point[j] - means[j]) * gains[j];
+        sum += std::min(deviations * deviations, T(ECAP, 25));
+    }
+    return point.empty() ? 0 : sum / static_cast<float>(static_cast<int32_t>(point.size));
 }
 
 float Scales::waves() const {

@@ -21,6 +21,8 @@ class Scales {
     Span<const float> gains() const { return line(gain); } // one over each deviation
     // What the present point's squared deviations from the recent rows have in excess of the usual.
     float surprise() const;
+    // Its mean squared deviation from all rows.
+    float remoteness() const;
     // From 0 if rows are independent, to 1 if each lies close to the last.
     float waves() const;
 
