@@ -1,6 +1,6 @@
-"""The collector's figures: rare rows kept, the rate through a shift, alarms, and floods.
+"""The collector's figures: rare rows kept, the rate through a shift, and floods.
 
-python examples/evidence/collecting.py [shuttle] [shift] [alarms] [changes] [floods]
+python examples/evidence/collecting.py [shuttle] [shift] [floods]
 """
 
 import sys
@@ -60,30 +60,6 @@ def shift() -> None:
             )
 
 
-def alarms() -> None:
-    """False alarms in a million unchanged rows."""
-    model = evenly.fit(stream(20_000, 0))
-    rows = stream(1_000_000, 2)
-    for stated in (1e2, 1e3, 1e4, 1e6):
-        collector = evenly.Collector(model, rate=0.01, false_alarm_rows=stated)
-        print(f"model, stated {stated:.0f}:", collector.offer(rows).drift.sum())
-    print("cold:", evenly.Collector(rate=0.01, columns=COLUMNS).offer(rows).drift.sum())
-
-
-def changes() -> None:
-    """Mean rows to an alarm in 50,000 changed rows, which follow 5,000 unchanged ones."""
-    model = evenly.fit(stream(20_000, 0))
-    usual, rows = np.split(stream(55_000, 2), [5000])
-    changed = {f"all columns moved by {size}": rows + size for size in (0.5, 1, 3)}
-    changed |= {f"one moved by {size}": rows + size * np.eye(COLUMNS)[-1] for size in (0.5, 1, 3)}
-    changed |= {f"scaled by {factor}": rows * factor for factor in (0.8, 1.2)}
-    for name, offered in changed.items():
-        collector = evenly.Collector(model, rate=0.01)
-        collector.offer(usual)
-        count = collector.offer(offered).drift.sum()
-        print(f"{name}:", round(len(offered) / count) if count else "no alarm")
-
-
 def floods() -> None:
     """The share of the kept rows that a flood takes, with 1,000 kept of 60,000."""
     count = 60_000
@@ -116,7 +92,7 @@ def floods() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shuttle, shift, alarms, changes, floods)}
+    parts = {part.__name__: part for part in (shuttle, shift, floods)}
     for chosen in sys.argv[1:] or parts:
         print(parts[chosen].__doc__)
         parts[chosen]()

@@ -99,18 +99,18 @@ bool DriftAlarm::ranks_changed(float value) {
 
 void DriftAlarm::remember(float value) {
     if (seen_ == most_rows) forget();
-    int32_t place = std::min(seen_, marking_rows);
-    for (; place > 0 && value < lowest_[place - 1]; --place)
-        if (place < marking_rows) lowest_[place] = lowest_[place - 1];
-    if (place < marking_rows) lowest_[place] = value;
-
-    ++seen_;
-    for (int32_t i = 0; i < marked_watches; ++i) {
-        if (seen_ == marking_rows) {
+    if (seen_ < marking_rows || value < lowest_.back()) {
+        int32_t place = std::min<int32_t>(seen_, marking_rows - 1);
+        for (; place > 0 && value < lowest_[place - 1]; --place)
+            lowest_[place] = lowest_[place - 1];
+        lowest_[place] = value;
+    }
+    if (++seen_ > marking_rows) {
+        for (int32_t i = 0; i < marked_watches; ++i) below_[i] += value < marks_[i] ? 1 : 0;
+    } else if (seen_ == marking_rows) {
+        for (int32_t i = 0; i < marked_watches; ++i) {
             below_[i] = watch_list[i].rank;
             marks_[i] = lowest_[below_[i] - 1];
-        } else if (seen_ > marking_rows && value < marks_[i]) {
-            ++below_[i];
         }
     }
 }
