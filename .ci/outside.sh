@@ -38,11 +38,13 @@ expect_weights() {
 
 # Fails unless a binding's sources use every call of the C ABI, other than to declare it. Options
 # may come by name in place of an `_options_init`, and a binding need not spell a number itself.
+# $unused may match more calls to pass over.
 expect_every_call() {
     local call used
     used=$(grep -hvE '^(@c_call|@c_plain| *(pub\(crate\) )?fn) ' "$@")
     for call in $(cat "$root"/include/evenly/*.h | tr '\n' ' ' |
-        grep -oP 'EVENLY_API [\w *]+?\Kevenly_\w+(?=\()' | grep -vE '_options_init|label_name'); do
+        grep -oP 'EVENLY_API [\w *]+?\Kevenly_\w+(?=\()' |
+        grep -vE "_options_init|label_name${unused:+|$unused}"); do
         if ! grep -qw "$call" <<<"$used"; then
             echo "the binding does not use $call" >&2
             return 1

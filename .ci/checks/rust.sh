@@ -8,7 +8,7 @@ export CARGO_TARGET_DIR=$work/target CARGO_HOME=$work/cargo RUSTDOCFLAGS='-D war
 
 cd "$root/capi/bindings/rust"
 cargo fmt --check
-rustfmt --check --edition 2021 tests/no_std/program.rs
+rustfmt --check --edition 2021 tests/no_std/*.rs
 cargo clippy --quiet --all-targets -- -D warnings
 cargo doc --quiet
 cargo test --quiet
@@ -36,6 +36,13 @@ export CARGO_PROFILE_RELEASE_PANIC=abort CARGO_PROFILE_RELEASE_LTO=true
 cargo run --quiet --release
 if nm -u "$work/target/release/bare" | grep -E 'malloc|blas|GLIBCXX'; then exit 1; fi
 if readelf -d "$work/target/release/bare" | grep -E 'NEEDED.*(blas|c\+\+)'; then exit 1; fi
+
+echo '-- no_std, under cover, without code for models'
+model_code='evenly::(Model|Flow|Scorer|Learner)\b|evenly_(model|fit)_'
+nm -C "$work/target/release/bare" | grep -cE "$model_code"
+cp "$root/capi/bindings/rust/tests/no_std/logger.rs" src/main.rs
+cargo run --quiet --release
+if nm -C "$work/target/release/bare" | grep -E "$model_code|malloc"; then exit 1; fi
 
 cd "$root/capi/bindings/rust"
 EVENLY_LIB_DIR=$libdir cargo clippy --quiet --no-default-features -- -D warnings

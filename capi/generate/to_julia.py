@@ -19,7 +19,7 @@ _SCALARS = {
     "evenly_status": "Int32",
 }
 # These lie side by side in arrays, which a mutable struct cannot.
-_IN_ARRAYS = ("evenly_decision", "evenly_setting", "evenly_source", "evenly_role", "evenly_quota")
+_IN_ARRAYS = ("decision", "setting", "source", "role", "quota", "saved_state", "merged_row")
 
 
 def _type(kind: Type) -> str:
@@ -47,7 +47,7 @@ def declarations(header: Header) -> Iterator[str]:
         f.type.base for struct in header.structs for f in struct.fields if not f.type.pointers
     }
     for struct in header.structs:
-        plain = struct.name in _IN_ARRAYS or struct.name in inside
+        plain = struct.name.removeprefix("evenly_") in _IN_ARRAYS or struct.name in inside
         yield f"\nstruct {struct.name}" if plain else f"\nmutable struct {struct.name} <: CStruct"
         yield from (f"    {item.name}::{_type(item.type)}" for item in struct.fields)
         yield "end"

@@ -28,6 +28,7 @@ _ENUMS = {
     "COLUMN": "ColumnUse",
     "ROW": "RowRole",
     "WARN": "Warnings",
+    "COLLECT": "CollectMethod",
     "DECISION": "DecisionFlags",
     "RISK": "Notes",
     "NEED": "Needs",
@@ -36,7 +37,7 @@ _ENUMS = {
 _SENTENCES = {"WARN": "evenly_warning_text", "RISK": "evenly_risk_text"}
 # Users see a struct as it is if it holds options or a summary, or is named here.
 # The others are called Raw.
-_RESULTS = ("progress", "decision", "model_info", "collector_info")
+_RESULTS = ("progress", "decision", "model_info", "collector_info", "merged_row")
 _RENAMED = {"tune_candidate": "Candidate", "risk_report": "Report", "risk_options": "Options"}
 _IN_RISK = (
     "Notes",
@@ -130,7 +131,7 @@ def _struct(struct: Struct, table: Table) -> Iterator[str]:
     yield f"\n{'c_options' if is_options else 'c_sized' if struct.sized else 'c_struct'}! {{"
     if shown:
         yield f"    /// `{struct.name}`. {_doc(struct.comment, '.')[4:].lstrip('.')}".rstrip()
-    if short == "decision":
+    if short in ("decision", "merged_row"):
         yield "    #[derive(Default, PartialEq)]"
     yield f"    {'pub' if shown else 'pub(crate)'} struct {name} {{"
     yield from map(line, struct.fields[struct.sized :])

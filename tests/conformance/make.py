@@ -8,6 +8,7 @@ exactly. Run it with the evenly package installed, and only when results are mea
 import math
 from pathlib import Path
 
+import make_collected
 import numpy as np
 
 import evenly
@@ -40,9 +41,6 @@ def main():
     random = np.random.default_rng(SEED)
     model = evenly.fit(*draw(random, 3000), reduce="pca:3", layers=2, hidden=12, seed=SEED)
     rows, labels = draw(random, 64)
-    gate = evenly.Collector(model, rate=RATE, seed=SEED).offer(rows, labels)
-    reservoir = evenly.Collector(model, keep=KEEP, seed=SEED)
-    reservoir.offer(rows, labels)
     expected = {
         "tolerance": 1e-4,
         "columns": rows.shape[1],
@@ -56,9 +54,6 @@ def main():
         "keep": KEEP,
         "selected": evenly.select(rows, KEEP, labels, model=model, seed=SEED),
         "rate": RATE,
-        "rate_keeps": gate.keep.astype(int),
-        "rate_probabilities": gate.probability,
-        "reservoir_rows": reservoir.read()[0],
         "risk": RISK,
         "gamma": GAMMA,
         "dd_risk": dd_risk(RISK, GAMMA),
@@ -68,6 +63,7 @@ def main():
     with (HERE / "expected.txt").open("w") as file:
         for name, values in expected.items():
             print(name, *(f"{value:.9g}" for value in np.ravel(values)), file=file)
+    make_collected.main()
 
 
 if __name__ == "__main__":

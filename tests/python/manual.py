@@ -45,8 +45,20 @@ tuning = evenly.tune(X, y, X_valid, y_valid)
 print(tuning)  # every candidate, and whether reweighting helps
 weights = tuning.weights
 
-collector = evenly.Collector(columns=3, rate=0.05)  # with no model, it learns from the stream
+collector = evenly.Collector(columns=3, rate=0.05, method="cover")
 store = [batch[collector.offer(batch).keep] for batch in batches]
+
+logger = evenly.Collector(columns=3, rate=0.05, before=4, after=2, max_gap=500)
+recent, store = np.empty((0, 3)), []
+for batch in batches:
+    recent = np.concatenate([recent, batch])[-len(batch) - logger.info.lookback :]
+    store.append(recent[logger.collect(batch).from_end])
+
+devices = [evenly.Collector(columns=3, keep=50, device=number) for number in range(10)]
+for device, batch in zip(devices, batches, strict=True):
+    device.offer(batch)
+merged = evenly.merge(devices, keep=100)  # or their saved bytes, or paths
+rows = [batches[state][row] for state, row in zip(merged.state, merged.row, strict=True)]
 
 losses = classifier.predict(X_valid) != y_valid
 report = evenly.risk.assess(

@@ -35,6 +35,31 @@ def test_a_far_row_is_novel_and_a_shift_raises_an_alarm(model):
     assert collector.offer(STREAM[1000:2000] - 3).drift.any()
 
 
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [({}, "cover"), ({"before": 2}, "cover"), ({"tau": 0.5}, "rare"), (QUICK, "rare")],
+)
+def test_the_method_is_cover_unless_an_option_needs_rare(options, method):
+    assert evenly.Collector(columns=3, rate=0.1, **options).info.method == method
+
+
+def test_with_a_model_the_method_is_rare_unless_it_is_named(model):
+    assert evenly.Collector(model, rate=0.1).info.method == "rare"
+    assert evenly.Collector(model, rate=0.1, method="cover").info.method == "cover"
+
+
+def test_the_default_keeps_covers_rows_and_still_gives_densities():
+    default = evenly.Collector(columns=3, rate=0.1)
+    bare = evenly.Collector(columns=3, rate=0.1, method="cover")
+    decisions, without = default.offer(STREAM[:400]), bare.offer(STREAM[:400])
+    assert_array_equal(decisions.keep, without.keep)
+    expected = default.model.log_density(STREAM[300:400])
+    assert_allclose(decisions.log_density[300:], expected, atol=1e-3)
+    assert np.isnan(without.log_density).all()
+    with pytest.raises(evenly.UnsupportedError, match="densities"):
+        _ = bare.model
+
+
 def test_a_cold_start_decides_alike_however_the_rows_are_batched():
     whole, pieces = (evenly.Collector(columns=3, rate=0.1, **QUICK) for _ in range(2))
     expected = whole.offer(STREAM).keep
@@ -91,6 +116,9 @@ def test_a_saved_collector_goes_on_and_keeps_its_model_alive(model, tmp_path):
         ({"columns": 3, "rate": 2}, "rate"),
         ({"rate": 0.1}, "columns"),
         ({"columns": 3, "rate": 0.1, "classes": ["a", "a"]}, "distinct"),
+        ({"columns": 3, "keep": 5, "before": 2}, "need a rate"),
+        ({"columns": 3, "keep": 5, "window": 2}, "multiple of window"),
+        ({"columns": 3, "rate": 0.1, "method": "cover", "tau": 1}, "tau has no use"),
     ],
 )
 def test_bad_arguments_are_named(arguments, words):

@@ -1,5 +1,7 @@
 """The saved model and the expected results that every language shares."""
 
+import runpy
+
 import numpy as np
 import pytest
 from samples import ROOT
@@ -7,8 +9,14 @@ from samples import ROOT
 import evenly
 
 FOLDER = ROOT / "tests/conformance"
-LINES = [line.split() for line in (FOLDER / "expected.txt").read_text().splitlines()]
-EXPECTED = {name: np.array(values, float) for name, *values in LINES}
+
+
+def results(file):
+    lines = [line.split() for line in (FOLDER / file).read_text().splitlines()]
+    return {name: np.array(values, float) for name, *values in lines}
+
+
+EXPECTED, STREAMED = results("expected.txt"), results("stream.txt")
 LABELS = EXPECTED["labels"].astype(int)
 SEED, KEEP = (int(EXPECTED[name].item()) for name in ("seed", "keep"))
 
@@ -51,6 +59,12 @@ def test_the_expected_rows_are_selected_and_collected(model, rows):
     reservoir = evenly.Collector(model, keep=KEEP, seed=SEED)
     reservoir.offer(rows, LABELS)
     assert list(reservoir.read()[0]) == list(EXPECTED["reservoir_rows"])
+
+
+def test_cover_keeps_and_merges_the_expected_rows():
+    made = runpy.run_path(FOLDER / "make_collected.py")["under_cover"]()
+    for name, values in STREAMED.items():
+        assert made[name] == pytest.approx(values, abs=STREAMED["tolerance"].item()), name
 
 
 def test_dd_risk_is_the_expected_one():

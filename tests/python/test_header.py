@@ -123,6 +123,8 @@ def test_every_call_is_used_by_the_package():
     sources = Path(evenly.__file__).parent.rglob("*.py")
     text = "".join(path.read_text() for path in sources if path.name != "_signatures.py")
     calls = [name for name in CALLS if not name.endswith("_options_init")]  # set by name instead
+    # The calls for a cold start and for an attachment do all that these do.
+    calls = [name for name in calls if not name.startswith(("collector_cover", "collector_save"))]
     stems = [re.sub("(_size|_save_size|_save)$", "", name) for name in calls]
     stems.remove("selection_weights")  # its summary has the figures that Python gives
     assert [

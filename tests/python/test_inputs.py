@@ -42,7 +42,7 @@ def test_layout_does_not_change_the_result(model, rows, layout):
     assert_array_equal(model.log_density(LAYOUTS[layout](rows)), model.log_density(rows))
 
 
-@pytest.mark.parametrize("dtype", ["?", "u1", "i2", "i8", "f2", "f4", "g", torch.bfloat16])
+@pytest.mark.parametrize("dtype", ["?", "u1", "i2", "i4", "i8", "f2", "f4", "g", torch.bfloat16])
 def test_every_real_type_reads_as_its_value(model, dtype):
     values = np.array([[0.0, 1, 1], [1, 0, 1]])
     cast = values.astype(dtype) if isinstance(dtype, str) else torch.tensor(values, dtype=dtype)
@@ -53,7 +53,9 @@ def test_a_broadcast_row_repeats_its_result(model, rows):
     assert_allclose(model.weigh(np.broadcast_to(rows[0], (5, 3))), model.weigh(rows)[0], rtol=1e-4)
 
 
-def test_float_rows_are_not_copied(rows):
+@pytest.mark.parametrize("dtype", ["f4", "f8", "i2", "i4"])
+def test_rows_of_the_librarys_types_are_not_copied(rows, dtype):
+    rows = rows.astype(dtype)
     assert np.shares_memory(evenly._table.as_rows(rows[::2], "X").values, rows)
 
 

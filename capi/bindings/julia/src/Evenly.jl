@@ -37,6 +37,8 @@ include("quotas.jl")
 include("select.jl")
 include("tune.jl")
 include("collect.jl")
+include("decisions.jl")
+include("states.jl")
 include("risk.jl")
 
 end

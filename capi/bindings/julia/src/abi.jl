@@ -344,12 +344,12 @@ mutable struct evenly_state_info <: CStruct
     attachment_size::Csize_t
 end
 
-mutable struct evenly_saved_state <: CStruct
+struct evenly_saved_state
     bytes::Ptr{Cvoid}
     byte_count::Csize_t
 end
 
-mutable struct evenly_merged_row <: CStruct
+struct evenly_merged_row
     state::Int64
     slot::Int64
     row::Int64

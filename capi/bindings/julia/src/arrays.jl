@@ -1,9 +1,9 @@
 # Julia's arrays as the library's matrices, buffers and handles.
 
-const Float = Union{Float32,Float64}
+const Element = Union{Float32,Float64,Int16,Int32}
 const Numbers = AbstractVector{<:Real}
 
-"Observations, one a column. A strided array of floats, or its transpose, is not copied."
+"Observations, one a column. A strided array of an `Element` type, or its transpose, is not copied."
 struct Observations
     view::evenly_matrix
     boxed::Base.RefValue{evenly_matrix} # the same, at an address
@@ -12,16 +12,16 @@ end
 
 Observations(view::evenly_matrix, owner) = Observations(view, Ref(view), owner)
 
-function Observations(array::StridedMatrix{T}, transposed::Bool = false) where {T<:Float}
+function Observations(array::StridedMatrix{T}, transposed::Bool = false) where {T<:Element}
     along, across = transposed ? (1, 2) : (2, 1)
     shape = (size(array, along), size(array, across))
     steps = sizeof(T) .* (stride(array, along), stride(array, across))
-    type = T === Float32 ? FLOAT32 : FLOAT64
+    type = T === Float32 ? FLOAT32 : T === Float64 ? FLOAT64 : T === Int16 ? INT16 : INT32
     return Observations(evenly_matrix(pointer(array), type, shape..., steps...), array)
 end
 
-Observations(X::Adjoint{<:Float,<:StridedMatrix}) = Observations(parent(X), true)
-Observations(X::Transpose{<:Float,<:StridedMatrix}) = Observations(parent(X), true)
+Observations(X::Adjoint{<:Element,<:StridedMatrix}) = Observations(parent(X), true)
+Observations(X::Transpose{<:Element,<:StridedMatrix}) = Observations(parent(X), true)
 
 function Observations(X::AbstractMatrix{<:Union{Real,Missing}})
     return Observations(Matrix{Float64}(coalesce.(X, NaN)))

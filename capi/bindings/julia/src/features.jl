@@ -15,8 +15,7 @@ position. A matrix is read as a table only if a keyword asks for that, or `like`
 """
 function features_of(X, like = nothing; quiet::Bool = false, reading...)
     X isa Table && isnothing(like) && isempty(reading) && return Features(X)
-    named = !isnothing(get(reading, :feature_names, nothing))
-    plain = keys(reading) ⊆ (:feature_names,) && !needs_table(like, named)
+    plain = keys(reading) ⊆ (:feature_names,) && !needs_table(like)
     X isa AbstractMatrix && plain && return plain_features(X, like; reading...)
     table = table_of(X, like; reading...)
     X isa AbstractMatrix && isnothing(like) && !haskey(reading, :missing_values) && refuse_gaps(table)
@@ -52,9 +51,9 @@ end
 wanted(::Nothing) = nothing
 wanted(like::Features) = something(like.names, Int(like.data.view.columns))
 
-"Whether even a matrix, which may be `named`, must be read with the kinds and markers of `like`."
-needs_table(::Nothing, named) = false
-needs_table(like::Features, named) = like.data.view.type == TABLE
+"Whether even a matrix must be read with the kinds and markers of `like`."
+needs_table(::Nothing) = false
+needs_table(like::Features) = like.data.view.type == TABLE
 
 function plain_features(X::AbstractMatrix, like; feature_names = nothing)
     names, needed = nothing, wanted(like)

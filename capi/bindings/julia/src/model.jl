@@ -62,7 +62,7 @@ function class_numbers(model::Model, labels, count)
 end
 
 wanted(model::Model) = something(model.feature_names, model.features)
-needs_table(model::Model, named) = model.has_kinds
+needs_table(model::Model) = model.has_kinds
 
 "`X` with the model's features, and the keywords that do not say how to read it."
 function observations(model::Model, X, options)
@@ -108,7 +108,11 @@ end
 The bytes of a model or a collector, or writes them to a path or a stream.
 """
 save(model::Model) = model_bytes(model.handle)
-save(destination::Union{AbstractString,IO}, object) = (write(destination, save(object)); nothing)
+
+function save(destination::Union{AbstractString,IO}, object; options...)
+    write(destination, save(object; options...))
+    return nothing
+end
 
 function Serialization.serialize(stream::Serialization.AbstractSerializer, model::Model)
     Serialization.serialize_type(stream, Model)

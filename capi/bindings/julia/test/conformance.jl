@@ -34,3 +34,17 @@
     @test Evenly.class_numbers(model, Any["33", 10, 2.0], 3) == [2, 1, 0]
     @test_throws "observation 2: unknown label '0'" Evenly.score(model, X[:, 1:2]; labels = [2, 0])
 end
+
+@testset "cover keeps and merges what it does in the other languages" begin
+    lines = split.(eachline(joinpath(ROOT, "tests", "conformance", "stream.txt")))
+    expected = Dict(line[1] => parse.(Float64, line[2:end]) for line in lines)
+    near(values, name) = all(isapprox.(values, expected[name]; atol = only(expected["tolerance"])))
+    logger = Evenly.Collector(2; rate = 0.1, before = 2, after = 1, max_gap = 100, seed = 7)
+    kept, merged = Evenly.collect!(logger, SAMPLES), Evenly.merge_states(sensor.(0:1), 32; seed = 7)
+    @test kept.observations == expected["kept_rows"] .+ 1
+    @test near(kept.probabilities, "kept_probabilities")
+    @test merged.states == expected["merged_states"] .+ 1
+    @test merged.slots == expected["merged_slots"] .+ 1
+    @test merged.observations == expected["merged_rows"] .+ 1
+    @test near(merged.probabilities, "merged_probabilities")
+end

@@ -9,7 +9,7 @@
 
 from . import dask, risk
 from ._collect import Collector, CollectorOptions
-from ._decisions import CollectorInfo, Decision, Decisions
+from ._decisions import CollectorInfo, Decision, Decisions, Kept
 from ._descriptions import ClassInfo, ColumnInfo, FitSummary, ModelInfo
 from ._errors import (
     ArgumentError,
@@ -32,6 +32,7 @@ from ._progress import Progress
 from ._sampler import Sampler
 from ._select import Selection, select_log_density, select_weighted
 from ._select_rows import Explanation, SelectionSummary, SelectOptions, select
+from ._states import Merged, StateInfo, describe_state, merge
 from ._table import Table
 from ._table_rows import TableColumn, TableOptions
 from ._tune import Candidate, TuneOptions, Tuning, tune
@@ -58,6 +59,8 @@ __all__ = [
     "Fit",
     "FitOptions",
     "FitSummary",
+    "Kept",
+    "Merged",
     "Model",
     "ModelInfo",
     "NotReadyError",
@@ -67,6 +70,7 @@ __all__ = [
     "SelectOptions",
     "Selection",
     "SelectionSummary",
+    "StateInfo",
     "Table",
     "TableColumn",
     "TableOptions",
@@ -77,10 +81,12 @@ __all__ = [
     "WeightOptions",
     "WeightSummary",
     "dask",
+    "describe_state",
     "fit",
     "from_zuko",
     "heaviest",
     "load",
+    "merge",
     "risk",
     "select",
     "select_log_density",

@@ -8,10 +8,18 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs as c
 from ._arrow import exports_arrow, import_arrow
 from ._arrow_values import arrow_values
-from ._constants import FLOAT32, FLOAT64
+from ._constants import FLOAT32, FLOAT64, INT16, INT32
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+
+# What a matrix can hold, in this processor's byte order.
+_MATRIX_TYPES: dict[np.dtype[Any], int] = {
+    np.dtype(np.float32): FLOAT32,
+    np.dtype(np.float64): FLOAT64,
+    np.dtype(np.int16): INT16,
+    np.dtype(np.int32): INT32,
+}
 
 
 def is_missing(item: Any) -> bool:
@@ -77,6 +85,12 @@ def check_matrix(array: NDArray[Any], what: str) -> NDArray[Any]:
     return array
 
 
+def as_matrix(values: Any, what: str) -> NDArray[Any]:
+    """`values` in two dimensions: as they are if the library reads their type, else as floats."""
+    array = as_array(values, what)
+    return check_matrix(array if array.dtype in _MATRIX_TYPES else as_numbers(array, what), what)
+
+
 def as_vector(values: ArrayLike, what: str, count: int | None = None) -> Floats:
     """Contiguous, aligned doubles."""
     return np.require(check_vector(as_numbers(values, what), what, count), np.float64, ["C", "A"])
@@ -87,8 +101,7 @@ def optional_vector(values: ArrayLike | None, what: str, count: int) -> Floats |
 
 
 def matrix_of(array: NDArray[Any]) -> c.Matrix:
-    """A view of a 2-D float array, with any strides, that keeps the array alive."""
-    kind = FLOAT32 if array.dtype == np.float32 else FLOAT64
-    matrix = c.Matrix(array.ctypes.data, kind, *array.shape, *array.strides)
+    """A view of what `as_matrix` gives, with any strides, that keeps the array alive."""
+    matrix = c.Matrix(array.ctypes.data, _MATRIX_TYPES[array.dtype], *array.shape, *array.strides)
     matrix.__dict__["array"] = array
     return matrix

@@ -1,4 +1,4 @@
-"""Keeping the rare rows of a stream, in fixed memory."""
+"""Choosing the rows of a stream to keep, in fixed memory."""
 
 import ctypes
 import threading
@@ -7,17 +7,27 @@ from pathlib import Path
 from typing import Any, Self, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _structs as c
 from ._arrays import Floats, Integers, as_array
 from ._constants import COLLECT_ROUND
-from ._decisions import CollectorInfo, Decision, Decisions, unpack
+from ._decisions import CollectorInfo, Decision, Decisions, Kept, unpack
 from ._errors import DataError, warn
 from ._files import FilePath, write_whole
 from ._keywords import DensityOptions, KeepingOptions
 from ._labels import Classes, ClassNumbers, Labels, listed_names, split
-from ._library import allocate, call, integer, place, result, saved_bytes
+from ._library import (
+    allocate,
+    c_strings,
+    call,
+    decode,
+    function,
+    integer,
+    place,
+    result,
+    saved_bytes,
+)
 from ._model import Model, handle_of
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
@@ -44,22 +54,41 @@ def _cold_columns(
         return len(table.places), None, table
     names = tuple(map(str, columns)) if isinstance(columns, Iterable) else None
     count = integer("columns", columns if names is None else len(names), c.I32)
+    names = listed_names(names, count, "columns")
     if not table_options(options):
         return count, names, None
-    table = numbers_like(listed_names(names, count, "columns") or range(count), options)
+    table = numbers_like(names or range(count), options)
     return len(table.places), None, table
+
+
+def _names(
+    getter: str, handle: ctypes.c_void_p, count: int, given: Sequence[Any] | None, what: str
+) -> tuple[str, ...] | None:
+    """Those that the collector holds, or else those given."""
+    texts = (function(getter)(handle, number) for number in range(count))
+    held = tuple(decode(text) for text in texts if text is not None)
+    listed = listed_names(given, count, what)
+    if held and listed and listed != held:
+        raise ValueError(f"the state's {what} are {list(held)}, not {list(listed)}; leave them out")
+    return held or listed
 
 
 class Collector:
     """Decides, row by row, what to keep of a stream. The caller stores the rows.
 
-    The budget is `rate`, a share of the rows, or `keep`, a reservoir of that many slots. With a
-    `model`, that scores the rows. Without one, give `columns` and any `classes`: the collector then
-    learns from the stream. It refits inside `offer`, on a schedule that does not depend on how rows
-    are batched; with `auto_refit=False`, call `step` when there is time.
+    The budget is `rate`, a share of the rows, or `keep`, a reservoir of that many slots. Give
+    `columns` and any `classes`, and the method is cover: it keeps rows that lie far from those kept
+    before. With a `model`, or an option of a fit such as `layers`, the method is rare: it keeps
+    rows of low density.
+
+    Without a model, rare fits its own. So does cover, for `log_density` and `model` alone, unless
+    you give `method`, `before`, `after`, `max_gap`, `window`, `memory_rows`, `settle_rows` or
+    `device`; `densities` decides that outright. Fits run inside `offer`, on a schedule that does
+    not depend on how rows are batched; with `auto_refit=False`, call `step` when there is time.
 
     `columns` is a count, names, or a table of example rows from which the kinds are guessed. With
     an example, or any keyword of kinds or missing values, the stream may have gaps in any column.
+    Cover passes over times.
 
     It pickles, and threads may share it: their calls take turns.
     """
@@ -79,18 +108,21 @@ class Collector:
             raise ValueError("give one budget: keep, a number of rows above 0, or rate, a share")
         if (model is None) == (columns is None):
             raise ValueError("give a model or, to learn from the stream, its columns")
-        job = JobOptions("collect", {"threads": 1, **options, "keep": keep, "rate": rate})
+        fixed = None if model is None else handle_of(model)
+        job = JobOptions("collect", {"threads": 1, **options, "keep": keep, "rate": rate}, fixed)
         settings, flows = job.collector, job.fit
         if model is None:
             check_names(options, CollectorOptions.__annotations__)
             count, names, table = _cold_columns(columns, options)
             flows.classes, flows.table = len(classes), None if table is None else table.handle
+            flows.column_names = c_strings(names)
+            flows.class_names = c_strings(listed_names(classes, len(classes), "classes"))
             inputs: tuple[Any, ...] = count, settings, flows
             handle = place("collector_cold_init", allocate("collector_cold", *inputs), *inputs)
-            self._begin(handle, None, names, classes, auto_refit, flows.threads)
+            self._begin(handle, None, None, (), auto_refit, flows.threads)
         else:
             check_names(options, [*KeepingOptions.__annotations__, "seed"])
-            inputs = handle_of(model), settings
+            inputs = fixed, settings
             handle = place("collector_init", allocate("collector", *inputs), *inputs)
             self._begin(handle, model, None, classes, auto_refit, 1)
 
@@ -111,14 +143,26 @@ class Collector:
         self._threads = threads
         self._lock = threading.RLock()
         info = self.info
-        self._columns = listed_names(columns, info.columns, "columns")
+        self._looks_back = info.lookback > 0
+        self._columns = _names("collector_column_name", handle, info.columns, columns, "columns")
+        labels = _names("collector_class_name", handle, info.classes, classes, "classes")
         if model is not None:
             self._like = model._like
-        elif self._columns is not None and not info.has_kinds:
+        elif columns is not None and self._columns and not info.has_kinds:
             self._like = numbers_like(self._columns).like
         else:
             self._like = Like("like_collector", handle, not info.has_kinds)
-        self._classes = model._classes if model else Classes.listed(classes, info.classes)
+        self._classes = model._classes if model else Classes.listed(labels or (), info.classes)
+
+    @property
+    def column_names(self) -> tuple[str, ...] | None:
+        """The names by which a data frame's columns are matched, if it has any."""
+        return self._columns
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """In the order of the class numbers; empty without classes."""
+        return self._classes.names
 
     @property
     def info(self) -> CollectorInfo:
@@ -136,15 +180,26 @@ class Collector:
 
     def offer(self, X: Data, labels: Labels | None = None) -> Decisions:
         """Decides on the next rows of the stream. If one is refused, none was offered."""
-        rows, labels = split(X, labels, like=self._like)
-        numbers = None if labels is None else self._classes.match(labels, len(rows))
-        records = np.empty(len(rows), _DECISION)
+        if self._looks_back:
+            warn(
+                ["with before or window, `keep` leaves out earlier rows; `collect` lists them all"]
+            )
+        return unpack(self._decide(X, labels))
+
+    def collect(self, X: Data, labels: Labels | None = None) -> Kept:
+        """Offers the next rows, and lists all that are to be stored now.
+
+        With `before` or `window` these include rows of earlier batches, so hold on to the last
+        `info.lookback` of those.
+        """
         with self._lock:
-            if self._fixed_model is None and self._auto_refit:
-                self._offer_in_rounds(rows, numbers, records)
-            else:
-                self._offer(rows, numbers, records, slice(0, None))
-        return unpack(records)
+            records = self._decide(X, labels)
+            count, offered = int(records["keep"].sum()), self.info.rows
+            outputs = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
+            decisions = records.ctypes.data_as(ctypes.POINTER(c.Decision))
+            call("collector_kept", self._handle, decisions, len(records), count, *outputs)
+        rows, slots, probabilities = outputs
+        return Kept(rows, rows - offered, slots, probabilities, unpack(records))
 
     def offer_one(self, row: ArrayLike, label: str | float | None = None) -> Decision:
         """Decides on one row, with its values in the order of the columns."""
@@ -154,6 +209,17 @@ class Collector:
         spelled = values.dtype.kind in "US"  # NumPy made text of the numbers beside a word too
         rows = np.array([row], object) if spelled else values[None]
         return self.offer(rows, None if label is None else np.array([label]))[0]
+
+    def _decide(self, X: Data, labels: Labels | None) -> NDArray[Any]:
+        rows, labels = split(X, labels, like=self._like)
+        numbers = None if labels is None else self._classes.match(labels, len(rows))
+        records = np.empty(len(rows), _DECISION)
+        with self._lock:
+            if self._fixed_model is None and self._auto_refit:
+                self._offer_in_rounds(rows, numbers, records)
+            else:
+                self._offer(rows, numbers, records, slice(0, None))
+        return records
 
     def _offer(self, rows: Rows, numbers: ClassNumbers | None, records: Any, block: slice) -> None:
         inputs = rows.block(block), None if numbers is None else numbers[block]
@@ -207,14 +273,21 @@ class Collector:
             call("collector_read", self._handle, count, rows, probabilities)
         return rows, probabilities
 
-    def to_bytes(self) -> bytes:
-        """The state, without a fixed model, the kept rows, or the names that `from_bytes` takes."""
-        with self._lock:
-            return saved_bytes("collector", self._handle)
+    def to_bytes(self, attachment: bytes = b"") -> bytes:
+        """The state, with its names but without a fixed model or the kept rows.
 
-    def save(self, path: FilePath) -> None:
+        `attachment`, such as those rows, goes under the same checksum. `describe_state` gives it
+        back; a loaded collector does not hold it.
+        """
+        extra = np.frombuffer(attachment, np.uint8)
+        with self._lock:
+            content = allocate("collector_attach", self._handle, extra.size)
+            call("collector_attach", self._handle, extra, extra.size, content, content.size)
+        return content.tobytes()
+
+    def save(self, path: FilePath, attachment: bytes = b"") -> None:
         """Writes `to_bytes`, which every other language loads too."""
-        write_whole(path, self.to_bytes())
+        write_whole(path, self.to_bytes(attachment))
 
     @classmethod
     def from_bytes(
@@ -227,7 +300,8 @@ class Collector:
     ) -> Self:
         """A collector that decides as the saved one would have.
 
-        Give the `model` that it had or, after a cold start, any names of its classes and columns.
+        Give the `model` that it had, if any. `columns` and `classes` name those of a state that was
+        saved without names.
         """
         source = np.frombuffer(content, np.uint8)
         name = "collector_cold_load" if model is None else "collector_load"

@@ -16,13 +16,17 @@ class Decision:
     """The verdict on one row. It is true if the row is to be kept."""
 
     keep: bool
+    """Of this row alone. `Collector.collect` lists the earlier rows that are kept with it too."""
     slot: int
     """Where a reservoir's kept row goes, over the one that was there. Otherwise -1."""
     probability: float
-    """That it was kept. A reservoir may overwrite it later."""
+    """That it was kept. A reservoir may overwrite it later.
+
+    With `before` or `window`, estimate with `Kept.probability` instead.
+    """
     weight: float
     log_density: float
-    """NaN before the first model."""
+    """NaN while there is no model."""
     novel: bool
     """Less dense than any row seen in fitting, or of a new class."""
     flood: bool
@@ -30,7 +34,11 @@ class Decision:
     stuck: bool
     """In a long run of repeats."""
     drift: bool
-    """It raised an alarm that the stream has moved away from the model."""
+    """It raised an alarm that the stream has changed."""
+    forced: bool = False
+    """Kept for `after` or `max_gap`, and no event."""
+    earlier: int = 0
+    """How many of the rows just before this one are kept with it, for `before` or `window`."""
 
     def __bool__(self) -> bool:
         return self.keep
@@ -49,6 +57,8 @@ class Decisions:
     flood: NDArray[np.bool_]
     stuck: NDArray[np.bool_]
     drift: NDArray[np.bool_]
+    forced: NDArray[np.bool_]
+    earlier: Integers
 
     def __len__(self) -> int:
         return len(self.keep)
@@ -60,10 +70,35 @@ class Decisions:
 
 def unpack(records: NDArray[Any]) -> Decisions:
     """From an array of `evenly_decision`."""
-    fields = {name: records[name] for name in ("slot", "probability", "weight", "log_density")}
+    fields = {name: records[name] for name in ("probability", "weight", "log_density")}
     for word, flag in DECISION.items():
         fields[word] = records["flags"] & flag != 0
-    return Decisions(keep=records["keep"] != 0, **fields)
+    earlier = np.maximum(records["keep"] - 1, 0, dtype=np.int64)
+    slot = np.where(records["slot"] < 0, -1, records["slot"] + earlier)  # C gives the first row's
+    return Decisions(keep=records["keep"] != 0, slot=slot, earlier=earlier, **fields)
+
+
+@dataclass(frozen=True, eq=False)
+class Kept:
+    """Every row to store now, in order. Some may have come in earlier batches."""
+
+    row: Integers
+    """Its number in the stream, from 0."""
+    from_end: Integers
+    """-1 for the last row offered, -2 for the one before, and so on.
+
+    It indexes any array that ends with this batch, and raises `IndexError` if that is too short.
+    The batch and the `info.lookback` rows before it are always enough.
+    """
+    slot: Integers
+    """Where it goes in a reservoir. Otherwise -1."""
+    probability: Floats
+    """Weigh it by one over this in an estimate. For a reservoir, use `Collector.read` instead."""
+    decisions: Decisions
+    """On each row of the batch, kept or not."""
+
+    def __len__(self) -> int:
+        return len(self.row)
 
 
 @dataclass(frozen=True)
@@ -88,3 +123,10 @@ class CollectorInfo:
     has_kinds: bool = False
     """Whether its rows have categories, times, gaps or missing values."""
     takes_gaps: bool = False
+    method: str = "rare"
+    """Either cover or rare."""
+    window: int = 1
+    lookback: int = 0
+    """The most earlier rows that a decision can keep."""
+    waiting: int = 0
+    """The last so many rows may still be kept. Probabilities stand for all the rows before them."""

@@ -64,7 +64,7 @@ class Rows:
 
 
 class ArrayRows(Rows):
-    """A 2-D float array."""
+    """A 2-D array of a type that the library reads."""
 
     def __init__(self, values: NDArray[Any], names: tuple[str, ...] | None = None) -> None:
         self.values = values

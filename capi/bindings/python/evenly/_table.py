@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _structs as c
-from ._arrays import Floats, as_numbers, check_matrix
+from ._arrays import Floats, as_matrix
 from ._errors import warn
 from ._frames import Frame, array_frame, open_frame
 from ._options import check_names
@@ -119,7 +119,7 @@ def as_rows(
     plain = (like is None or like.plain) and not (options and table_options(options))
     if not plain or isinstance(data, Frame | TableRows):
         return table_rows(data, what, options or {}, like, apart)
-    return data if isinstance(data, Rows) else ArrayRows(check_matrix(as_numbers(data, what), what))
+    return data if isinstance(data, Rows) else ArrayRows(as_matrix(data, what))
 
 
 def numbers_like(names: Sequence[Any], options: Mapping[str, Any] | None = None) -> TableRows:

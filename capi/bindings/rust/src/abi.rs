@@ -281,7 +281,7 @@ c_choice! {
 
 c_choice! {
     /// The values of `evenly collect *`.
-    pub struct Collect(i32) {
+    pub struct CollectMethod(i32) {
         /// Rare, except in `evenly_collector_cover_init`.
         AUTO = 0,
         /// Cover.
@@ -794,7 +794,7 @@ c_options! {
         /// The mean number of rows between false drift alarms. Default: 1000000.
         pub false_alarm_rows: f64,
         /// Cover keeps rows far from those kept, rare those of low density; auto is cover without a model. Default: auto.
-        pub method: Collect,
+        pub method: CollectMethod,
         /// Fit models under cover too, for densities and drift. Default: 0.
         pub densities: i32,
         /// Also keep this many rows before an event. Default: 0.
@@ -876,7 +876,7 @@ c_sized! {
         /// Takes gaps.
         pub takes_gaps: i32,
         /// EVENLY_COLLECT_COVER or EVENLY_COLLECT_RARE.
-        pub method: Collect,
+        pub method: CollectMethod,
         /// As in the options.
         pub window: i32,
         /// The most earlier rows that a decision can keep.
@@ -903,11 +903,17 @@ c_struct! {
 }
 
 c_struct! {
-    pub(crate) struct RawMergedRow {
-        pub(crate) state: i64,
-        pub(crate) slot: i64,
-        pub(crate) row: i64,
-        pub(crate) probability: f64,
+    /// `evenly_merged_row`. Its size never changes.
+    #[derive(Default, PartialEq)]
+    pub struct MergedRow {
+        /// Its place among those given.
+        pub state: i64,
+        /// In that reservoir.
+        pub slot: i64,
+        /// Its number in that stream.
+        pub row: i64,
+        /// That it was held there, and then chosen here.
+        pub probability: f64,
     }
 }
 
@@ -1389,7 +1395,7 @@ c_calls! {
     fn evenly_collector_cover_load_size(bytes: *const c_void, byte_count: usize, size: *mut usize);
     fn evenly_collector_cover_load(bytes: *const c_void, byte_count: usize, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_merge_size(states: *const RawSavedState, count: i64, keep: i64, size: *mut usize);
-    fn evenly_merge(states: *const RawSavedState, count: i64, keep: i64, seed: u64, memory: *mut c_void, memory_size: usize, rows: *mut RawMergedRow, kept: *mut i64);
+    fn evenly_merge(states: *const RawSavedState, count: i64, keep: i64, seed: u64, memory: *mut c_void, memory_size: usize, rows: *mut MergedRow, kept: *mut i64);
     fn evenly_classes_find_size(labels: *const RawLabels, size: *mut usize);
     fn evenly_classes_find(labels: *const RawLabels, memory: *mut c_void, memory_size: usize, classes: *mut RawClasses, numbers: *mut i32);
     fn evenly_classes_match_size(classes: *const RawClasses, labels: *const RawLabels, size: *mut usize);
@@ -1472,7 +1478,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, Collect, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
 }
 
 pub(crate) mod for_risk {

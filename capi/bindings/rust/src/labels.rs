@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use crate::abi::*;
 use crate::memory::{int, long, output, text, zeros, Address, Blank, Char, Memory};
-use crate::{Error, Model, Result};
+use crate::{Collector, Error, Model, Result};
 
 /// The labels as they were given. Numbers match more classes than their names do.
 #[derive(Clone, Debug)]
@@ -158,6 +158,20 @@ impl Model<'_> {
     /// themselves as its class numbers.
     pub fn class_numbers(&self, labels: &Labels) -> Result<Vec<i32>> {
         labels.among(&self.classes()?).map(Cow::into_owned)
+    }
+}
+
+impl Collector<'_> {
+    /// Each row's class number, by the collector's class names. Without names it takes the labels
+    /// themselves as its class numbers.
+    pub fn class_numbers(&self, labels: &Labels) -> Result<Vec<i32>> {
+        let count = self.info()?.classes;
+        if count == 0 {
+            let message = format_args!("the collector has no classes; pass None");
+            return Err(Error::new(Status::BAD_ARGUMENT, message));
+        }
+        let names = (0..count as usize).map(|number| self.class_name(number)).collect();
+        labels.among(&Classes { count, names, loose: 0, open: 0 }).map(Cow::into_owned)
     }
 }
 

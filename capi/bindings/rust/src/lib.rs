@@ -56,15 +56,16 @@ mod tune;
 mod weights;
 
 pub use abi::for_crate::*;
-pub use collect::Collector;
+pub use collect::{merge_into, merge_size, Collector, SavedState, StateInfo, Stream};
 pub use error::{Error, Result};
 pub use info::{ClassInfo, ColumnInfo};
-pub use matrix::{Float, Matrix};
+pub use matrix::{Float, Matrix, Number};
 pub use model::Model;
 pub use parallel::Parallel;
 pub use table::{Column, Like, Table, TableColumn, Text};
 #[cfg(feature = "std")]
 pub use {
+    collect::{merge, Collected, KeptRow},
     fit::{weigh, weigh_with, Fit},
     import::FlowArrays,
     labels::Labels,

@@ -17,14 +17,27 @@ mod sealed {
     impl Sealed for f64 {
         const TYPE: i64 = crate::abi::FLOAT64;
     }
+    impl Sealed for i16 {
+        const TYPE: i64 = crate::abi::INT16;
+    }
+    impl Sealed for i32 {
+        const TYPE: i64 = crate::abi::INT32;
+    }
 }
 
+/// `f32`, `f64`, `i16` or `i32`.
+pub trait Number: sealed::Sealed {}
+impl Number for f32 {}
+impl Number for f64 {}
+impl Number for i16 {}
+impl Number for i32 {}
+
 /// `f32` or `f64`.
-pub trait Float: sealed::Sealed {}
+pub trait Float: Number {}
 impl Float for f32 {}
 impl Float for f64 {}
 
-/// A view of `f32` or `f64` values with one row for each observation. Nothing is copied.
+/// A view of [`Number`]s with one row for each observation. Nothing is copied.
 /// [`Table::rows`] gives one of a table's features.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
@@ -34,14 +47,14 @@ pub struct Matrix<'a> {
     values: PhantomData<&'a [f64]>,
 }
 
-// SAFETY: a matrix is a shared slice of floats, or a shared table.
+// SAFETY: a matrix is a shared slice of numbers, or a shared table.
 unsafe impl Send for Matrix<'_> {}
 // SAFETY: as above.
 unsafe impl Sync for Matrix<'_> {}
 
 impl<'a> Matrix<'a> {
     /// Views values that are stored row after row.
-    pub fn new<T: Float>(values: &'a [T], columns: usize) -> Result<Self> {
+    pub fn new<T: Number>(values: &'a [T], columns: usize) -> Result<Self> {
         let length = values.len();
         if length.checked_rem(columns) != Some(0) {
             let message = format_args!("{length} values do not make rows of {columns} columns");
@@ -51,7 +64,7 @@ impl<'a> Matrix<'a> {
     }
 
     /// Views `values[i * strides[0] + j * strides[1]]` as row `i`, column `j`.
-    pub fn strided<T: Float>(
+    pub fn strided<T: Number>(
         values: &'a [T],
         shape: [usize; 2],
         strides: [usize; 2],
@@ -72,7 +85,7 @@ impl<'a> Matrix<'a> {
     ///
     /// # Safety
     /// Every entry is readable, and stays unchanged, for `'a`.
-    pub unsafe fn from_raw_parts<T: Float>(
+    pub unsafe fn from_raw_parts<T: Number>(
         first: *const T,
         shape: [usize; 2],
         strides: [isize; 2],
@@ -108,12 +121,14 @@ impl<'a> Matrix<'a> {
     /// [`Table::read_into`].
     pub fn get(&self, row: usize, column: usize) -> Option<f64> {
         let RawMatrix { data, r#type, row_stride, column_stride, .. } = self.raw;
-        // SAFETY: without a table, every entry is a readable float.
+        // SAFETY: without a table, every entry is a readable number.
         (self.table.is_none() && row < self.rows() && column < self.columns()).then(|| unsafe {
             let place =
                 data.byte_offset((long(row) * row_stride + long(column) * column_stride) as isize);
             match r#type {
                 FLOAT32 => place.cast::<f32>().read_unaligned().into(),
+                INT16 => place.cast::<i16>().read_unaligned().into(),
+                INT32 => place.cast::<i32>().read_unaligned().into(),
                 _ => place.cast::<f64>().read_unaligned(),
             }
         })
@@ -125,7 +140,7 @@ impl<'a> Matrix<'a> {
     }
 }
 
-impl<'a, T: Float, const N: usize> From<&'a [[T; N]]> for Matrix<'a> {
+impl<'a, T: Number, const N: usize> From<&'a [[T; N]]> for Matrix<'a> {
     fn from(rows: &'a [[T; N]]) -> Self {
         // SAFETY: arrays in a slice lie end to end.
         unsafe { Self::from_raw_parts(rows.as_ptr().cast::<T>(), [rows.len(), N], [N as isize, 1]) }

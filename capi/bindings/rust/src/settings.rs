@@ -29,6 +29,11 @@ impl JobOptions {
         Self::read(Job::CALIBRATE, settings, model.handle)
     }
 
+    /// The same for a collector that has `model`, whose default method is rare.
+    pub fn for_collecting(model: &Model, settings: &[(&str, &str)]) -> Result<Self> {
+        Self::read(Job::COLLECT, settings, model.handle)
+    }
+
     fn read(job: Job, settings: &[(&str, &str)], model: *const RawModel) -> Result<Self> {
         let texts = Vec::from_iter(settings.iter().flat_map(|&(name, value)| [name, value]));
         let pairs = Names::new(Some(&texts))?;

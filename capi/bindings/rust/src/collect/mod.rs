@@ -1,17 +1,28 @@
-//! Keeping the rare rows of a stream, in fixed memory.
+//! Choosing the rows of a stream to keep, in fixed memory.
 
+mod cover;
 #[cfg(feature = "std")]
 mod owned;
 mod records;
+mod states;
 
 use core::ffi::c_void;
 
 use crate::abi::*;
-use crate::memory::{int, long, optional, output, writable, Address, Memory};
-use crate::{Float, Matrix, Model, Parallel, Result, Table};
+use crate::memory::{int, long, optional, output, text, writable, Address, Memory};
+use crate::{Matrix, Model, Number, Parallel, Result, Table};
 
-/// Decides which rows of a stream to keep, at a rate or in a reservoir; the host stores them. It
-/// scores with a model that it borrows or, from a cold start, with models that it fits itself.
+pub use cover::Stream;
+#[cfg(feature = "std")]
+pub use owned::{merge, Collected, KeptRow};
+pub use states::{merge_into, merge_size, SavedState, StateInfo};
+
+/// Decides which rows of a stream to keep, at a rate or in a reservoir; the host stores them.
+///
+/// The method cover, which [`Collector::cover_in`] starts, keeps rows far from those kept before,
+/// and needs no model. The method rare keeps rows of low density, under a model that it borrows or,
+/// from a cold start, under models that it fits itself. Those two starts use rare unless the
+/// options name a method.
 pub struct Collector<'a> {
     pub(crate) handle: *mut RawCollector,
     _memory: Memory<'a>,
@@ -102,7 +113,8 @@ impl<'a> Collector<'a> {
         output(|size| unsafe { evenly_collector_cold_size(int(columns), options, fitting, size) })
     }
 
-    /// Starts with no model; [`Collector::step`] fits them. With labels, set `fitting.classes`.
+    /// Starts with no model, under rare unless the options name a method. [`Collector::step`] fits
+    /// the models. With labels, set `fitting.classes`.
     pub fn cold_in(
         columns: usize,
         options: &CollectorOptions,
@@ -153,13 +165,13 @@ impl<'a> Collector<'a> {
         output(|size| unsafe { evenly_collector_cold_load_size(start, bytes.len(), size) })
     }
 
-    /// Goes on from a state that was saved from a cold start.
+    /// Goes on from any state that was saved without a fixed model.
     pub fn load_cold_in(bytes: &[u8], memory: &'a mut [u8]) -> Result<Self> {
         Self::resume_cold(bytes, Memory::borrowed(memory))
     }
 
-    /// Decides on the next row. See [`Model::class_number`] for its class, where there are classes.
-    pub fn offer<T: Float>(&mut self, row: &[T], class: Option<i32>) -> Result<Decision> {
+    /// Decides on the next row. See [`Collector::class_number`] for its class, if it has one.
+    pub fn offer<T: Number>(&mut self, row: &[T], class: Option<i32>) -> Result<Decision> {
         let mut decisions = [Decision::default()];
         let classes = class.as_ref().map(core::slice::from_ref);
         self.offer_into(Matrix::new(row, row.len())?, classes, &mut decisions)?;
@@ -179,6 +191,29 @@ impl<'a> Collector<'a> {
         unsafe { evenly_collector_offer(self.handle, &rows.raw, classes, decisions) }
     }
 
+    /// Lists the rows that `decisions` keep, earlier ones too, and gives how many they are. It writes
+    /// each one's number in the stream, its slot or -1, and its probability.
+    ///
+    /// `decisions` must be the latest that were made. The outputs have one length, for which that of
+    /// `decisions` plus the [`CollectorInfo::lookback`] is always enough.
+    pub fn kept_into(
+        &self,
+        decisions: &[Decision],
+        rows: &mut [i64],
+        slots: &mut [i64],
+        probabilities: &mut [f64],
+    ) -> Result<usize> {
+        let slots = writable("slots", slots, rows.len())?;
+        let probabilities = writable("probabilities", probabilities, rows.len())?;
+        let (first, count, room) = (decisions.as_ptr(), long(decisions.len()), long(rows.len()));
+        let rows = rows.as_mut_ptr();
+        // SAFETY: each array has the stated length.
+        unsafe {
+            evenly_collector_kept(self.handle, first, count, room, rows, slots, probabilities)?
+        };
+        Ok(records::kept_count(decisions))
+    }
+
     /// Does a bounded piece of a cold start's fit, if one is due or under way.
     pub fn step(&mut self, parallel: Parallel) -> Result<Progress> {
         // SAFETY: the handle is live, and not shared.
@@ -189,6 +224,23 @@ impl<'a> Collector<'a> {
     pub fn info(&self) -> Result<CollectorInfo> {
         // SAFETY: the handle is live.
         output(|info| unsafe { evenly_collector_describe(self.handle, info) })
+    }
+
+    /// The name that a column was started with, or the model's.
+    pub fn column_name(&self, column: usize) -> Option<&str> {
+        // SAFETY: the text is NULL, or lasts as long as the collector.
+        unsafe { text(evenly_collector_column_name(self.handle, int(column))) }
+    }
+
+    /// The name that a class was started with, or the model's.
+    pub fn class_name(&self, class: usize) -> Option<&str> {
+        // SAFETY: the text is NULL, or lasts as long as the collector.
+        unsafe { text(evenly_collector_class_name(self.handle, int(class))) }
+    }
+
+    /// The number of the class with exactly this name.
+    pub fn class_number(&self, name: &str) -> Option<i32> {
+        (0..).map_while(|class| self.class_name(class)).position(|own| own == name).map(int)
     }
 
     /// For each of a reservoir's `kept` slots, writes the number of its row in the stream and the
@@ -209,17 +261,5 @@ impl<'a> Collector<'a> {
             evenly_collector_model(self.handle, &mut model)?;
             Model::from_handle(model, Memory::borrowed(&mut []))
         }
-    }
-
-    /// The number of bytes that [`Collector::save_into`] writes now.
-    pub fn save_size(&self) -> Result<usize> {
-        // SAFETY: the handle is live.
-        output(|size| unsafe { evenly_collector_save_size(self.handle, size) })
-    }
-
-    /// Writes the state to the start of `bytes`. It holds neither a fixed model nor the kept rows.
-    pub fn save_into(&self, bytes: &mut [u8]) -> Result<()> {
-        // SAFETY: the length is the slice's.
-        unsafe { evenly_collector_save(self.handle, bytes.as_mut_ptr().cast(), bytes.len()) }
     }
 }
