@@ -41,6 +41,18 @@ void check_frequencies(const std::vector<double> &counts, const std::vector<doub
     }
 }
 
+struct Gate {
+    RateGate gate;
+    Random random;
+    double probability = 0; // of the last row
+
+    bool keeps(int64_t row, double weight) {
+        probability = gate.chance(weight, {});
+        gate.book(probability, {});
+        return gate.draw(probability, random.uniform(row));
+    }
+};
+
 } // namespace
 
 TEST_CASE("a reservoir holds each row as often as min(1, c w), and reports that") {
@@ -56,8 +68,8 @@ TEST_CASE("a reservoir holds each row as often as min(1, c w), and reports that"
         std::vector<double> counts(weights.size());
         double worst = 0;
         for (int seed = 0; seed < trials; ++seed) {
-            Placed<Reservoir> reservoir(slots, Random(seed));
-            for (size_t row = 0; row < weights.size(); ++row) reservoir->offer(row, weights[row]);
+            Placed<Reservoir> reservoir(slots);
+            for (size_t row = 0; row < weights.size(); ++row) reservoir->offer(row, weights[row], Random(seed));
             for (int64_t slot = 0; slot < slots; ++slot) {
                 const int64_t row = reservoir->row(slot);
                 counts[row] += 1;
@@ -71,13 +83,12 @@ TEST_CASE("a reservoir holds each row as often as min(1, c w), and reports that"
 
 TEST_CASE("a host that overwrites the named slots holds the reservoir's rows") {
     const std::vector<double> weights = uneven_weights(3000);
-    Placed<Reservoir> reservoir(50, Random(1));
+    Placed<Reservoir> reservoir(50);
     std::vector<int64_t> held(50, -1);
     for (int64_t row = 0; row < 3000; ++row) {
-        const Choice choice = reservoir->offer(row, weights[row]);
-        REQUIRE(choice.keep == (choice.slot >= 0));
+        const Choice choice = reservoir->offer(row, weights[row], Random(1));
         if (row < 50) REQUIRE(choice.slot == row);
-        if (choice.keep) held.at(choice.slot) = row;
+        if (choice.slot >= 0) held.at(choice.slot) = row;
         REQUIRE(reservoir->valid(row + 1));
     }
     for (int64_t slot = 0; slot < 50; ++slot) CHECK(reservoir->row(slot) == held[slot]);
@@ -90,11 +101,10 @@ TEST_CASE("a rate keeps each row as often as it reports") {
     std::vector<double> counts(weights.size());
     std::vector<double> reported(weights.size());
     for (int seed = 0; seed < trials; ++seed) {
-        RateGate gate(0.2, Random(seed));
+        Gate gate{RateGate(0.2), Random(seed)};
         for (size_t row = 0; row < weights.size(); ++row) {
-            const Choice choice = gate.offer(row, weights[row], true);
-            counts[row] += choice.keep ? 1 : 0;
-            reported[row] = choice.probability;
+            counts[row] += gate.keeps(row, weights[row]) ? 1 : 0;
+            reported[row] = gate.probability;
         }
     }
     check_frequencies(counts, reported, trials);
@@ -104,21 +114,21 @@ TEST_CASE("a rate starts at the probabilities that its expected weights call for
     const std::vector<double> weights = uneven_weights(64);
     const std::vector<double> expected = capped_probabilities(weights, 0.4 * 64);
     for (size_t i = 0; i < weights.size(); ++i) {
-        RateGate gate(0.4, Random(0));
+        RateGate gate(0.4);
         gate.expect(64, [&](int64_t row) { return weights[row]; });
-        CHECK(gate.offer(0, weights[i], true).probability == doctest::Approx(expected[i]));
+        CHECK(gate.chance(weights[i], {}) == doctest::Approx(expected[i]));
     }
 }
 
 TEST_CASE("no window is 400 keeps off, even if the weights swing between their extremes") {
     for (const double rate : {0.02, 0.5, 0.99}) {
-        RateGate gate(rate, Random(3));
+        Gate gate{RateGate(rate), Random(3)};
         double excess = 0;
         double lowest = 0;
         double highest = 0;
         for (int64_t row = 0; row < 200000; ++row) {
             const double weight = row / 40000 % 2 == 0 ? least_weight : most_weight;
-            excess += (gate.offer(row, weight, true).keep ? 1 : 0) - rate;
+            excess += (gate.keeps(row, weight) ? 1 : 0) - rate;
             lowest = std::min(lowest, excess);
             highest = std::max(highest, excess);
         }
@@ -127,15 +137,8 @@ TEST_CASE("no window is 400 keeps off, even if the weights swing between their e
 }
 
 TEST_CASE("a rate does not fall into step with sensors that take turns") {
-    RateGate gate(0.1, Random(5));
+    Gate gate{RateGate(0.1), Random(5)};
     std::array<int, 10> kept{};
-    for (int64_t row = 0; row < 20000; ++row) kept[row % 10] += gate.offer(row, 1, true).keep;
+    for (int64_t row = 0; row < 20000; ++row) kept[row % 10] += gate.keeps(row, 1) ? 1 : 0;
     for (const int count : kept) CHECK(std::abs(count - 200) < 60);
-}
-
-TEST_CASE("a rate of 1 keeps every row") {
-    RateGate gate(1, Random(0));
-    const Choice choice = gate.offer(0, least_weight, true);
-    CHECK(choice.keep);
-    CHECK(choice.probability == 1);
 }

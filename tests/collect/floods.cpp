@@ -10,14 +10,17 @@ bool in_middle_third(int64_t i) { return i / (stream_rows / 3) == 1; }
 bool fifth_from_then_on(int64_t i) { return i >= stream_rows / 3 && among(i, 0.2); }
 
 // The largest share of the kept rows that a flood gets from any kind of collector.
-template <class InFlood, class Make> double worst_share(InFlood in_flood, Make flood_row) {
+template <class InFlood, class Make> double worst_share(InFlood in_flood, Make flood_row, bool under_cover_too = true) {
     const auto rows = make_rows(
         stream_rows, [&](int64_t i) { return in_flood(i) ? flood_row(i) : normal_row(i); });
     double worst = 0;
     for (const evenly_collector_options &options : {with_rate(0.02), with_slots(400)}) {
         Host fixed(normal_model(), options);
         Host cold(options, quick_fit());
-        for (Host *host : {&fixed, &cold})
+        Host cover(options);
+        std::vector<Host *> hosts = {&fixed, &cold};
+        if (under_cover_too) hosts.push_back(&cover);
+        for (Host *host : hosts)
             worst = std::max(worst, share_of(host->kept(host->offer(rows)), in_flood));
     }
     return worst;
@@ -43,11 +46,11 @@ TEST_CASE("a sensor that is stuck from the start does not hold the reservoir or 
     CHECK(worst_share(in_first_third, [](int64_t) { return Row{5, 5, 5}; }) < 0.05);
 }
 
-TEST_CASE("junk gets little more than its share of the stream, or a quarter" *
+TEST_CASE("under rare, junk gets little more than its share of the stream, or a quarter" *
           doctest::test_suite("long")) {
     const auto junk = [](int64_t i) { return normal_row(i, 0, 100); };
-    CHECK(worst_share(in_middle_third, junk) < 0.5);
-    CHECK(worst_share(fifth_from_then_on, junk) < 0.35);
+    CHECK(worst_share(in_middle_third, junk, false) < 0.5);
+    CHECK(worst_share(fifth_from_then_on, junk, false) < 0.35);
 }
 
 TEST_CASE("without the guards, floods do take the budget") {
@@ -66,9 +69,10 @@ TEST_CASE("a few distinct values still get the whole rate" * doctest::test_suite
     const auto rows = make_rows(50000, [](int64_t i) {
         return Row{among(i, 0.5) ? 1.0 : 0.0, among(i + 1000000, 0.3) ? 1.0 : 0.0, 0};
     });
-    Host host(with_rate(0.2), quick_fit());
-    host.offer(rows);
-    CHECK(host.info().kept == doctest::Approx(10000).epsilon(0.05));
+    Host rare(with_rate(0.2), quick_fit());
+    Host cover(with_rate(0.2));
+    for (Host *host : {&rare, &cover})
+        CHECK(host->kept(host->offer(rows)).size() == doctest::Approx(10000).epsilon(0.05));
 }
 
 TEST_CASE("a smooth signal is not taken for a stuck one") {
@@ -85,11 +89,15 @@ TEST_CASE("the largest and smallest numbers leave every probability above 0") {
         if (i % 50 == 1) return Row{1.7e308, -1.7e308, 5e-324};
         return i % 50 == 2 ? Row{-1.7e308, 1.7e308, 0} : normal_row(i);
     });
-    Host host(with_rate(0.1), quick_fit());
-    const Decisions decisions = host.offer(rows);
-    CHECK(std::all_of(decisions.begin(), decisions.end(),
-                      [](const evenly_decision &one) { return one.probability > 0; }));
-    CHECK(Host(nullptr, host.save()).info().rows == 3000);
+    Host rare(with_rate(0.1), quick_fit());
+    Host cover(with_rate(0.1));
+    Host reservoir(with_slots(30));
+    for (Host *host : {&rare, &cover, &reservoir}) {
+        const Decisions decisions = host->offer(rows);
+        CHECK(std::all_of(decisions.begin(), decisions.end(),
+                          [](const evenly_decision &one) { return one.probability > 0; }));
+        CHECK(Host(nullptr, host->save()).info().rows == 3000);
+    }
 }
 
 TEST_CASE("rows that the model takes for junk weigh less than ordinary ones, not more") {

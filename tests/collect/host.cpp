@@ -11,6 +11,13 @@ const evenly_model *normal_model() {
     return fitted.handle;
 }
 
+Host::Host(const evenly_collector_options &options, const evenly_stream &stream) {
+    size_t size = 0;
+    ok(evenly_collector_cover_size(&stream, &options, &size, &ok));
+    memory_ = testing::Buffer(size);
+    ok(evenly_collector_cover_init(&stream, &options, memory_.data(), size, &collector, &ok));
+}
+
 Host::Host(const evenly_model *model, const evenly_collector_options &options) {
     size_t size = 0;
     ok(evenly_collector_size(model, &options, &size, &ok));
@@ -68,14 +75,38 @@ Buffer Host::save() const {
     return state;
 }
 
+std::vector<Pick> Host::picks(const Decisions &decisions) const {
+    int64_t count = 0;
+    for (const evenly_decision &decision : decisions) count += decision.keep;
+    if (info().slots > 0) count = info().kept;
+    std::vector<int64_t> rows(count);
+    std::vector<double> probabilities(count);
+    ok(info().slots > 0
+           ? evenly_collector_read(collector, count, rows.data(), probabilities.data(), &ok)
+           : evenly_collector_kept(collector, decisions.data(), decisions.size(), count,
+                                   rows.data(), nullptr, probabilities.data(), &ok));
+    std::vector<Pick> picks(count);
+    for (int64_t i = 0; i < count; ++i) picks[i] = {rows[i], probabilities[i]};
+    return picks;
+}
+
 std::vector<int64_t> Host::kept(const Decisions &decisions) const {
     std::vector<int64_t> rows;
-    if (info().slots > 0) {
-        rows.resize(info().kept);
-        ok(evenly_collector_read(collector, rows.size(), rows.data(), nullptr, &ok));
-        return rows;
-    }
-    for (size_t row = 0; row < decisions.size(); ++row)
-        if (decisions[row].keep != 0) rows.push_back(row);
+    for (const Pick &pick : picks(decisions)) rows.push_back(pick.row);
+    return rows;
+}
+
+std::vector<evenly_merged_row> merged(const std::vector<Buffer> &states, int64_t keep) {
+    std::vector<evenly_saved_state> views;
+    views.reserve(states.size());
+    for (const Buffer &state : states) views.push_back({state.data(), state.size()});
+    size_t size = 0;
+    ok(evenly_merge_size(views.data(), views.size(), keep, &size, &ok));
+    testing::Buffer memory(size);
+    std::vector<evenly_merged_row> rows(keep);
+    int64_t kept = 0;
+    ok(evenly_merge(views.data(), views.size(), keep, 0, memory.data(), size, rows.data(), &kept,
+                    &ok));
+    rows.resize(kept);
     return rows;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <vector>
 
@@ -32,6 +33,15 @@ inline std::vector<Row> normal_rows(int64_t count) {
     return make_rows(count, [](int64_t i) { return normal_row(i); });
 }
 
+// Slow waves with a little noise, as from a room's sensors.
+inline std::vector<Row> wavy_rows(int64_t count) {
+    return make_rows(count, [](int64_t i) {
+        Row row = normal_row(i, 0, 0.02);
+        for (int64_t j = 0; j < columns; ++j) row[j] += std::sin(i / (60.0 + 37 * j));
+        return row;
+    });
+}
+
 inline evenly_collector_options with_rate(double rate) {
     evenly_collector_options options;
     REQUIRE(evenly_collector_options_init(sizeof options, &options, nullptr) == EVENLY_OK);
@@ -55,8 +65,22 @@ inline evenly_fit_options quick_fit(int32_t classes = 0) {
 // A model of standard normal rows.
 const evenly_model *normal_model();
 
+inline evenly_stream plain_stream() {
+    auto stream = testing::sized<evenly_stream>();
+    stream.columns = columns;
+    return stream;
+}
+
+struct Pick {
+    int64_t row;
+    double probability;
+};
+
 class Host {
   public:
+    // Under cover, with no models.
+    explicit Host(const evenly_collector_options &options,
+                  const evenly_stream &stream = plain_stream());
     Host(const evenly_model *model, const evenly_collector_options &options);
     Host(const evenly_collector_options &options, const evenly_fit_options &fit_options);
     // `model` is null for a state saved from a cold start.
@@ -72,12 +96,16 @@ class Host {
 
     evenly_collector_info info() const;
     Buffer save() const;
-    // The rows that a reservoir holds or, with a rate, that these decisions kept.
+    // The rows that a reservoir holds or, with a rate, that these latest decisions kept.
+    std::vector<Pick> picks(const Decisions &decisions) const;
     std::vector<int64_t> kept(const Decisions &decisions) const;
 
   private:
     testing::Buffer memory_;
 };
+
+// The rows of several reservoirs that `evenly_merge` chooses.
+std::vector<evenly_merged_row> merged(const std::vector<Buffer> &states, int64_t keep);
 
 template <class Test> double share_of(const std::vector<int64_t> &rows, Test test) {
     return static_cast<double>(std::count_if(rows.begin(), rows.end(), test)) / rows.size();

@@ -58,6 +58,51 @@ TEST_CASE("a restored collector decides as one that never stopped, even in the m
     }
 }
 
+TEST_CASE("cover can be restored at any row, in the middle of a run or a window too") {
+    const auto rows = eventful_rows();
+    evenly_collector_options runs = with_rate(0.2), windows = with_slots(40);
+    runs.before = runs.after = 5;
+    runs.max_gap = 90;
+    runs.window = windows.window = 4;
+    for (const evenly_collector_options &options : {with_rate(0.1), with_slots(40), runs, windows}) {
+        Host steady(options);
+        Buffer state = steady.save();
+        const size_t at_first = state.size();
+        for (int64_t first = 0; first < 4000; first += 25) {
+            Host restored(nullptr, state);
+            REQUIRE(same_bits(restored.offer(rows, first, first + 25),
+                              steady.offer(rows, first, first + 25)));
+            state = restored.save();
+        }
+        CHECK(state == steady.save());
+        CHECK(state.size() == at_first);
+    }
+}
+
+TEST_CASE("a state holds its names, and gives back what was attached") {
+    const char *const names[] = {"x", "", "z"}, *const classes[] = {"idle", "busy"};
+    evenly_stream stream = plain_stream();
+    stream.column_names = names;
+    stream.class_names = classes;
+    stream.classes = 2;
+    const Host host(with_slots(5), stream);
+    testing::Checked ok;
+    size_t size = 0;
+    ok(evenly_collector_attach_size(host.collector, 4, &size, &ok));
+    Buffer state(size);
+    ok(evenly_collector_attach(host.collector, "rows", 4, state.data(), size, &ok));
+
+    auto info = testing::sized<evenly_state_info>();
+    ok(evenly_state_describe(state.data(), size, &info, &ok));
+    CHECK(std::string(static_cast<const char *>(info.attachment), info.attachment_size) == "rows");
+    CHECK(info.slots == 5);
+    const Host loaded(nullptr, state);
+    CHECK(loaded.save() == host.save());
+    CHECK(std::string(evenly_collector_column_name(loaded.collector, 2)) == "z");
+    CHECK(std::string(evenly_collector_class_name(loaded.collector, 1)) == "busy");
+    CHECK(evenly_collector_class_name(loaded.collector, 2) == nullptr);
+}
+
 TEST_CASE("a collector can be restored between any two small steps of a fit") {
     const auto rows = normal_rows(1500);
     evenly_fit_options fitting = quick_fit();

@@ -96,8 +96,11 @@ TEST_CASE("decisions do not depend on how the rows are cut into batches") {
     const auto rows = normal_rows(1500);
     for (const evenly_collector_options &options : {with_rate(0.1), with_slots(30)}) {
         const Decisions whole = Host(options, quick_fit()).offer(rows);
-        for (const int64_t batch : {1, 67})
+        const Decisions covered = Host(options).offer(rows);
+        for (const int64_t batch : {1, 67}) {
             CHECK(same_bits(Host(options, quick_fit()).offer(rows, 0, 1500, batch), whole));
+            CHECK(same_bits(Host(options).offer(rows, 0, 1500, batch), covered));
+        }
     }
 }
 
@@ -108,6 +111,33 @@ TEST_CASE("decisions do not depend on the size of a step") {
     small_steps.step_rows = 1;
     CHECK(same_bits(Host(with_rate(0.1), small_steps).offer(rows, 0, 1500, 256, 100000),
                     Host(with_rate(0.1), quick_fit()).offer(rows)));
+}
+
+TEST_CASE("a rate of 1 keeps every row, even of a stuck sensor") {
+    const auto rows = make_rows(400, [](int64_t i) { return normal_row(std::min<int64_t>(i, 99)); });
+    Host rare(normal_model(), with_rate(1));
+    Host cover(with_rate(1));
+    for (Host *host : {&rare, &cover}) {
+        const auto picks = host->picks(host->offer(rows));
+        CHECK(picks.size() == 400);
+        CHECK(picks.back().probability == 1);
+    }
+}
+
+TEST_CASE("a short run keeps its share, and its first rows no more than theirs" *
+          doctest::test_suite("long")) {
+    const auto rows = normal_rows(10000);
+    const auto is_early = [](int64_t i) { return i < 1024; };
+    for (const int32_t method : {EVENLY_COLLECT_COVER, EVENLY_COLLECT_RARE}) {
+        CAPTURE(method);
+        evenly_collector_options rate = with_rate(0.002), slots = with_slots(200);
+        rate.method = slots.method = method;
+        Host gate(rate, quick_fit());
+        Host reservoir(slots, quick_fit());
+        gate.offer(rows);
+        CHECK(std::abs(gate.info().kept - 20) <= 2);
+        CHECK(share_of(reservoir.kept(reservoir.offer(rows)), is_early) < 0.17);
+    }
 }
 
 TEST_CASE("a host that never steps gets a uniform sample") {
