@@ -22,41 +22,52 @@ hushed() {
 }
 
 check_logger() {
-    local data=examples/data/shuttle.csv rare
+    local data=examples/data/weather.csv wettest
     cc -std=c99 -O2 -Iinclude "$devices/logger.c" "$library" -lm -o "$work/logger"
-    awk 'NR > 1 && (NR - 2) % 4 != 0' "$data" > "$work/stream"
-    "$work/logger" < "$work/stream" > "$work/unbroken"
-    rare=$(grep -Ec 'Fpv|Bpv' "$work/unbroken")
-    echo "The logger kept $rare of the $(grep -Ec 'Fpv|Bpv' "$work/stream") rare rows."
-    [ "$rare" -ge 120 ] || fail "That is under 120."
+    "$work/logger" < "$data" > "$work/unbroken"
+    wettest=$(sort -t, -k6,6gr "$data" | awk 'NR <= 20' | grep -cFf - "$work/unbroken")
+    echo "The logger kept $(wc -l < "$work/unbroken") hours, with $wettest of the 20 wettest."
+    [ "$wettest" -ge 15 ] || fail "That is under 15."
 
-    # The break falls inside the fit that starts at row 4096.
     rm -f "$work/checkpoint"
-    head -n 4100 "$work/stream" | "$work/logger" "$work/checkpoint" > /dev/null
-    tail -n +4101 "$work/stream" | "$work/logger" "$work/checkpoint" | cmp - "$work/unbroken"
+    {
+        head -n 4100 "$data" | "$work/logger" "$work/checkpoint"
+        tail -n +4101 "$data" | "$work/logger" "$work/checkpoint"
+    } | cmp - "$work/unbroken"
 }
 
-check_cortex_m4f() {
-    head -n 4001 examples/data/letter.csv > "$work/letters.csv"
-    hushed build/src/cli/evenly fit "$work/letters.csv" --ignore-columns label --reduce none \
-        --layers 5 --hidden 64 --max-epochs 5 -o "$work/model.evenly"
-    tail -n 1000 examples/data/letter.csv | cut -d, -f1-16 | tr , '\n' |
-        "$PYTHON" -c 'import array, sys; array.array("f", map(float, sys.stdin)).tofile(sys.stdout.buffer)' \
-        > "$work/readings.f32"
+# The last $1 letters, as an array of the type code $2.
+readings() {
+    tail -n "$1" examples/data/letter.csv | cut -d, -f1-16 | tr , '\n' | "$PYTHON" -c \
+        "import array, sys; array.array('$2', map(int, sys.stdin)).tofile(sys.stdout.buffer)"
+}
 
-    hushed "$devices/run-firmware.sh" "$work"
-    grep -E '^(model|collector|state|stack):|text.*data|firmware.elf$' "$work/log"
+# Takes the method, what it must not link, and its sources.
+check_firmware() {
+    hushed "$devices/run-firmware.sh" "$work" "$1"
+    grep -E '^(model|collector|state|stack|decision):|text.*data|firmware.elf$' "$work/log"
     arm-none-eabi-nm --demangle "$work/firmware.elf" > "$work/symbols"
-    if grep -E 'malloc|sbrk|operator new|__cxa_|start_fit' "$work/symbols"; then
-        fail "The firmware links a heap, the C++ runtime or the fitting code."
+    if grep -E "malloc|sbrk|operator new|__cxa_|$2" "$work/symbols"; then
+        fail "The firmware links a heap, the C++ runtime or code that it does not call."
     fi
     awk '/^stack:/ { fits = $2 <= 4096 } END { exit !fits }' "$work/log" ||
         fail "The firmware needs over 4096 bytes of stack."
 
-    (cd "$work" && cc -I"$root/include" "$devices"/{firmware.c,model.S} "$library" -lm -o desktop &&
+    (cd "$work" && cc -I"$root/include" "${@:3}" "$library" -lm -o desktop &&
         ./desktop | grep '^keep' > desktop.kept)
     grep '^keep' "$work/log" | diff - "$work/desktop.kept"
-    echo "The Cortex-M4F kept the same $(wc -l < "$work/desktop.kept") rows as this machine."
+    echo "Under $1, the Cortex-M4F kept rows at the same $(wc -l < "$work/desktop.kept") places."
+}
+
+check_cortex_m4f() {
+    readings 5000 h > "$work/readings.i16"
+    check_firmware cover 'evenly::(Model|Flow|Scorer)::' "$devices/cover.c"
+
+    head -n 4001 examples/data/letter.csv > "$work/letters.csv"
+    hushed build/src/cli/evenly fit "$work/letters.csv" --ignore-columns label --reduce none \
+        --layers 5 --hidden 64 --max-epochs 5 -o "$work/model.evenly"
+    readings 1000 f > "$work/readings.f32"
+    check_firmware rare start_fit "$devices"/{rare.c,model.S}
 }
 
 check_aarch64() {
