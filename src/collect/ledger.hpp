@@ -34,6 +34,14 @@ struct Ledger {
         owed += rate - (cost - from_savings);
     }
 
+    // Lets any row spend some of the savings.
+    void release(double most) {
+        const double amount = std::min(most, saved);
+        saved -= amount;
+        earned += amount;
+        owed += amount;
+    }
+
     bool valid() const {
         return within(earned, 0.0, 1e19) && within(owed, -1e19, 1e19) &&
                within(saved, 0.0, most_saved);

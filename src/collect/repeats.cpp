@@ -35,15 +35,17 @@ void RepeatGuard::track_quantiles(Span<const double> values) {
     const double pace = std::max(4.0 / (studied_ + 4), 1e-5);
     const double up = 1 + pace / 4;
     const double down = 1 / (1 + pace * 3 / 4);
+    bool changed = studied_ == 0;
     for (int64_t j = 0; j < units_.size; ++j) {
         if (std::isnan(values[j]) || !schema_.is_number(j)) continue;
         const double change = studied_ > 0 ? std::fabs(values[j] - previous_[j]) : 0;
         previous_[j] = values[j];
         if (change == 0) continue;
+        changed = true;
         const double moved = units_[j] * (change > units_[j] ? up : down);
         units_[j] = std::min(units_[j] == 0 ? change : moved, DBL_MAX);
     }
-    ++studied_;
+    if (changed) ++studied_;
 }
 
 bool RepeatGuard::near(int64_t anchor, Span<const double> values) const {

@@ -43,7 +43,7 @@ Terms Cover::terms(int64_t number) const {
     Terms terms{rate_, uniform_share_, 0, Ledger::reserve};
     if (slots_ > 0) {
         const auto slots = static_cast<double>(slots_);
-        terms.rate = std::min(most_event_rate, slots / static_cast<double>(number + 1));
+        terms.rate = std::min((double)T(RRATE, 0.02), T(RX, 1) * slots / static_cast<double>(number + 1));
         terms.slack = T(RSLACK, 12);
         terms.reserve = static_cast<float>(slots / 4);
     } else if (number < settle_) {
@@ -78,7 +78,7 @@ double Cover::reservoir_weight(const Bid &bid, bool event) const {
     const float near = std::min(worth, 1.0F);
     const float others = bid.cut * std::max<float>(uniform_share_, least_weight) +
                          (1 - uniform_share_) * T(NEAR, 0.2F) * near * near * near;
-    const double own = event ? std::clamp(worth, 1.0F, T(RMOST, 256)) / bid.terms.rate : 0;
+    const double own = event ? std::clamp(worth / T(RDEAD, 1), 1.0F, T(RMOST, 256)) / bid.terms.rate : 0;
     return std::max(others, 1e-30F) + (1 - uniform_share_) * own;
 }
 

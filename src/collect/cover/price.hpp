@@ -22,7 +22,7 @@ struct Terms {
 class Price {
   public:
     Price() = default;
-    explicit Price(float first) : price_(first) {}
+    explicit Price(float first) : price_(first), refused_(first) {}
 
     float value() const { return price_; }
 
@@ -33,9 +33,9 @@ class Price {
     void book(const Terms &terms, float score, double cost, Claim claim);
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
-        archive(self.ledger_.earned, self.ledger_.owed, self.ledger_.saved, self.price_);
+        archive(self.ledger_.earned, self.ledger_.owed, self.ledger_.saved, self.price_, self.refused_);
     }
-    bool valid() const { return ledger_.valid() && within(price_, lowest, highest); }
+    bool valid() const { return ledger_.valid() && within(price_, lowest, highest) && within(refused_, lowest, highest); }
 
   private:
     static constexpr float lowest = 1e-12F, highest = 1e12F;
@@ -43,14 +43,14 @@ class Price {
     struct Position {
         float room;    // events that may be added before the upper wall is passed
         float need;    // and that may fall due before the lower is
-        float bias;    // need over room, where the price is at rest
         float inertia; // about how many events it takes to move the price
         float eagerness() const;
     };
-    Position position(const Terms &terms, bool urgent) const;
+    Position position(const Terms &terms) const;
 
     Ledger ledger_;
     float price_ = 1;
+    float refused_ = 1; // about the best recent score that was turned down
 };
 
 } // namespace evenly

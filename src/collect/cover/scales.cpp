@@ -9,7 +9,7 @@ namespace {
 constexpr float largest = 1e18F; // of a value or a gain, so that their product is finite
 constexpr int64_t warm_up_rows = 16; // which a sensor may spend on nonsense, and are forgotten
 constexpr int64_t horizon = 65536;
-constexpr float recent_pace = 1.0F / 128;
+[[maybe_unused]] constexpr float recent_pace = 1.0F / 128;
 constexpr float deviations_per_spread = 0.8F; // in a normal distribution
 
 float bounded(float value) { return std::clamp(value, -largest, largest); }
@@ -59,7 +59,7 @@ void Scales::learn(Landmarks &landmarks) {
         steps[j] += pace * (std::min(std::fabs(x - lasts[j]), most) - steps[j]);
         if (spreads[j] < 1 / largest) spreads[j] = steps[j] = 0;
         const float pull = std::clamp(x - recents[j], -32 * spreads[j], 32 * spreads[j]);
-        recents[j] = bounded(recents[j] + std::max(pace, recent_pace) * pull);
+        recents[j] = bounded(recents[j] + std::max(pace, 1 / T(RECENT, 128)) * pull);
         gains[j] = spreads[j] > 0 ? deviations_per_spread / spreads[j] : largest;
         lasts[j] = x;
         if (std::fabs(means[j]) > 64 * spreads[j] && std::fabs(deviation) <= 4 * spreads[j])
