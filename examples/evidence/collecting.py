@@ -1,18 +1,20 @@
-"""The collector's figures: rare rows kept, the rate through a shift, and floods.
+"""The collector on made-up streams: spikes kept, floods, and estimates.
 
-python examples/evidence/collecting.py [shuttle] [shift] [floods]
+python examples/evidence/collecting.py [spikes] [floods] [estimates]
 """
 
 import sys
-from collections.abc import Callable
 
 import numpy as np
-import tasks
+import table
 from tasks import Array
 
 import evenly
 
 COLUMNS = 8
+ROWS = 60_000
+KEEP = 600
+COLLECTORS = ("cover", "cover, reservoir", "rare", "rare, reservoir")
 
 
 def stream(count: int, seed: int) -> Array:
@@ -23,76 +25,89 @@ def stream(count: int, seed: int) -> Array:
     return rows
 
 
-def shuttle() -> None:
-    """Rare rows kept in one pass from a cold start, of 191."""
-    train = tasks.shuttle().train
-    rare = train.labels < 4
-    print("random:", round(1000 * rare.mean(), 1))
-    for seed in range(5):
-        reservoir = evenly.Collector(keep=1000, columns=9, seed=seed)
-        reservoir.offer(train.rows)
-        gate = evenly.Collector(rate=1000 / len(rare), columns=9, seed=seed)
-        keep = gate.offer(train.rows).keep
-        print(
-            f"seed {seed}: reservoir {rare[reservoir.read()[0]].sum()} of 1000 kept,",
-            f"rate {rare[keep].sum()} of {keep.sum()} kept",
-        )
+def kept(name: str, rows: Array, model: evenly.Model | None = None) -> Array:
+    method, _, reservoir = name.partition(", ")
+    collector = evenly.Collector(
+        model,
+        columns=None if model else rows.shape[1],
+        keep=KEEP if reservoir else None,
+        rate=None if reservoir else KEEP / ROWS,
+        method=method,
+    )
+    decisions = collector.offer(rows)
+    return collector.read()[0] if reservoir else np.flatnonzero(decisions.keep)
 
 
-def shift() -> None:
-    """A million rows whose second half is moved by 3: the worst window of 10,000 keeps."""
-    rows = stream(1_000_000, 1)
-    rows[500_000:] += 3
-    model = evenly.fit(stream(20_000, 0))
-    for rate in (0.02, 0.2):
-        collectors = {
-            "model": evenly.Collector(model, rate=rate),
-            "cold": evenly.Collector(rate=rate, columns=COLUMNS),
-        }
-        for name, collector in collectors.items():
-            decisions = collector.offer(rows)
-            kept = np.concatenate([[0], decisions.keep.cumsum()])
-            window = round(10_000 / rate)
-            worst = np.abs(kept[window:] - kept[:-window] - 10_000).max() / 10_000
-            print(
-                f"{name}, rate {rate}: worst window {worst:.1%} off,",
-                f"first alarm at row {decisions.drift.argmax()}",
-            )
+def spikes() -> None:
+    """The spikes of an idle channel that are kept, of 60."""
+    random = np.random.default_rng(2)
+    spiked = random.permutation(ROWS) < 60
+    heights = {"Equal": np.full(ROWS, 1000.0), "Varied": random.uniform(1, 100, ROWS)}
+    table.heading("Spikes", *COLLECTORS)
+    for kind, height in heights.items():
+        for place, others in {"alone": 0, "beside noise": COLUMNS}.items():
+            rows = np.column_stack([spiked * height, stream(ROWS, 1)[:, :others]])
+            counts = (spiked[kept(name, rows)].sum() for name in COLLECTORS)
+            table.row(f"{kind}, {place}", *map(str, counts))
 
 
 def floods() -> None:
-    """The share of the kept rows that a flood takes, with 1,000 kept of 60,000."""
-    count = 60_000
+    """The share of the kept rows that a flood takes."""
     random = np.random.default_rng(3)
-    noise = random.normal(size=(count, COLUMNS))
-    number = np.arange(count)
-    kinds = {"identical": 2 + 0 * noise, "nearly identical": 2 + noise / 100, "junk": 100 * noise}
+    noise = random.normal(size=(ROWS, COLUMNS))
+    number = np.arange(ROWS)
+    kinds = {
+        "Stuck": 2 + 0 * noise,
+        "Stuck far out": 1000 + 0 * noise,
+        "Stuck, with noise": 2 + noise / 100,
+        "Junk": 100 * noise,
+    }
     timings = {
+        "first third": number < 20_000,
         "middle third": number // 20_000 == 1,
-        "a fifth, after 10,000": (number >= 10_000) & (random.random(count) < 0.2),
-        "a fifth, throughout": random.random(count) < 0.2,
+        "a fifth, after 10,000": (number >= 10_000) & (random.random(ROWS) < 0.2),
+        "a fifth, throughout": random.random(ROWS) < 0.2,
     }
     model = evenly.fit(stream(20_000, 0))
-    starts: dict[str, Callable[[], evenly.Collector]] = {
-        "unguarded": lambda: evenly.Collector(model, keep=1000, novel_share=1, repeat_distance=-1),
-        "model": lambda: evenly.Collector(model, keep=1000),
-        "model, rate": lambda: evenly.Collector(model, rate=1000 / count),
-        "cold": lambda: evenly.Collector(keep=1000, columns=COLUMNS),
-    }
+    table.heading("Flood", *COLLECTORS, "rare, with a clean model")
     for kind, flood in kinds.items():
         for timing, flooded in timings.items():
-            rows = np.where(flooded[:, None], flood, stream(count, 4))
-            shares = []
-            for name, start in starts.items():
-                collector = start()
-                keep = collector.offer(rows).keep
-                kept = collector.read()[0] if collector.info.slots else keep
-                shares.append(f"{name} {flooded[kept].mean():.0%}")
-            print(f"{kind}, {timing}:", "; ".join(shares))
+            rows = np.where(flooded[:, None], flood, stream(ROWS, 4))
+            choices = [*(kept(name, rows) for name in COLLECTORS), kept("rare", rows, model)]
+            table.row(f"{kind}, {timing}", *(f"{flooded[rows].mean():.1%}" for rows in choices))
+
+
+def estimates() -> None:
+    """A sum of squares by 1 / probability, over the true sum: 200 seeds, 600 rows of 20,000."""
+    rows = stream(20_000, 5)
+    values, halves = rows[:, 0] ** 2 / np.sum(rows[:, 0] ** 2), np.split(rows, 2)
+
+    def by_rate(seed: int, uniform_share: float | None = None) -> float:
+        chosen = evenly.Collector(
+            columns=COLUMNS, rate=0.03, method="cover", seed=seed, uniform_share=uniform_share
+        ).collect(rows)
+        return float(np.sum(values[chosen.row] / chosen.probability))
+
+    def by_merge(seed: int) -> float:
+        devices = [
+            evenly.Collector(columns=COLUMNS, keep=KEEP, method="cover", seed=seed) for _ in halves
+        ]
+        for device, half in zip(devices, halves, strict=True):
+            device.offer(half)
+        merged = evenly.merge(devices, KEEP)
+        return float(np.sum(values[merged.state * 10_000 + merged.row] / merged.probability))
+
+    table.heading("Rows", "Mean ± deviation of one run")
+    seeds = range(200)
+    table.row("A rate", table.spread([by_rate(seed) for seed in seeds], 3))
+    table.row("A rate, half uniform", table.spread([by_rate(seed, 0.5) for seed in seeds], 3))
+    table.row("Two reservoirs, merged", table.spread([by_merge(seed) for seed in seeds], 3))
+    at_random = [values[np.random.default_rng(seed).choice(20_000, KEEP)] for seed in seeds]
+    table.row("At random", table.spread(np.mean(at_random, axis=1) * 20_000, 3))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shuttle, shift, floods)}
+    parts = {part.__name__: part for part in (spikes, floods, estimates)}
     for chosen in sys.argv[1:] or parts:
         print(parts[chosen].__doc__)
         parts[chosen]()

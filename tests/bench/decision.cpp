@@ -88,6 +88,13 @@ Timing time_scoring(const evenly_model *model, const std::vector<float> &values)
     });
 }
 
+Timing time_offers(evenly_collector *collector, const std::vector<float> &values) {
+    evenly_decision decision;
+    return time_rows(values, [&](const evenly_matrix &row) {
+        return evenly_collector_offer(collector, &row, nullptr, &decision, &error);
+    });
+}
+
 Timing time_deciding(const evenly_model *model, const std::vector<float> &values, int64_t slots) {
     evenly_collector_options options;
     check(evenly_collector_options_init(sizeof options, &options, &error));
@@ -97,10 +104,22 @@ Timing time_deciding(const evenly_model *model, const std::vector<float> &values
     check(evenly_collector_size(model, &options, &size, &error));
     Buffer memory(size);
     check(evenly_collector_init(model, &options, memory.data(), size, &collector, &error));
-    evenly_decision decision;
-    return time_rows(values, [&](const evenly_matrix &row) {
-        return evenly_collector_offer(collector, &row, nullptr, &decision, &error);
-    });
+    return time_offers(collector, values);
+}
+
+Timing time_covering(const std::vector<float> &values, int64_t slots) {
+    evenly_collector_options options;
+    check(evenly_collector_options_init(sizeof options, &options, &error));
+    options.keep = slots;
+    evenly_stream stream{};
+    stream.struct_size = sizeof stream;
+    stream.columns = columns;
+    size_t size = 0;
+    evenly_collector *collector = nullptr;
+    check(evenly_collector_cover_size(&stream, &options, &size, &error));
+    Buffer memory(size);
+    check(evenly_collector_cover_init(&stream, &options, memory.data(), size, &collector, &error));
+    return time_offers(collector, values);
 }
 
 } // namespace
@@ -116,6 +135,8 @@ int main() {
     };
     std::printf("%-28s %9s %9s %9s\n", "one row, microseconds", "median", "99.9%", "ratio");
     print("score alone", scoring);
-    print("decide, rate of 0.01", time_deciding(model, values, 0));
-    print("decide, reservoir of 1000", time_deciding(model, values, 1000));
+    print("cover, rate of 0.01", time_covering(values, 0));
+    print("cover, reservoir of 1000", time_covering(values, 1000));
+    print("rare, rate of 0.01", time_deciding(model, values, 0));
+    print("rare, reservoir of 1000", time_deciding(model, values, 1000));
 }

@@ -1,5 +1,5 @@
 // Loads arbitrary bytes as a collector state, as they are and with the header repaired, and then
-// uses whatever loaded. A fixed model is model.evenly from tests/collect/saved.
+// uses and merges whatever loaded. A fixed model is model.evenly from tests/collect/saved.
 #include <cstdlib>
 #include <vector>
 
@@ -15,6 +15,7 @@ using Buffer = std::vector<uint8_t>;
 constexpr size_t most_memory = 4 << 20;
 constexpr int64_t most_values = 1 << 14;
 constexpr int32_t most_epochs = 8;
+constexpr int64_t merged_rows = 4;
 
 void require(bool holds) {
     if (!holds) std::abort();
@@ -60,7 +61,9 @@ void offer_rows(evenly_collector *collector, const evenly_collector_info &info) 
     require(evenly_collector_offer(collector, &rows, info.classes > 0 ? labels.data() : nullptr,
                                    decisions.data(), nullptr) == EVENLY_OK);
     for (const evenly_decision &decision : decisions) {
-        require(decision.probability >= 0 && decision.probability <= 1 && decision.weight > 0);
+        require(decision.probability >= 0 && decision.probability <= 1);
+        require(decision.weight > 0 || (decision.weight == 0 && info.window > 1));
+        require(decision.keep >= 0 && decision.keep <= info.lookback + 1);
         require(decision.slot >= -1 && decision.slot < info.slots);
     }
 }
@@ -85,6 +88,20 @@ void use(evenly_collector *collector) {
     require(evenly_collector_save(collector, state.data(), size, nullptr) == EVENLY_OK);
 }
 
+void try_merge(const Buffer &state) {
+    const evenly_saved_state saved = {state.data(), state.size()};
+    size_t size = 0;
+    if (evenly_merge_size(&saved, 1, merged_rows, &size, nullptr) != EVENLY_OK) return;
+    Buffer memory(size);
+    std::vector<evenly_merged_row> rows(merged_rows);
+    int64_t kept = 0;
+    if (evenly_merge(&saved, 1, merged_rows, 0, memory.data(), size, rows.data(), &kept, nullptr) !=
+        EVENLY_OK)
+        return;
+    for (int64_t i = 0; i < kept; ++i)
+        require(rows[i].row >= 0 && rows[i].probability > 0 && rows[i].probability <= 1);
+}
+
 void try_state(const Buffer &state) {
     evenly::StateHeader header;
     evenly::SectionReader rest;
@@ -92,6 +109,7 @@ void try_state(const Buffer &state) {
     if (evenly::read_header(bytes, header, rest, nullptr) == EVENLY_OK &&
         header.fit_options.max_epochs > most_epochs)
         return;
+    try_merge(state);
     for (const bool cold : {false, true}) {
         Buffer memory;
         if (evenly_collector *collector = load(state, cold, memory)) use(collector);
