@@ -47,7 +47,9 @@ def accuracies(frame: pd.DataFrame, keep: int, seed: int, methods: list[str]) ->
             return peers.seeding(pool.rows, keep, seed)
         if method == "cover, one-hot":
             return evenly.select(pool.rows, keep, seed=seed)
-        return evenly.select(features[~tested], keep, seed=seed, method=method)
+        if method == "sample":
+            return evenly.select(features[~tested], keep, seed=seed, method="sample")
+        return evenly.select(features[~tested], keep, seed=seed)
 
     return [pool.accuracy(choose(method)) for method in methods]
 

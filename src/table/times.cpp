@@ -32,17 +32,34 @@ double midnight_of(int64_t year, int64_t month, int64_t day) {
     return static_cast<double>((days_before(year, month) + day - 1) * day_seconds);
 }
 
+// From 1 for "Jan"; 0 if the text starts with no such name.
+int64_t take_month_name(Scanner &in) {
+    int64_t month = 0;
+    for (const char *name :
+         {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}) {
+        ++month;
+        if (in.rest.size < 3 || !is_word(in.rest.first(3), name)) continue;
+        in.rest = in.rest.slice(3, in.rest.size - 3);
+        return month;
+    }
+    return 0;
+}
+
 TimeReadings take_date(Scanner &in, Text first) {
     const char mark = in.rest[0];
-    if ((mark != '-' && mark != '/' && mark != '.') || !in.take(mark)) return {NAN, NAN};
-    const int64_t middle = number_of(in.digits(), 1, 2);
+    in.take(mark);
+    const int64_t named = take_month_name(in);
+    if (mark != '-' && mark != '/' && mark != '.' && (mark != ' ' || named == 0)) return {NAN, NAN};
+    const int64_t middle = named > 0 ? named : number_of(in.digits(), 1, 2);
     const Text last = in.take(mark) ? in.digits() : Text();
     if (first.size == 4) {
         const double date = midnight_of(number_of(first, 4, 4), middle, number_of(last, 1, 2));
         return {date, date};
     }
     const int64_t year = number_of(last, 4, 4), lead = number_of(first, 1, 2);
-    return {midnight_of(year, middle, lead), mark == '.' ? NAN : midnight_of(year, lead, middle)};
+    const double day_first = midnight_of(year, middle, lead);
+    if (named > 0) return {day_first, day_first};
+    return {day_first, mark == '.' ? NAN : midnight_of(year, lead, middle)};
 }
 
 // How far ahead of UTC the zone is that ends a time.

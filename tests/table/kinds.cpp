@@ -67,10 +67,13 @@ TEST_CASE("times are read in their usual forms, and nothing else is a time") {
     CHECK(time_of("2013-01-01 12:00+02:00") == 1357034400);
     CHECK(time_of("2013/01/01 05:00:00.25 -0500") == 1357034400.25);
     CHECK(time_of("29.2.2000") == 951782400);
+    CHECK(time_of("2 Jan 1970") == 86400);
+    CHECK(time_of("29-FEB-2000 0:30") == 951782400 + 1800);
     CHECK(time_of("02/29/2000 12:30 AM") == 951782400 + 1800);
     CHECK(time_of("1969-12-31 23:59:59") == -1);
     CHECK(time_of("6:30 pm") == 18.5 * 3600);
-    for (const char *text : {"1900-02-29", "2020-13-01", "25:00", "1:5", "1.2.3", "2020-01-01 x"})
+    for (const char *text : {"1900-02-29", "2020-13-01", "25:00", "1:5", "1.2.3", "2020-01-01 x",
+                             "1 2 2020", "2 Mayor 2020"})
         CHECK_MESSAGE(std::isnan(time_of(text)), text);
 
     const Values seconds = {951782400.5, -1};
