@@ -3,4 +3,5 @@ foreach name : ['conformance', 'jobs']
   test(name + '_c', executable(name + '_c', name + '.c', dependencies: evenly_dep),
     workdir: meson.current_source_dir())
 endforeach
-unit_tests += {'cpp': files('conformance.cpp', 'jobs.cpp', 'wrapper.cpp', 'wrapper_tables.cpp')}
+unit_tests += {'cpp': files('conformance.cpp', 'jobs.cpp', 'wrapper.cpp', 'wrapper_streams.cpp',
+  'wrapper_tables.cpp')}

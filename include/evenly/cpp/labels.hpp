@@ -82,6 +82,7 @@ class Labels {
 
     explicit operator bool() const { return given_; }
     const std::vector<std::string> &names() const { return names_; } // empty for class numbers
+    bool are_text() const { return !values_ && !names_.empty(); }
     const std::vector<int32_t> &class_numbers() const { return numbers_; }
 
     int32_t classes() const {

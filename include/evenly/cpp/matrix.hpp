@@ -63,7 +63,8 @@ struct TableState {
 
 } // namespace detail
 
-// Borrowed floats or doubles, stored row after row. For other strides, fill an evenly_matrix.
+// Borrowed floats, doubles, or integers of 16 or 32 bits, stored row after row. For other strides,
+// fill an evenly_matrix.
 struct Matrix : evenly_matrix {
     Matrix() : evenly_matrix() {}
     Matrix(const evenly_matrix &view, std::shared_ptr<const void> owner = {})
@@ -72,12 +73,20 @@ struct Matrix : evenly_matrix {
         : Matrix(evenly_matrix_f32(values.data(), height(values.size(), width), width)) {}
     Matrix(Span<double> values, int64_t width)
         : Matrix(evenly_matrix_f64(values.data(), height(values.size(), width), width)) {}
+    Matrix(Span<int16_t> values, int64_t width)
+        : Matrix(evenly_matrix_i16(values.data(), height(values.size(), width), width)) {}
+    Matrix(Span<int32_t> values, int64_t width)
+        : Matrix(evenly_matrix_i32(values.data(), height(values.size(), width), width)) {}
 
     // One that holds its values.
     template <class T> static Matrix own(std::vector<T> values, int64_t count, int64_t width) {
         const auto held = std::make_shared<const std::vector<T>>(std::move(values));
         if constexpr (std::is_same_v<T, float>)
             return Matrix(evenly_matrix_f32(held->data(), count, width), held);
+        else if constexpr (std::is_same_v<T, int16_t>)
+            return Matrix(evenly_matrix_i16(held->data(), count, width), held);
+        else if constexpr (std::is_same_v<T, int32_t>)
+            return Matrix(evenly_matrix_i32(held->data(), count, width), held);
         else
             return Matrix(evenly_matrix_f64(held->data(), count, width), held);
     }
@@ -102,6 +111,8 @@ struct Matrix : evenly_matrix {
             throw Error(EVENLY_BAD_ARGUMENT, "only its table can read this matrix");
         if (type == EVENLY_TABLE)
             return table_->read(first_row_ + row, 1)[static_cast<size_t>(column)];
+        if (type == EVENLY_INT16) return load<int16_t>(row, column);
+        if (type == EVENLY_INT32) return load<int32_t>(row, column);
         return type == EVENLY_FLOAT32 ? load<float>(row, column) : load<double>(row, column);
     }
 
