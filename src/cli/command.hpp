@@ -20,6 +20,7 @@ Command transform_command();
 Command weigh_command();
 Command select_command();
 Command collect_command();
+Command merge_command();
 Command tune_command();
 Command risk_command();
 Command report_command();

@@ -17,6 +17,8 @@ const Flag quiet_flag = {"--quiet", "", "Print only warnings and errors", Takes:
 
 namespace {
 
+constexpr size_t most_listed_warnings = 100;
+
 int32_t available_cores() {
     auto cores = static_cast<int32_t>(std::thread::hardware_concurrency());
 #ifdef __linux__
@@ -103,6 +105,16 @@ void Job::warn_now(const std::string &sentence) {
     summary.warn(sentence);
     progress.clear();
     if (!arguments.has("--json")) summary.print_warnings();
+}
+
+void Job::warn_each(const std::string &sentence) {
+    if (arguments.has("--json")) {
+        if (summary.warnings().size() < most_listed_warnings) summary.warn(sentence);
+        return;
+    }
+    progress.clear();
+    summary.print_warnings();
+    print_warning(sentence);
 }
 
 void Job::finish() {

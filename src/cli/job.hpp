@@ -46,6 +46,8 @@ class Job {
 
     // For a stream, whose end may be far off.
     void warn_now(const std::string &sentence);
+    // The same for what may recur without end. JSON gets only the first hundred.
+    void warn_each(const std::string &sentence);
     // Prints the summary, and only then puts the outputs in place.
     void finish();
 

@@ -1,4 +1,5 @@
 #include "files/mapping.hpp"
+#include "files/waiting.hpp"
 #include "job.hpp"
 
 #include <algorithm>
@@ -21,8 +22,8 @@ struct Outcome {
 
 std::vector<Command> all_commands() {
     return {fit_command(),    score_command(),   transform_command(), weigh_command(),
-            select_command(), collect_command(), tune_command(),      risk_command(),
-            report_command(), sample_command(),  info_command()};
+            select_command(), collect_command(), merge_command(),     tune_command(),
+            risk_command(),   report_command(),  sample_command(),    info_command()};
 }
 
 void run(const Names &words, Outcome &outcome) {
@@ -62,11 +63,7 @@ int fail(Outcome &outcome, int status, const std::string &message) {
     return status;
 }
 
-} // namespace
-
-int main(int argc, char **argv) {
-    reserve_standard_streams();
-    handle_signals();
+int run_and_report(int argc, char **argv) {
     Outcome outcome;
     try {
         on_lost_mapping([&outcome](const std::string &message) {
@@ -93,4 +90,14 @@ int main(int argc, char **argv) {
     } catch (const std::exception &failure) {
         return fail(outcome, status_failure, failure.what());
     }
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    reserve_standard_streams();
+    handle_signals();
+    const int status = run_and_report(argc, argv);
+    pass_on_signal();
+    return status;
 }

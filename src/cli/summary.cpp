@@ -84,10 +84,12 @@ void Summary::warn_flag(uint32_t flag, const char *sentence) {
     warn(std::string(sentence));
 }
 
+void print_warning(const std::string &sentence) {
+    std::fprintf(stderr, "evenly: warning: %s\n", printable(sentence).c_str());
+}
+
 void Summary::print_warnings() {
-    while (printed_warnings_ < warnings_.size())
-        std::fprintf(stderr, "evenly: warning: %s\n",
-                     printable(warnings_[printed_warnings_++]).c_str());
+    while (printed_warnings_ < warnings_.size()) print_warning(warnings_[printed_warnings_++]);
 }
 
 std::string Summary::text() const {

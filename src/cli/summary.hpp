@@ -25,6 +25,8 @@ struct SummaryTable {
     size_t shown_rows = 12; // for a person
 };
 
+void print_warning(const std::string &sentence);
+
 class Summary {
   public:
     // A later value for a key replaces the earlier one.

@@ -20,7 +20,7 @@ struct Trickle final : Source {
 std::string copied(Input input, std::string (Line::*spell)() const = &Line::verbatim) {
     const auto table = open_table(std::move(input), {}, true);
     std::string text = (table->header_line().*spell)();
-    while (const int64_t rows = table->read_some({}, 2).rows)
+    while (const int64_t rows = table->load(2))
         for (int64_t row = 0; row < rows; ++row) text += (table->row_line(row).*spell)();
     return text;
 }

@@ -1,215 +1,223 @@
 #include "files/writers.hpp"
 #include "models/options.hpp"
-#include "selection/kept_rows.hpp"
-#include "stream/collector.hpp"
-#include "stream/row_stream.hpp"
-
-#include <algorithm>
-#include <numeric>
+#include "stream/keeper.hpp"
+#include "stream/replay.hpp"
 
 namespace evenly::cli {
 namespace {
 
-constexpr std::chrono::seconds time_between_saves(10);
+using std::chrono::seconds;
 
-bool passes_rows(Job &job) { return job.arguments.has("-o") && job.output().is_standard_output(); }
+constexpr int pauses_between_saves = 10; // a pipe is idle after this part of the time between saves
 
-Output *rows_output(Job &job) {
-    if (passes_rows(job)) return &job.output();
-    return job.arguments.has("--rows") ? &job.output("--rows") : nullptr;
+Clock::duration time_between_saves(const Arguments &arguments) {
+    const Range range = {0, 1e9, "of seconds, from 0 to 1e9"};
+    const std::chrono::duration<double> time(arguments.number("--save-every", range).value_or(10));
+    return std::chrono::duration_cast<Clock::duration>(time);
 }
 
-// Whether a row leaves the program as soon as it is kept.
-bool streams_rows(Job &job) {
-    const Output *output = rows_output(job);
-    return !job.arguments.has("--keep") && output != nullptr && output->is_stream() &&
-           !is_parquet(*output);
+// The first rows settle the file's dialect and the columns' kinds. A pipe gets those that a file
+// would if the run can wait for them: not while rows should be leaving, or be saved.
+Waiting wait_for_first_rows(Job &job) {
+    const Output *rows = rows_output(job);
+    if (!job.arguments.has("--keep") && rows != nullptr && rows->is_stream() && !is_parquet(*rows))
+        return {seconds(0), forever};
+    if (job.arguments.has("--state")) return {seconds(10), seconds(1)};
+    return {forever, forever};
 }
 
-// Does what the decisions say: passes rows on, fills the reservoir, and notes what to write.
-class Keeper {
+// One run's way through DATA.
+class Collection {
   public:
-    Keeper(Job &job, const TableReader &reader)
-        : job_(job), in_slots_(job.arguments.has("--keep")),
-          writes_numbers_(job.arguments.has("-o") && !passes_rows(job)) {
-        if (Output *output = rows_output(job))
-            rows_ = std::make_unique<RowWriter>(job.arguments, reader, *output);
+    // Reads as far as the first new row needs.
+    Collection(Job &job, CollectorStart &start, int64_t first_row)
+        : job_(job), start_(start), stream_(job, start.columns(), start.classes()),
+          collector_(begin()) {
+        const bool replays = first_row < start.rows();
+        replay(job, start, stream_, first_row);
+        if (!offer_batch() && !replays)
+            throw Failure(concat(stream_.batch().file, " is empty: it has no ",
+                                 stream_.bad_rows() > 0 ? "good " : "", "rows"));
     }
 
-    // Whether everything kept so far has left the program, so that a saved state loses nothing.
-    bool holds_nothing() const {
-        return streams_rows(job_) && !writes_numbers_ && !job_.arguments.has("--probabilities");
-    }
-
-    bool shows_rows() const { return rows_ && rows_->output().is_standard_output(); }
-
-    void take(const std::vector<evenly_decision> &decisions, int64_t first_row) {
-        for (size_t i = 0; i < decisions.size(); ++i) {
-            const evenly_decision &decision = decisions[i];
-            if (decision.keep == 0) continue;
-            if (rows_ && in_slots_) {
-                slots_.resize(std::max<size_t>(slots_.size(), decision.slot + 1));
-                slots_[decision.slot] = rows_->take(i);
-            } else if (rows_) {
-                rows_->write(rows_->take(i));
-            }
-            if (in_slots_ || holds_nothing()) continue;
-            numbers_.push_back(first_row + i);
-            probabilities_.push_back(decision.probability);
+    // Keeps the rows up to the end, or up to what stops the reading. It returns that.
+    std::exception_ptr run(Clock::duration between_saves) {
+        Keeper keeper(job_, collector_, start_.held, start_.resumed(), stream_.reader());
+        std::exception_ptr ending = keep_rows(keeper, between_saves);
+        try {
+            job_.inputs.check_for_damage(); // after which no row can be trusted
+        } catch (const CutShort &) {
+            ending = std::current_exception();
         }
-        if (rows_ && rows_->output().is_stream()) rows_->output().flush();
+        keeper.finish(!ending && !stop_requested());
+        return ending;
     }
 
-    void finish(const Collector &collector) {
-        if (in_slots_) read_reservoir(collector);
-        if (rows_) rows_->finish();
-        if (writes_numbers_) write_values(job_.output(), "row", numbers_);
-        if (job_.arguments.has("--probabilities"))
-            write_values(job_.output("--probabilities"), "probability", probabilities_);
+    void summarise() const {
+        const evenly_collector_info info = collector_.info();
+        Summary &summary = job_.summary;
+        const auto with_models = [&](const char *label) { return has_models() ? label : ""; };
+        summary.add({"method", "method"}, method_name(info));
+        summary.add({"rows", "rows"}, info.rows);
+        summary.add({"columns", "columns"}, int64_t{info.columns});
+        summary.add({"kept", "kept"}, info.kept);
+        if (job_.arguments.has("--skip-bad-rows"))
+            summary.add({"bad_rows", "bad rows skipped"}, stream_.bad_rows());
+        summary.add({"tau", "tau"}, info.tau);
+        summary.add({"fits", with_models("models fitted")}, info.fits);
+        summary.add({"novel_rows", with_models("rows unlike any fitted")}, info.novel_rows);
+        summary.add({"flood_rows", "rows in floods"}, info.flood_rows);
+        summary.add({"stuck_rows", "rows in stuck runs"}, info.stuck_rows);
+        summary.add({"drift_alarms", "drift alarms"}, info.drift_alarms);
+        summary.add({"stopped", ""}, stop_requested());
+        if (stop_requested())
+            summary.remark(concat("Stopped by a signal before row ", info.rows, "."));
+        if (info.method == EVENLY_COLLECT_RARE && !start_.has_model() && info.fits == 0)
+            summary.warn(
+                concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
+                       " rows, so rows were kept at random. Use evenly select, or a --model."));
+        if (info.kept < info.slots)
+            summary.warn(concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots,
+                                info.window > 1 ? ", in whole windows." : "."));
     }
 
   private:
-    // In the order of the stream.
-    void read_reservoir(const Collector &collector) {
-        const Collector::Held held = collector.read();
-        const std::vector<int64_t> &numbers = held.rows;
-        std::vector<size_t> order(numbers.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::sort(order.begin(), order.end(),
-                  [&](size_t a, size_t b) { return numbers[a] < numbers[b]; });
-        for (const size_t slot : order) {
-            numbers_.push_back(numbers[slot]);
-            probabilities_.push_back(held.probabilities[slot]);
-            if (rows_) rows_->write(std::move(slots_[slot]));
+    Collector &begin() {
+        if (!start_.columns())
+            stream_.guess([this](const Dataset &rows) { return start_.begin(rows).columns(); });
+        return start_.begin(stream_.batch());
+    }
+
+    bool has_models() const {
+        const evenly_collector_info info = collector_.info();
+        return start_.has_model() || info.method == EVENLY_COLLECT_RARE || info.fits > 0;
+    }
+
+    // Finishes the fit that is due, if any.
+    void refit() {
+        try {
+            while (collector_.info().fit_pending != 0) collector_.step(job_.parallel());
+        } catch (const Error &error) {
+            if (error.status() != EVENLY_BAD_DATA) throw;
+            job_.summary.warn(
+                concat("A refit failed, and the collector went on without it: ", error.what()));
         }
+    }
+
+    // Batches end where rounds do, and fits run only there, so timing cannot change a decision.
+    bool offer_batch() {
+        const int64_t into_round = collector_.info().rows % EVENLY_COLLECT_ROUND;
+        if (into_round == 0) refit();
+        decisions_.clear();
+        return stream_.next(EVENLY_COLLECT_ROUND - into_round, [this](const Dataset &batch) {
+            decisions_ = offer(collector_, batch);
+        });
+    }
+
+    void tell_of_drift() {
+        const int64_t first = collector_.info().rows - static_cast<int64_t>(decisions_.size());
+        for (size_t i = 0; i < decisions_.size() && !drifted_; ++i) {
+            if ((decisions_[i].flags & EVENLY_DECISION_DRIFT) == 0) continue;
+            drifted_ = true;
+            const int64_t row = first + i;
+            job_.summary.add({"first_drift_row", ""}, row);
+            job_.warn_now(concat("Drift: at row ", row, " the stream had moved away from ",
+                                 has_models() ? "the model." : "its earlier rows."));
+        }
+    }
+
+    std::exception_ptr keep_rows(Keeper &keeper, Clock::duration between_saves) {
+        const Waiting waiting(seconds(0), between_saves / pauses_between_saves,
+                              [&] { keeper.save(); });
+        const Output *rows = rows_output(job_);
+        while (!decisions_.empty()) {
+            keeper.take(decisions_, stream_);
+            keeper.pass_on(between_saves);
+            tell_of_drift();
+            const evenly_collector_info info = collector_.info();
+            if (rows == nullptr || !rows->is_standard_output())
+                job_.progress.show(concat(info.rows, " rows seen, ", info.kept, " kept"));
+            try {
+                offer_batch();
+            } catch (const Stopped &) {
+                break;
+            } catch (const WriteFailure &) {
+                throw;
+            } catch (const std::runtime_error &) {
+                return std::current_exception();
+            }
+        }
+        return nullptr;
     }
 
     Job &job_;
-    bool in_slots_;
-    bool writes_numbers_;
-    std::unique_ptr<RowWriter> rows_;
-    std::vector<RowWriter::Row> slots_;
-    std::vector<int64_t> numbers_;
-    std::vector<double> probabilities_;
+    CollectorStart &start_;
+    RowStream stream_;
+    Collector &collector_;
+    std::vector<evenly_decision> decisions_; // on the stream's batch; none at its end
+    bool drifted_ = false;
 };
 
-void summarise_stream(Summary &summary, const evenly_collector_info &info) {
-    summary.add({"rows", "rows"}, info.rows);
-    summary.add({"columns", "columns"}, int64_t{info.columns});
-    summary.add({"kept", "kept"}, info.kept);
-    summary.add({"tau", "tau"}, info.tau);
-    summary.add({"fits", "models fitted"}, info.fits);
-    summary.add({"novel_rows", "rows unlike any fitted"}, info.novel_rows);
-    summary.add({"flood_rows", "rows in floods"}, info.flood_rows);
-    summary.add({"stuck_rows", "rows in stuck runs"}, info.stuck_rows);
-    summary.add({"drift_alarms", "drift alarms"}, info.drift_alarms);
-}
-
-std::optional<int64_t> find_drift(const std::vector<evenly_decision> &decisions,
-                                  int64_t first_row) {
-    for (size_t i = 0; i < decisions.size(); ++i)
-        if ((decisions[i].flags & EVENLY_DECISION_DRIFT) != 0) return first_row + i;
-    return {};
-}
-
-// Finishes the fit that is due, if any.
-void refit(Job &job, Collector &collector) {
+// Adds what became of the rows before the fault, and how to go on.
+[[noreturn]] void report(const std::exception_ptr &ending, const Arguments &arguments,
+                         int64_t first_row, int64_t rows) {
+    std::string message, advice;
     try {
-        while (collector.info().fit_pending != 0) collector.step(job.parallel());
-    } catch (const Error &error) {
-        if (error.status() != EVENLY_BAD_DATA) throw;
-        job.summary.warn(
-            concat("A refit failed, and the collector went on without it: ", error.what()));
+        std::rethrow_exception(ending);
+    } catch (const BadRow &bad) {
+        message = bad.what();
+        advice = " --skip-bad-rows passes over such rows.";
+    } catch (const Failure &failure) {
+        message = failure.what();
     }
-}
-
-// Batches end where rounds do, and fits run only there, so timing cannot change a decision.
-int64_t rest_of_round(int64_t seen) { return EVENLY_COLLECT_ROUND - seen % EVENLY_COLLECT_ROUND; }
-
-// The stream has its first batch.
-void collect(Job &job, Collector &collector, RowStream &stream) {
-    Keeper keeper(job, stream.reader());
-    std::optional<int64_t> first_drift;
-    auto last_save = std::chrono::steady_clock::now();
-    int64_t seen = collector.info().rows;
-    do {
-        const Dataset &batch = stream.batch();
-        const std::vector<evenly_decision> decisions = batch.blame([&] {
-            return collector.offer(batch.rows, batch.labels.empty()
-                                                   ? Labels()
-                                                   : Labels::from_class_numbers(batch.labels));
-        });
-        keeper.take(decisions, seen);
-        if (!first_drift && (first_drift = find_drift(decisions, seen))) {
-            job.summary.add({"first_drift_row", ""}, *first_drift);
-            job.warn_now(concat("Drift: at row ", *first_drift,
-                                " the stream had moved away from the model."));
-        }
-        seen += batch.rows.rows;
-        if (!keeper.shows_rows())
-            job.progress.show(concat(seen, " rows seen, ", collector.info().kept, " kept"));
-        if (seen % EVENLY_COLLECT_ROUND == 0) refit(job, collector);
-
-        const auto now = std::chrono::steady_clock::now();
-        if (job.arguments.has("--state") && keeper.holds_nothing() &&
-            now - last_save > time_between_saves) {
-            job.output("--state").write(collector.save());
-            job.output("--state").commit();
-            last_save = now;
-        }
-    } while (stream.next(rest_of_round(seen)));
-    keeper.finish(collector);
+    message += concat(". The run used the ", counted(rows - first_row, "row"), " before that");
+    if (arguments.has("--state"))
+        message += concat(" and saved its state; to give it this input again, add --replay-from ",
+                          first_row);
+    throw Failure(concat(message, ".", advice));
 }
 
 void run_collect(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--keep", "--rate"});
-    arguments.require_any_of({"-o", "--rows"});
-    const bool writes_rows = passes_rows(job) || arguments.has("--rows");
-    if (!writes_rows) arguments.refuse(Names{"--verbatim"}, "without --rows or -o -");
-    if (passes_rows(job))
-        arguments.refuse(Names{"--rows"}, "with -o -, which writes the rows already");
-    if (arguments.has("--keep") && arguments.has("--state") && writes_rows)
-        throw UsageError("a saved state holds a reservoir's row numbers but not its rows; with "
-                         "--keep and --state, write the numbers to a file");
+    check_kept_outputs(job);
+    if (!arguments.has("--state"))
+        arguments.refuse(Names{"--save-every", "--replay-from"}, "without --state");
+    const Clock::duration between_saves = time_between_saves(arguments);
 
     CollectorStart start(job);
-    RowStream stream(job, start.model(), start.columns());
-    stream.start(rest_of_round(start.rows()), !streams_rows(job));
-    Collector &collector = start.begin(stream.batch());
-    collect(job, collector, stream);
-
-    const evenly_collector_info info = collector.info();
-    summarise_stream(job.summary, info);
-    if (!start.model() && info.fits == 0)
-        job.summary.warn(
-            concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
-                   " rows, so rows were kept at random. Use evenly select, or a --model."));
-    if (info.kept < info.slots)
-        job.summary.warn(
-            concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots, "."));
-    if (arguments.has("--state")) job.output("--state").write(collector.save());
+    const int64_t first_row = first_row_of_data(arguments, start);
+    stop_on_signals();
+    Collection collection = [&] {
+        const Waiting waiting = wait_for_first_rows(job);
+        return Collection(job, start, first_row);
+    }();
+    if (const std::exception_ptr ending = collection.run(between_saves))
+        report(ending, arguments, first_row, start.rows());
+    collection.summarise();
 }
 
 } // namespace
 
 Command collect_command() {
-    const std::vector<FlagGroup> groups = with_shared_flags(
-        {data_flag,
-         {"-o", "FILE", "Their numbers, from 0: .npy or .csv. With -, the rows themselves",
-          Takes::table_output},
-         rows_flag,
-         verbatim_flag,
-         {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
-          Takes::table_output},
-         {"--model", "MODEL", "A saved model; without it, models are learnt from the stream",
+    std::vector<Flag> own = kept_output_flags("Their numbers, from 0");
+    own.insert(own.begin(), data_flag);
+    own.insert(
+        own.end(),
+        {{"--model", "MODEL", "A saved model, to keep the rows that are rare under it",
           Takes::model},
          {"--state", "FILE", "Resume from this file if it exists, and save to it", Takes::output},
-         {"--classes", "A,B,...", "Every label, for a labelled pipe or --state without a model",
-          Takes::list}},
-        EVENLY_JOB_COLLECT, EVENLY_TOPIC_FOLDS);
-    return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe", groups,
-            run_collect};
+         {"--save-every", "X",
+          "Seconds between saves; a pipe that is idle for a tenth of that is saved too (10)"},
+         {"--replay-from", "N",
+          "DATA starts at this row of the stream; skip those that the state has seen"},
+         {"--skip-bad-rows", "",
+          "Name and pass over bad lines, repeated headers and a cut last line", Takes::nothing},
+         {"--time-column", "NAME", "A column that is passed on with the rows, and is no feature"},
+         {"--classes", "A,B,...", "Every label, where the rows cannot be read for them first",
+          Takes::list}});
+    return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe",
+            with_shared_flags(own, EVENLY_JOB_COLLECT, EVENLY_TOPIC_FOLDS), run_collect};
 }
 
 } // namespace evenly::cli

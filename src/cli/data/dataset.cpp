@@ -46,6 +46,7 @@ ColumnRequest column_request(const Arguments &arguments, const DataFlags &flags)
           Role{"--times", EVENLY_KIND_TIME}})
         for (const std::string &name : arguments.list(flag.column))
             request.kinds.push_back({name, flag.kind});
+    if (arguments.has("--time-column")) request.ignored.push_back(arguments.text("--time-column"));
     // A saved model has its own features.
     if (arguments.has("--group-column") && !arguments.has("--model"))
         request.ignored.push_back(arguments.text("--group-column"));
@@ -69,6 +70,7 @@ TextFormat data_format(const Arguments &arguments, const ColumnRequest &request,
                        const Schema *known) {
     TextFormat format = text_format(arguments, "--header");
     format.missing_values = request.missing_values;
+    format.skips_bad_rows = arguments.has("--skip-bad-rows");
     Names &expected = format.expected_names;
     if (known != nullptr) expected = known->columns.names;
     for (const Names *names : {&request.wanted, &request.ignored, &request.consulted})
@@ -124,7 +126,7 @@ std::unique_ptr<TableReader> open_reader(Job &job, const std::string &flag,
         return open_table(job.inputs.open(path), own, live);
     };
     check_distinct_files(job.arguments.texts(flag));
-    return join_tables(job.arguments.texts(flag), open, live);
+    return join_tables(job.arguments.texts(flag), open);
 }
 
 DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool live) {

@@ -26,13 +26,14 @@ std::string place_in_file(const ColumnPlan &plan, int64_t column) {
     return concat(" (that is column ", plan.order[column], " of the file)");
 }
 
-Failure placed(const Error &error, const std::string &file, const Cells &cells,
-               std::string_view ending) {
+[[noreturn]] void refuse(const Error &error, const std::string &file, const Cells &cells,
+                         std::string_view ending) {
     const std::string message = error.row() >= 0 ? cells.origins.place(error, error.row())
                                 : starts_with(error.what(), file)
                                     ? error.what()
                                     : concat(file, ": ", error.what());
-    return Failure(concat(message, ending));
+    if (error.row() >= 0) throw BadRow(concat(message, ending), error.row());
+    throw Failure(concat(message, ending));
 }
 
 } // namespace
@@ -51,7 +52,7 @@ Table table_of(const ColumnPlan &plan, const Cells &cells) {
         return Table(std::move(sources), plan.options);
     } catch (const Error &error) {
         const Error worded(error.status(), with_flags(error.what()), error.row());
-        throw placed(worded, plan.file, cells, place_in_file(plan, error.column()));
+        refuse(worded, plan.file, cells, place_in_file(plan, error.column()));
     }
 }
 
@@ -87,7 +88,7 @@ std::vector<double> read_numbers(TableReader &reader, size_t column) {
         const std::string message = error.what();
         const Error worded(error.status(), message.substr(0, message.rfind(", or name it among")),
                            error.row());
-        throw placed(worded, heading.file, cells, "");
+        refuse(worded, heading.file, cells, "");
     }
     for (int64_t row = 0; row < cells.rows; ++row)
         if (std::isnan(values[row]))

@@ -16,8 +16,8 @@ template <class Work> auto with_cells(const TextColumn &labels, Work work) {
                                   static_cast<int64_t>(labels.spellings.size()),
                                   labels.codes.data(), static_cast<int64_t>(labels.codes.size())});
     } catch (const Error &error) {
-        throw Failure(error.row() < 0 ? concat(labels.file, ": ", error.what())
-                                      : with_place(error, labels.where(labels.codes[error.row()])));
+        if (error.row() < 0) throw Failure(concat(labels.file, ": ", error.what()));
+        throw BadRow(with_place(error, labels.where(labels.codes[error.row()])), error.row());
     }
 }
 

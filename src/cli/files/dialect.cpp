@@ -14,8 +14,7 @@ constexpr size_t sampled_bytes = size_t{1} << 18; // of very wide rows, a few ar
 constexpr int64_t fewest_sampled_lines = 16;
 
 std::string_view take_byte_order_mark(Input &input) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    const bool marked = input.comes_next(mark);
+    const bool marked = input.comes_next(byte_order_mark);
     const std::string_view start = input.buffered();
     if (starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF"))
         throw Failure(concat(input.name(), " has the UTF-16 encoding; save it as UTF-8 CSV"));
@@ -23,8 +22,8 @@ std::string_view take_byte_order_mark(Input &input) {
         throw Failure(concat(input.name(), " is neither a .npy file nor UTF-8 text; unpack it, or ",
                              "export the table as CSV or with numpy.save"));
     if (!marked) return {};
-    input.consume(mark.size());
-    return mark;
+    input.consume(byte_order_mark.size());
+    return byte_order_mark;
 }
 
 // The first whole lines. Without `wait`, only those that have arrived.
@@ -73,11 +72,11 @@ struct Trial {
     std::string failure;
 };
 
-Trial try_delimiter(const std::string &name, std::string_view text, char delimiter) {
+Trial try_delimiter(const std::string &name, std::string_view text, char delimiter, bool recovers) {
     Trial trial;
     trial.sample.delimiter = delimiter;
     try {
-        RecordReader reader(Input::from_bytes(name, text), delimiter);
+        RecordReader reader(Input::from_bytes(name, text), delimiter, recovers);
         for (Record record; reader.next(record);)
             if (record.filled_size() > 0) trial.sample.records.push_back(record);
     } catch (const Failure &failure) {
@@ -102,16 +101,19 @@ bool starts_with_quoted_cells(std::string_view text) {
 
 // The delimiter that leaves the most text as numbers, and then the most rows of one width.
 Trial best_trial(const std::string &name, std::string_view text, const TextFormat &format) {
-    if (format.delimiter) return try_delimiter(name, text, *format.delimiter);
+    const auto split_by = [&](char delimiter) {
+        return try_delimiter(name, text, delimiter, format.skips_bad_rows);
+    };
+    if (format.delimiter) return split_by(*format.delimiter);
     if (starts_with(text, "sep=") && text.find_first_of("\r\n") == 5) // Excel's own hint
-        return try_delimiter(name, text, text[4]);
+        return split_by(text[4]);
 
-    Trial best = try_delimiter(name, text, no_delimiter);
+    Trial best = split_by(no_delimiter);
     bool divided = false;
     for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
         if (text.find(delimiter) == std::string_view::npos || (divided && delimiter == ' '))
             continue;
-        Trial trial = try_delimiter(name, text, delimiter);
+        Trial trial = split_by(delimiter);
         const size_t cells = trial.regular_rows * trial.sample.width;
         if (trial.sample.width < 2 || 2 * trial.regular_rows < trial.sample.records.size() / 2)
             continue;

@@ -8,6 +8,8 @@
 
 namespace evenly::cli {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 // What the user has said about a text file. The rest is read from the file.
 struct TextFormat {
     std::optional<char> delimiter;
@@ -16,6 +18,7 @@ struct TextFormat {
     std::string header_flag = "--header";
     Names expected_names; // a line that holds one of these is the header
     Names missing_values; // a cell that holds one of these is no name and no unit
+    bool skips_bad_rows = false;
 
     bool is_marker(std::string_view cell) const;
 };

@@ -50,8 +50,8 @@ bool Unpacker::advance(bool wait) {
             return false;
         } else if (!packed_.fill()) {
             if (in_member_)
-                throw Failure(concat(packed_.name(), " is a gzip file that is cut short ",
-                                     "(truncated) or damaged; copy or compress it again"));
+                throw CutShort(concat(packed_.name(), " is a gzip file that is cut short ",
+                                      "(truncated) or damaged; copy or compress it again"));
             ended_ = true;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "files/mapping.hpp"
+#include "files/waiting.hpp"
 #include "text.hpp"
 
 #include <array>
@@ -9,7 +10,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <map>
-#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,6 +27,7 @@ class FileSource final : public Source {
   public:
     explicit FileSource(const std::string &path)
         : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+        if (descriptor_ < 0 && errno == EINTR) throw_if_stopped();
         if (descriptor_ < 0) cannot_read(path_);
     }
     FileSource(const FileSource &) = delete;
@@ -36,23 +38,42 @@ class FileSource final : public Source {
         std::array<char, piece_bytes> piece;
         ssize_t count = 0;
         // Not fread, which would wait for a whole piece while a pipe's row is ready.
-        do count = read(descriptor_, piece.data(), piece.size());
-        while (count < 0 && errno == EINTR);
+        do {
+            await_bytes(descriptor_);
+            count = read(descriptor_, piece.data(), allowance());
+        } while (count < 0 && errno == EINTR);
         if (count < 0) cannot_read(path_);
+        if (left_) *left_ -= count;
         buffer.append(piece.data(), count);
         return count > 0;
     }
 
-    bool ready() override {
-        pollfd request = {descriptor_, POLLIN, 0};
-        return poll(&request, 1, 0) > 0;
-    }
+    bool ready() override { return bytes_come(descriptor_) && !is_spent(); }
 
     std::optional<SharedBytes> in_place() override { return map_file(path_, descriptor_); }
 
   private:
+    // After a stop is requested, it still takes what a pipe held then, which nothing can read
+    // again.
+    bool is_spent() {
+        if (stop_requested() && !left_) {
+            struct stat status = {};
+            int held = 0;
+            if (fstat(descriptor_, &status) == 0 && !S_ISREG(status.st_mode))
+                ioctl(descriptor_, FIONREAD, &held);
+            left_ = held;
+        }
+        return left_ == size_t{0};
+    }
+
+    size_t allowance() {
+        if (is_spent()) throw Stopped();
+        return std::min(left_.value_or(piece_bytes), piece_bytes);
+    }
+
     std::string path_;
     int descriptor_;
+    std::optional<size_t> left_;
 };
 
 class MemorySource final : public Source {
@@ -96,6 +117,11 @@ bool Input::fill() {
     consumed_ = 0;
     if (!source_->append_to(buffer_)) source_.reset();
     return source_ != nullptr;
+}
+
+void Input::put_back(std::string_view bytes) {
+    buffer_.replace(0, consumed_, bytes);
+    consumed_ = 0;
 }
 
 bool Input::comes_next(std::string_view bytes) {

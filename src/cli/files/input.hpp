@@ -39,8 +39,10 @@ class Input {
     // What has been read and not yet consumed. `fill` invalidates it.
     std::string_view buffered() const { return std::string_view(buffer_).substr(consumed_); }
     void consume(size_t count) { consumed_ += count; }
+    void put_back(std::string_view bytes);
     // Waits for more bytes and adds them to the buffer. False at the end.
     bool fill();
+    bool ended() const { return !source_; } // nothing comes after the buffer
     // Whether `fill` would return without waiting.
     bool ready() const { return !source_ || source_->ready(); }
     // Whether these bytes come next. It waits for no more than it needs to tell.

@@ -1,10 +1,12 @@
 #include "files/inputs.hpp"
 
 #include "files/mapping.hpp"
+#include "files/waiting.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace evenly::cli {
 namespace {
@@ -12,9 +14,8 @@ namespace {
 constexpr std::chrono::seconds longest_wait_for_pipe(3); // which may never end
 
 void read_to_end(Unpacker &unpacker, bool is_piped) {
-    const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_pipe;
-    for (std::string piece; !is_piped || std::chrono::steady_clock::now() < deadline;
-         piece.clear()) {
+    const auto deadline = Clock::now() + (is_piped ? longest_wait_for_pipe : forever);
+    for (std::string piece; Clock::now() < deadline && !stop_requested(); piece.clear()) {
         if (!unpacker.ready())
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
         else if (!unpacker.append_to(piece))
@@ -42,7 +43,8 @@ Input Inputs::unpack(Input input, bool is_piped) {
 
 void Inputs::check_for_damage() {
     check_mapped_files();
-    for (const Packed &packed : packed_) read_to_end(*packed.unpacker, packed.is_piped);
+    for (const Packed &packed : std::exchange(packed_, {}))
+        read_to_end(*packed.unpacker, packed.is_piped);
 }
 
 } // namespace evenly::cli

@@ -13,7 +13,7 @@ using TableOpener =
 
 // It has the first file's columns. Each later file is opened when its rows are due, and matched by
 // name, or by position if either side has no names.
-std::unique_ptr<TableReader> join_tables(const Names &paths, TableOpener open, bool live);
+std::unique_ptr<TableReader> join_tables(const Names &paths, TableOpener open);
 
 // What messages call these files together.
 std::string joint_name(const Names &files);

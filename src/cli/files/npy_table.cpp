@@ -2,6 +2,7 @@
 #include "failure.hpp"
 #include "files/npy.hpp"
 #include "files/table.hpp"
+#include "files/waiting.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -23,8 +24,9 @@ void refuse_nan(const Matrix &values, const Columns &places, const RowOrigins &o
     for (int64_t row = 0; row < values.rows; ++row)
         for (int64_t column = 0; column < values.columns; ++column)
             if (std::isnan(values.at(row, column)))
-                throw Failure(concat(origins.where(row), ", column ", places[column], " is NaN; ",
-                                     "drop or impute it, or give --missing-values nan"));
+                throw BadRow(concat(origins.where(row), ", column ", places[column], " is NaN; ",
+                                    "drop or impute it, or give --missing-values nan"),
+                             row);
 }
 
 class NpyTable final : public TableReader {
@@ -38,9 +40,15 @@ class NpyTable final : public TableReader {
             heading.text_samples[column] = array_.text(0, column);
     }
 
-    Cells read_some(const ColumnChoice &selection, int64_t limit) override {
-        first_ += count_;
-        count_ = std::min(limit, array_.rows - first_);
+    int64_t load(int64_t limit) override {
+        throw_if_stopped();
+        start_ += loaded_;
+        return loaded_ = std::min(limit, array_.rows - start_);
+    }
+
+    Cells cells_of(const ColumnChoice &selection, int64_t first, int64_t count) override {
+        first_ = start_ + first;
+        count_ = count;
         Cells cells = unlined_cells(first_, count_);
         Columns places;
         for (const ChosenColumn &column : selection.columns)
@@ -63,7 +71,7 @@ class NpyTable final : public TableReader {
     RowValues row_values(int64_t row) const override {
         RowValues values;
         for (int64_t column = 0; column < array_.columns; ++column)
-            values.cells.push_back(array_.text(first_ + row, column));
+            values.cells.push_back(array_.text(start_ + row, column));
         return values;
     }
 
@@ -79,8 +87,9 @@ class NpyTable final : public TableReader {
         for (int64_t row = first_; row < first_ + count_; ++row) {
             const std::string cell = array_.text(row, column);
             if (cell.find('\0') != std::string::npos)
-                throw Failure(concat(heading.file, ": row ", row, ", column ", column,
-                                     " holds a NUL; remove it"));
+                throw BadRow(concat(heading.file, ": row ", row, ", column ", column,
+                                    " holds a NUL; remove it"),
+                             row - first_);
             cells.add(cell, row);
         }
         return std::move(cells).into_column();
@@ -112,7 +121,9 @@ class NpyTable final : public TableReader {
     }
 
     NpyArray array_;
-    int64_t first_ = 0; // the rows of the last read
+    int64_t start_ = 0; // the loaded rows
+    int64_t loaded_ = 0;
+    int64_t first_ = 0; // those being made into cells
     int64_t count_ = 0;
 };
 

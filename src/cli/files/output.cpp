@@ -47,6 +47,14 @@ mode_t permissions_for(const std::string &target) {
     return 0666 & ~mask;
 }
 
+// So that a new name outlasts a power cut, where the file system can promise that.
+void sync_folder(const fs::path &folder) {
+    const int descriptor = open(folder.c_str(), O_RDONLY);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
 } // namespace
 
 Output::Output(std::string path) : path_(std::move(path)) {
@@ -54,33 +62,28 @@ Output::Output(std::string path) : path_(std::move(path)) {
     struct stat existing = {};
     if (stat(path_.c_str(), &existing) == 0) {
         errno = EISDIR;
-        if (S_ISDIR(existing.st_mode) || access(path_.c_str(), W_OK) != 0) fail();
+        if (S_ISDIR(existing.st_mode) || access(path_.c_str(), W_OK) != 0) cannot_write(path_);
         if (!S_ISREG(existing.st_mode)) return;
     } else if (errno != ENOENT) {
-        fail();
+        cannot_write(path_);
     }
-    target_ = follow_links(path_).string();
+    target_ = followed(path_);
     open();
     discard();
 }
 
 Output::~Output() { discard(); }
 
-void Output::fail() const {
-    throw Failure(concat("cannot write ", path_ == "-" ? "to standard output" : path_, ": ",
-                         std::strerror(errno)));
-}
-
 void Output::open() {
     if (has_gzip_name(path_)) packer_.emplace();
     if (is_stream()) {
         descriptor_ = is_standard_output() ? dup(STDOUT_FILENO) : ::open(path_.c_str(), O_WRONLY);
-        if (descriptor_ < 0) fail();
+        if (descriptor_ < 0) cannot_write(path_);
         return;
     }
     draft_ = (fs::path(target_).parent_path() / ".evenly-XXXXXX").string();
     descriptor_ = mkstemp(draft_.data());
-    if (descriptor_ < 0) fail();
+    if (descriptor_ < 0) cannot_write(path_);
     listing_ = &*std::find(drafts.begin(), drafts.end() - 1, nullptr);
     *listing_ = draft_.c_str();
     fchmod(descriptor_, permissions_for(target_)); // some file systems have no permissions
@@ -101,7 +104,7 @@ void Output::send(std::string_view bytes, bool is_last) {
     if (packer_) bytes = packed;
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR) fail();
+        if (count < 0 && errno != EINTR) cannot_write(path_);
         if (count > 0) bytes.remove_prefix(count);
     }
 }
@@ -120,19 +123,36 @@ void Output::flush() {
     pending_.clear();
 }
 
+void Output::rewrite_start(std::string_view bytes) {
+    flush();
+    lseek(descriptor_, 0, SEEK_SET);
+    send(bytes);
+    lseek(descriptor_, 0, SEEK_END);
+}
+
 void Output::finish() {
     flush();
     if (descriptor_ < 0) return;
     send({}, true);
-    if (!is_stream() && fsync(descriptor_) != 0 && errno != EINVAL) fail();
-    if (close(std::exchange(descriptor_, -1)) != 0) fail();
+    if (!is_stream() && fsync(descriptor_) != 0 && errno != EINVAL) cannot_write(path_);
+    if (close(std::exchange(descriptor_, -1)) != 0) cannot_write(path_);
 }
 
 void Output::commit() {
     finish();
     if (listing_ == nullptr) return;
-    if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+    if (std::rename(draft_.c_str(), target_.c_str()) != 0) cannot_write(path_);
     *std::exchange(listing_, nullptr) = nullptr;
+    sync_folder(fs::path(target_).parent_path());
+}
+
+void Output::divert(const std::string &name) {
+    path_ = target_ = fs::path(target_).replace_filename(name).string();
+}
+
+void cannot_write(const std::string &path) {
+    throw WriteFailure(concat("cannot write ", path == "-" ? "to standard output" : path, ": ",
+                              std::strerror(errno)));
 }
 
 void remove_drafts() {
@@ -151,6 +171,8 @@ void reserve_standard_streams() {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
 }
+
+std::string followed(const std::string &path) { return follow_links(path).string(); }
 
 bool same_file(const std::string &first, const std::string &second) {
     std::error_code missing;

@@ -20,21 +20,25 @@ class Output {
     ~Output();
 
     const std::string &path() const { return path_; }
+    const std::string &target() const { return target_; }
     bool is_stream() const { return target_.empty(); }
     bool is_standard_output() const { return path_ == "-" || path_ == "/dev/stdout"; }
 
     void write(std::string_view bytes);
     void flush();
+    // Puts these in place of as many bytes at the start. Not for a stream, or gzip.
+    void rewrite_start(std::string_view bytes);
     // Puts everything on the disk, so that only the renaming is left.
     void finish();
     // Renames the draft, if there is one. Writing may then start anew.
     void commit();
+    // Makes `commit` give the draft this name, in the same folder, and leave the file as it is.
+    void divert(const std::string &name);
 
   private:
     void open();
     void discard();
     void send(std::string_view bytes, bool is_last = false);
-    [[noreturn]] void fail() const;
 
     std::string path_;
     std::string target_; // the path with its links followed; empty for a stream
@@ -45,6 +49,9 @@ class Output {
     std::atomic<const char *> *listing_ = nullptr; // where a signal handler finds the draft
 };
 
+// Reports `errno` as a WriteFailure.
+[[noreturn]] void cannot_write(const std::string &path);
+
 // For a process that must end at once. A signal handler may call it.
 void remove_drafts();
 
@@ -53,6 +60,9 @@ void handle_signals();
 
 // If a standard stream is closed, a draft could get its number and with it the messages.
 void reserve_standard_streams();
+
+// Where the path leads, also if no file is there yet.
+std::string followed(const std::string &path);
 
 // Whether two paths lead to one ordinary file, which need not exist yet.
 bool same_file(const std::string &first, const std::string &second);

@@ -7,6 +7,13 @@
 namespace evenly::cli {
 namespace {
 
+// Where bad lines are skipped, a stray quote must not hold up all the rows behind it.
+constexpr int64_t most_lines_to_recover = 100;
+
+struct Malformed : Failure {
+    using Failure::Failure;
+};
+
 // The place of the first line break or NUL, or else the size.
 size_t find_break(std::string_view text) {
     const auto breaks = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\0'; };
@@ -52,6 +59,7 @@ Names Record::verbatim_cells() const {
 void Record::clear() {
     text_.clear();
     ends_.clear();
+    fault.clear();
 }
 
 void Record::add(std::string_view cell) {
@@ -59,10 +67,14 @@ void Record::add(std::string_view cell) {
     ends_.push_back(static_cast<uint32_t>(text_.size()));
 }
 
-RecordReader::RecordReader(Input input, char delimiter)
-    : input_(std::move(input)), delimiter_(delimiter) {
+RecordReader::RecordReader(Input input, char delimiter, bool recovers)
+    : input_(std::move(input)), delimiter_(delimiter), recovers_(recovers) {
+    start_parser();
+}
+
+void RecordReader::start_parser() {
     csv_init(&parser_, 0);
-    csv_set_delim(&parser_, delimiter);
+    csv_set_delim(&parser_, delimiter_);
     csv_set_blk_size(&parser_, 1 << 16);
 }
 
@@ -82,7 +94,7 @@ void RecordReader::on_record(int /*terminator*/, void *reader) {
 }
 
 void RecordReader::fail(std::string_view problem) const {
-    throw Failure(concat(input_.name(), ", line ", record_->line, ": ", problem));
+    throw Malformed(concat(input_.name(), ", line ", record_->line, ": ", problem));
 }
 
 // What has arrived of the next line, with its line end. Empty at the end of the input.
@@ -99,9 +111,10 @@ std::string_view RecordReader::next_piece() {
 // Parses through the next line break. False if the input ends first.
 bool RecordReader::feed_line() {
     for (std::string_view piece = next_piece(); !piece.empty(); piece = next_piece()) {
+        record_->written += piece;
+        input_.consume(piece.size());
         if (piece.back() == '\0')
             fail("there is a NUL byte, so this is not plain text; save the table as UTF-8 CSV");
-        record_->written += piece;
         if (record_->written.size() > max_record_bytes)
             fail(concat("the row is longer than the limit of ", max_record_bytes >> 20,
                         " MiB; check for a quote that is never closed"));
@@ -116,7 +129,6 @@ bool RecordReader::feed_line() {
             line_end_ = ends_with(piece, "\r\n") ? "\r\n" : piece.back() == '\r' ? "\r" : "\n";
         }
         after_return_ = piece.back() == '\r';
-        input_.consume(piece.size());
         if (ends) return true;
     }
     return false;
@@ -129,8 +141,7 @@ bool RecordReader::finish() {
     return complete_;
 }
 
-bool RecordReader::next(Record &record) {
-    record.clear();
+bool RecordReader::split(Record &record) {
     record_ = &record;
     complete_ = false;
     while (!complete_) {
@@ -140,21 +151,58 @@ bool RecordReader::next(Record &record) {
         if (!inside_quotes) {
             record.line = line_;
             record.written.clear();
+        } else if (recovers_ && line_ - record.line >= most_lines_to_recover) {
+            fail(concat("a quote is not closed within ", most_lines_to_recover, " lines"));
         }
-        if (!feed_line() && !finish()) return false;
+        record.is_ended = feed_line();
+        if (!record.is_ended && !finish()) return false;
     }
+    if (record.size() > max_record_cells)
+        fail(concat("the row has more columns than the limit of ", max_record_cells));
     record.line_end = line_end_;
     if (ends_with(record.written, line_end_))
         record.written.resize(record.written.size() - line_end_.size());
-    if (record.size() > max_record_cells)
-        fail(concat("the row has more columns than the limit of ", max_record_cells));
     return true;
 }
 
-bool RecordReader::idle() const {
-    std::string_view rest = input_.buffered();
-    rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
-    return find_break(rest) == rest.size() && !input_.ready();
+// The lines that a stray quote took with it are read again.
+void RecordReader::skip_first_line(Record &record) {
+    input_.put_back(record.written);
+    record.written.clear();
+    record.clear();
+    csv_free(&parser_);
+    start_parser();
+    line_ = record.line + 1;
+    do {
+        const std::string_view text = input_.buffered();
+        if (const size_t end = text.find_first_of("\r\n"); end != std::string_view::npos) {
+            after_return_ = text[end] == '\r';
+            return input_.consume(end + 1);
+        }
+        input_.consume(text.size());
+    } while (input_.fill());
+}
+
+bool RecordReader::next(Record &record) {
+    record.clear();
+    try {
+        return split(record);
+    } catch (const Malformed &malformed) {
+        if (!recovers_) throw;
+        skip_first_line(record);
+        record.fault = malformed.what();
+        return true;
+    }
+}
+
+bool RecordReader::idle() {
+    for (; !input_.ended(); input_.fill()) {
+        std::string_view rest = input_.buffered();
+        rest.remove_prefix(std::min(rest.find_first_not_of("\r\n"), rest.size()));
+        if (find_break(rest) < rest.size() || input_.buffered().size() > max_record_bytes) break;
+        if (!input_.ready()) return true;
+    }
+    return false;
 }
 
 // libcsv tells where each cell ends, so that both ways of splitting agree.

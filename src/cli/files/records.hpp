@@ -22,6 +22,8 @@ class Record {
     int64_t line = 0;          // where it starts, from 1
     std::string written;       // its bytes, without the line end
     std::string_view line_end; // for a last line that has none, that of the line above
+    bool is_ended = true;      // false for such a line
+    std::string fault;         // why it could not be split; it then has no cells
 
     size_t size() const { return ends_.size(); }
     // Without its quotes and surrounding spaces. Cells past the last are empty.
@@ -43,8 +45,9 @@ class Record {
 
 class RecordReader {
   public:
-    // With a space as the delimiter, a run of spaces counts as one.
-    RecordReader(Input input, char delimiter);
+    // With a space as the delimiter, a run of spaces counts as one. If it `recovers`, a line that
+    // cannot be split gives a record with a fault, and reading goes on at the next line.
+    RecordReader(Input input, char delimiter, bool recovers = false);
     RecordReader(const RecordReader &) = delete;
     RecordReader &operator=(const RecordReader &) = delete;
     ~RecordReader();
@@ -53,9 +56,12 @@ class RecordReader {
     // end of the input.
     bool next(Record &record);
     // Whether `next` may have to wait for a pipe.
-    bool idle() const;
+    bool idle();
 
   private:
+    void start_parser();
+    bool split(Record &record);
+    void skip_first_line(Record &record);
     std::string_view next_piece();
     bool feed_line();
     bool finish();
@@ -65,6 +71,7 @@ class RecordReader {
 
     Input input_;
     char delimiter_;
+    bool recovers_;
     csv_parser parser_{};
     Record *record_ = nullptr; // the one that `next` is filling
     bool complete_ = false;

@@ -17,7 +17,8 @@ bool RowReader::next(Record &row, bool may_wait) {
         ended_ = !reader_.next(filled_);
         if (ended_ || filled_.line < first_line_) continue;
         // In a single column, "" is how pandas writes a missing value.
-        has_filled_ = filled_.filled_size() > 0 || (width_ == 1 && filled_.size() == 1);
+        has_filled_ = filled_.filled_size() > 0 || (width_ == 1 && filled_.size() == 1) ||
+                      !filled_.fault.empty();
         if (!has_filled_ && filled_.size() > 1) hold(filled_);
     }
     if (empty_.empty()) {

@@ -11,8 +11,8 @@ namespace evenly::cli {
 // pandas, unless only such lines follow it: a spreadsheet pads its tables with those.
 class RowReader {
   public:
-    RowReader(Input input, char delimiter, const Layout &layout)
-        : reader_(std::move(input), delimiter), width_(layout.width),
+    RowReader(Input input, char delimiter, const Layout &layout, bool recovers)
+        : reader_(std::move(input), delimiter, recovers), width_(layout.width),
           first_line_(layout.first_line) {}
 
     // False at the end, or if a pipe has no row yet and `may_wait` is false.

@@ -1,5 +1,6 @@
 #include "files/stack.hpp"
 
+#include "blame.hpp"
 #include "parquet/parquet.hpp"
 
 namespace evenly::cli {
@@ -60,6 +61,19 @@ std::vector<Column> stack(std::vector<Cells> blocks) {
         all_single ? stack_floats<float>(blocks, floats) : stack_floats<double>(blocks, floats));
     for (size_t i = 0; i < floats.size(); ++i) columns[floats[i]] = stacked[i];
     return columns;
+}
+
+Cells join_cells(std::vector<Cells> blocks, const std::string &file) {
+    Cells all;
+    all.text.file = file;
+    for (Cells &block : blocks) {
+        all.text.append(block.text);
+        all.origins.append(block.origins, all.rows);
+        all.rows += block.rows;
+        block.text = {};
+    }
+    all.columns = about(file, [&] { return stack(std::move(blocks)); });
+    return all;
 }
 
 } // namespace evenly::cli

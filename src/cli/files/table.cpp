@@ -4,16 +4,55 @@
 #include "files/gzip.hpp"
 #include "files/npy.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace evenly::cli {
+
+Columns pair_names(const Names &wanted, const Names &offered) {
+    Columns places(wanted.size(), unmatched);
+    std::vector<bool> taken(offered.size());
+    for (const bool exactly : {true, false}) {
+        const auto key = [exactly](const std::string &name) {
+            return exactly ? name : lowercase(name);
+        };
+        std::multimap<std::string, size_t> left;
+        for (size_t i = 0; i < offered.size(); ++i)
+            if (!taken[i]) left.emplace(key(offered[i]), i);
+        for (size_t i = 0; i < wanted.size(); ++i) {
+            const auto found = left.lower_bound(key(wanted[i]));
+            if (places[i] != unmatched || found == left.end() || found->first != key(wanted[i]))
+                continue;
+            places[i] = found->second;
+            taken[found->second] = true;
+            left.erase(found);
+        }
+    }
+    return places;
+}
+
+Names rearranged(Names cells, const Columns &places) {
+    if (places.empty() ||
+        (std::is_sorted(places.begin(), places.end()) && places.back() == places.size() - 1))
+        return cells;
+    Names moved;
+    for (const size_t place : places)
+        moved.push_back(place < cells.size() ? std::move(cells[place]) : "");
+    return moved;
+}
 
 std::string Heading::title(size_t column) const {
     return names.empty() || names[column].empty() ? concat(column) : names[column];
 }
 
 Cells TableReader::read(const ColumnChoice &selection) {
-    Cells cells = read_some(selection, EVENLY_MAX_ROWS);
+    Cells cells = read_all(selection);
     if (cells.rows == 0) throw Failure(concat(heading.file, " is empty: it has no rows"));
     return cells;
+}
+
+Cells TableReader::read_all(const ColumnChoice &selection) {
+    return cells_of(selection, 0, load(EVENLY_MAX_ROWS));
 }
 
 Cells TableReader::unlined_cells(int64_t first_row, int64_t count) const {

@@ -10,6 +10,15 @@ namespace evenly::cli {
 
 using Columns = std::vector<size_t>; // places in a file, from 0
 
+constexpr size_t unmatched = SIZE_MAX;
+
+// For each of `wanted`, its place in `offered` or `unmatched`: by exact name, or else in any letter
+// case. Columns that share a name pair off in order.
+Columns pair_names(const Names &wanted, const Names &offered);
+
+// The cells at these places, with an empty one for `unmatched`.
+Names rearranged(Names cells, const Columns &places);
+
 enum class Format { text, array, parquet };
 
 // What is known before the rows are read.
@@ -33,7 +42,6 @@ struct ColumnChoice {
     std::vector<ChosenColumn> columns;
     std::optional<size_t> text; // of labels
     bool refuses_nan = false;   // in an array
-    bool waits = false;         // for all the rows asked for, if a live pipe has text or gaps
 };
 
 // A row for a file that has types.
@@ -49,11 +57,16 @@ class TableReader {
     Heading heading;
     Names warnings; // about what was skipped or assumed; reading adds more
 
-    // Reads every row. Call it, or `read_some`, with one selection only.
+    // Reads every row, and fails if there is none.
     Cells read(const ColumnChoice &selection);
-    // Up to `limit` more rows, and fewer if a live pipe has no more yet. None at the end.
-    virtual Cells read_some(const ColumnChoice &selection, int64_t limit) = 0;
-    // The header, if any, and for a live table a row of the last `read_some`, as they were written.
+    virtual Cells read_all(const ColumnChoice &selection);
+
+    // Or, for a live table, a batch at a time. This loads up to `limit` more rows, and fewer if a
+    // pipe has no more yet, and returns how many: 0 at the end.
+    virtual int64_t load(int64_t limit) = 0;
+    // Some of the loaded rows. After a BadRow, the others may still be asked for.
+    virtual Cells cells_of(const ColumnChoice &selection, int64_t first, int64_t count) = 0;
+    // The header, if any, and a loaded row, as they were written.
     virtual Line header_line() const = 0;
     virtual Line row_line(int64_t row) const = 0;
     virtual RowValues row_values(int64_t row) const = 0;

@@ -2,12 +2,12 @@
 #include "failure.hpp"
 #include "files/column_builder.hpp"
 #include "files/header_width.hpp"
+#include "files/later_header.hpp"
 #include "files/row_reader.hpp"
 #include "files/table.hpp"
 #include "files/totals.hpp"
 
 #include <cmath>
-#include <functional>
 
 namespace evenly::cli {
 namespace {
@@ -45,45 +45,38 @@ class TextTable final : public TableReader {
                 if (!layout_.numeric[i] && heading.text_samples[i].empty() &&
                     !marks_missing(record[i]) && !resembles_number(record[i]))
                     heading.text_samples[i] = record[i];
-        reader_ = std::make_unique<RowReader>(std::move(input), sample_.delimiter, layout_);
+        reader_ = std::make_unique<RowReader>(std::move(input), sample_.delimiter, layout_,
+                                              format_.skips_bad_rows);
     }
 
-    Cells read_some(const ColumnChoice &selection, int64_t limit) override {
-        if (rows_read_ == 0) find_style(selection);
-        const size_t width = selection.columns.size();
-        totals_.resize(width);
-        std::vector<ColumnBuilder> builders;
-        builders.reserve(width);
-        for (const ChosenColumn &column : selection.columns)
-            builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place]);
-        std::vector<double> values;
-        Cells cells;
-        cells.text.file = heading.file;
-        batch_.clear();
-        int64_t &rows = cells.rows;
-        const auto may_wait = [&] {
-            return !live_ || rows == 0 ||
-                   (selection.waits && std::any_of(builders.begin(), builders.end(),
-                                                   std::mem_fn(&ColumnBuilder::has_words)));
-        };
-        for (; rows < limit && next_row(may_wait()); ++rows) {
-            for (size_t i = 0; i < width; ++i) {
-                values.push_back(builders[i].add(record_[selection.columns[i].place]));
-                totals_[i].add(std::isfinite(values.back()) ? values.back() : 0);
-            }
-            if (selection.text) cells.text.add(value(record_, *selection.text), record_.line);
-            cells.origins.add(rows, heading.file, rows_read_ - 1, record_.line);
-            if (rows_read_ == 1) refuse_second_header(selection);
-            if (live_) batch_.push_back(record_);
-        }
-        cells.columns = columns_of(Matrix::own(std::move(values), rows, width));
-        for (size_t i = 0; i < width; ++i) {
-            const ChosenColumn &column = selection.columns[i];
-            if (const auto cell = builders[i].misstyled(); cell && !column.is_spelled)
-                refuse_style(cells.origins.where(cell->second), column.place, cell->first);
-            cells.columns[i] = std::move(builders[i]).finish(cells.columns[i]);
-        }
+    Cells read_all(const ColumnChoice &selection) override {
+        if (live_) return TableReader::read_all(selection);
+        Cells cells = convert(selection, 0, [this] { return next_row(true) ? &record_ : nullptr; });
+        check_for_totals();
         return cells;
+    }
+
+    // What ends the input comes only after the rows before it.
+    int64_t load(int64_t limit) override {
+        if (ending_) std::rethrow_exception(ending_);
+        batch_.clear();
+        int64_t rows = 0;
+        try {
+            for (; rows < limit && next_row(rows == 0); ++rows) batch_.push_back(record_);
+        } catch (const WriteFailure &) { // of a save while the pipe was idle
+            throw;
+        } catch (const std::exception &) {
+            if (rows == 0) throw;
+            ending_ = std::current_exception();
+        }
+        if (rows == 0) check_for_totals();
+        return rows;
+    }
+
+    Cells cells_of(const ColumnChoice &selection, int64_t first, int64_t count) override {
+        const Record *next = batch_.data() + first, *const end = next + count;
+        return convert(selection, rows_read_ - static_cast<int64_t>(batch_.size()) + first,
+                       [&] { return next < end ? next++ : nullptr; });
     }
 
     Line header_line() const override {
@@ -103,12 +96,51 @@ class TextTable final : public TableReader {
     }
 
   private:
+    // Of the records that `next` gives, the first of which is the file's row `first_row`.
+    template <class Next>
+    Cells convert(const ColumnChoice &selection, int64_t first_row, Next next) {
+        if (!has_style_) find_style(selection);
+        const size_t width = selection.columns.size();
+        totals_.resize(width);
+        std::vector<ColumnBuilder> builders;
+        builders.reserve(width);
+        for (const ChosenColumn &column : selection.columns)
+            builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place]);
+        std::vector<double> values;
+        Cells cells;
+        cells.text.file = heading.file;
+        for (const Record *record = next(); record != nullptr; record = next(), ++cells.rows) {
+            const int64_t row = first_row + cells.rows;
+            if (const auto fault = find_fault(*record, row, selection))
+                throw BadRow(*fault, cells.rows);
+            const bool is_new = row >= rows_totalled_;
+            for (size_t i = 0; i < width; ++i) {
+                values.push_back(builders[i].add((*record)[selection.columns[i].place]));
+                if (is_new) totals_[i].add(std::isfinite(values.back()) ? values.back() : 0);
+            }
+            if (is_new) rows_totalled_ = row + 1;
+            if (selection.text) cells.text.add(value(*record, *selection.text), record->line);
+            cells.origins.add(cells.rows, heading.file, row, record->line);
+        }
+        cells.columns = columns_of(Matrix::own(std::move(values), cells.rows, width));
+        for (size_t i = 0; i < width; ++i) {
+            const ChosenColumn &column = selection.columns[i];
+            if (const auto cell = builders[i].misstyled(); cell && !column.is_spelled)
+                throw BadRow(
+                    style_fault(cells.origins.where(cell->second), column.place, cell->first),
+                    cell->second);
+            cells.columns[i] = std::move(builders[i]).finish(cells.columns[i]);
+        }
+        return cells;
+    }
+
     void find_style(const ColumnChoice &selection) {
         Columns measured;
         for (const ChosenColumn &column : selection.columns)
             if (!column.is_spelled) measured.push_back(column.place);
         style_ = find_number_style(heading.file, sample_, layout_.first_line, measured, format_,
                                    warnings);
+        has_style_ = true;
     }
 
     Line as_written(const Record &record) const {
@@ -117,14 +149,8 @@ class TextTable final : public TableReader {
     }
 
     bool next_row(bool may_wait) {
-        if (reader_->ended()) return false;
-        if (!reader_->next(record_, may_wait)) {
-            if (reader_->ended()) check_for_totals();
-            return false;
-        }
-        const size_t filled = record_.filled_size();
-        if ((filled > 0 && record_.size() < layout_.width) || filled > layout_.width)
-            refuse_width();
+        if (reader_->ended() || !reader_->next(record_, may_wait)) return false;
+        if (live_) refuse_other_order(heading.file, layout_, record_);
         note_gap();
         ++rows_read_;
         last_line_ = record_.line;
@@ -154,11 +180,28 @@ class TextTable final : public TableReader {
                                   "are skipped: they have no result and no row number"));
     }
 
-    [[noreturn]] void refuse_width() const {
-        throw Failure(concat(heading.file, ", line ", record_.line, " (row ", rows_read_, ") has ",
-                             counted(record_.size(), "cell"), " where the table has ",
-                             counted(layout_.width, "column"), "; it starts with ",
-                             quote(record_[0]), ". Mend or remove the line, or give --delimiter"));
+    std::optional<std::string> find_fault(const Record &record, int64_t row,
+                                          const ColumnChoice &selection) const {
+        if (!record.fault.empty()) return record.fault;
+        const auto at_line = [&](const auto &...words) {
+            return concat(heading.file, ", line ", record.line, words...);
+        };
+        if (format_.skips_bad_rows && !record.is_ended)
+            return at_line(" has no line end, so it may be cut short");
+        const size_t filled = record.filled_size();
+        if ((filled > 0 && record.size() < layout_.width) || filled > layout_.width)
+            return at_line(" (row ", row, ") has ", counted(record.size(), "cell"),
+                           " where the table has ", counted(layout_.width, "column"),
+                           "; it starts with ", quote(record[0]),
+                           ". Mend or remove the line, or give --delimiter");
+        if (live_ && repeats_header(layout_, record))
+            return at_line(" repeats the header; remove it");
+        const auto column = row == 0 ? find_second_header(record, selection) : std::nullopt;
+        if (!column) return {};
+        return at_line(" (row 0), column ", quote(heading.title(*column)), ": ",
+                       quote(record[*column]),
+                       " is not a number; correct it. If the header takes several lines, give ",
+                       format_.header_flag, " with the line of the names");
     }
 
     // With a decimal comma, 1,10 is the label 1.10.
@@ -173,37 +216,33 @@ class TextTable final : public TableReader {
         return cell;
     }
 
-    [[noreturn]] void refuse_style(const std::string &place, size_t column,
-                                   const std::string &cell) const {
-        throw Failure(
-            concat(place, ", column ", quote(heading.title(column)), ": ", quote(cell),
-                   " is not a number with a decimal ", style_.decimal == '.' ? "point" : "comma",
-                   style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
-                   parse_number(cell, {'.', true}) ? "point" : "comma",
-                   ", and write the whole file that way, or name it in --categories"));
+    std::string style_fault(const std::string &place, size_t column,
+                            const std::string &cell) const {
+        return concat(place, ", column ", quote(heading.title(column)), ": ", quote(cell),
+                      " is not a number with a decimal ", style_.decimal == '.' ? "point" : "comma",
+                      style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
+                      parse_number(cell, {'.', true}) ? "point" : "comma",
+                      ", and write the whole file that way, or name it in --categories");
     }
 
-    // Such as a line of units: it has a word above each column of numbers.
-    void refuse_second_header(const ColumnChoice &selection) const {
+    // Such as a line of units: it has a word above each column of numbers. Gives the first of them.
+    std::optional<size_t> find_second_header(const Record &record,
+                                             const ColumnChoice &selection) const {
         std::optional<size_t> first;
         for (const ChosenColumn &column : selection.columns) {
-            const std::string_view cell = record_[column.place];
+            const std::string_view cell = record[column.place];
             if (!layout_.numeric[column.place] || column.is_spelled) continue;
-            if (resembles_number(cell) || format_.is_marker(cell)) return;
-            if (!first && !marks_missing(cell) && !recurs(column.place)) first = column.place;
+            if (resembles_number(cell) || format_.is_marker(cell)) return {};
+            if (!first && !marks_missing(cell) && !recurs(record, column.place))
+                first = column.place;
         }
-        if (!first || format_.header_line) return;
-        throw Failure(
-            concat(heading.file, ", line ", record_.line, " (row 0), column ",
-                   quote(heading.title(*first)), ": ", quote(record_[*first]),
-                   " is not a number; correct it. If the header takes several lines, give ",
-                   format_.header_flag, " with the line of the names"));
+        return format_.header_line ? std::nullopt : first;
     }
 
-    bool recurs(size_t column) const {
+    bool recurs(const Record &record, size_t column) const {
         return std::any_of(sample_.records.begin(), sample_.records.end(),
                            [&](const Record &below) {
-                               return below.line > record_.line && below[column] == record_[column];
+                               return below.line > record.line && below[column] == record[column];
                            });
     }
 
@@ -212,10 +251,13 @@ class TextTable final : public TableReader {
     FirstRecords sample_;
     Layout layout_;
     NumberStyle style_;
+    bool has_style_ = false;
     std::unique_ptr<RowReader> reader_;
     Record record_;
     std::vector<Record> batch_;
+    std::exception_ptr ending_;
     std::vector<RunningTotal> totals_;
+    int64_t rows_totalled_ = 0;
     int64_t rows_read_ = 0;
     int64_t last_line_ = 0;
     bool noted_gap_ = false;

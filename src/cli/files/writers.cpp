@@ -10,16 +10,6 @@
 namespace evenly::cli {
 namespace {
 
-bool is_npy(const Output &output) { return has_extension(output.path(), ".npy"); }
-
-// A fraction is always shown, so that a reader takes a column of 1.0 for real numbers.
-std::string cell_text(double value) {
-    const std::string text = exact(value);
-    return is_plain_integer(text) ? text + ".0" : text;
-}
-
-std::string cell_text(int64_t value) { return concat(value); }
-
 template <class T>
 void write(Output &output, const Names &names, const std::vector<T> &values,
            const std::vector<int64_t> &shape) {
@@ -71,6 +61,16 @@ PlainColumn typed(const std::string &name, Names cells) {
 
 } // namespace
 
+// A fraction is always shown, so that a reader takes a column of 1.0 for real numbers.
+std::string cell_text(double value) {
+    const std::string text = exact(value);
+    return is_plain_integer(text) ? text + ".0" : text;
+}
+
+std::string cell_text(int64_t value) { return concat(value); }
+
+bool is_npy(const Output &output) { return has_extension(output.path(), ".npy"); }
+
 bool is_parquet(const Output &output) { return has_extension(output.path(), ".parquet"); }
 
 void check_table_extension(const Output &output) {
@@ -90,6 +90,11 @@ void write_values(Output &output, const std::string &name, const std::vector<int
 }
 
 void write_table(Output &output, const Names &names, const std::vector<double> &values) {
+    const auto width = static_cast<int64_t>(names.size());
+    write(output, names, values, {static_cast<int64_t>(values.size()) / width, width});
+}
+
+void write_table(Output &output, const Names &names, const std::vector<int64_t> &values) {
     const auto width = static_cast<int64_t>(names.size());
     write(output, names, values, {static_cast<int64_t>(values.size()) / width, width});
 }

@@ -70,10 +70,12 @@ JobOptions options_for(const Job &job, int32_t kind, const Model *model, int32_t
     Settings settings;
     for (const evenly_option_info &option : options_of(kind)) {
         const Flag flag = flag_of(option);
-        if (!arguments.has(flag.name) || (option.topic & topics & ~EVENLY_TOPIC_HOST) == 0)
-            continue;
-        settings.emplace_back(flag.name,
-                              flag.takes == Takes::nothing ? "1" : arguments.text(flag.name));
+        const bool is_switch = flag.takes == Takes::nothing, given = arguments.has(flag.name);
+        if ((!given && !is_switch) || (option.topic & topics & ~EVENLY_TOPIC_HOST) == 0) continue;
+        // A switch that is not given is off, whatever the library would choose.
+        settings.emplace_back(flag.name, !is_switch ? arguments.text(flag.name)
+                                         : given    ? "1"
+                                                    : "0");
         // The library also takes the negative number that a word stands for.
         if (starts_with(settings.back().second, "-"))
             throw UsageError(

@@ -12,34 +12,25 @@ const Flag rows_flag = {"--rows", "FILE", "The kept rows themselves, as they are
 const Flag verbatim_flag = {"--verbatim", "", "Put no apostrophe before formulas in the kept rows",
                             Takes::nothing};
 
-RowWriter::RowWriter(const Arguments &arguments, const TableReader &reader, Output &output)
-    : reader_(reader), output_(output), verbatim_(arguments.has("--verbatim")),
-      as_parquet_(is_parquet(output)) {
-    if (!as_parquet_) output_.write(text_of(reader.header_line()));
+std::string text_of(const Arguments &arguments, const Line &line) {
+    return arguments.has(verbatim_flag.name) ? line.verbatim() : line.guarded();
 }
 
-std::string RowWriter::text_of(const Line &line) const {
-    return verbatim_ ? line.verbatim() : line.guarded();
-}
-
-RowWriter::Row RowWriter::take(int64_t row) const {
-    if (as_parquet_) return {{}, reader_.row_values(row)};
-    return {text_of(reader_.row_line(row)), {}};
-}
-
-void RowWriter::write(Row row) {
-    if (!as_parquet_) return output_.write(row.text);
-    cells_.push_back(std::move(row.values.cells));
-    originals_.push_back(std::move(row.values.original));
-}
-
-void RowWriter::finish() {
-    if (!as_parquet_) return;
-    Names names = reader_.heading.names;
-    for (size_t column = names.size(); column < reader_.heading.width; ++column)
+Names names_or_numbers(Names names, size_t width) {
+    for (size_t column = names.size(); column < width; ++column)
         names.push_back(concat("column_", column));
-    if (const auto bytes = parquet_of_rows(originals_, names)) return output_.write(*bytes);
-    write_cells(output_, names, cells_);
+    return names;
+}
+
+void write_parquet_rows(Output &output, const Names &names, std::vector<RowValues> rows) {
+    std::vector<Names> cells;
+    std::vector<ParquetRow> originals;
+    for (RowValues &row : rows) {
+        cells.push_back(std::move(row.cells));
+        originals.push_back(std::move(row.original));
+    }
+    if (const auto bytes = parquet_of_rows(originals, names)) return output.write(*bytes);
+    write_cells(output, names, cells);
 }
 
 void keep_data(Job &job) {
@@ -53,22 +44,30 @@ void copy_rows(Job &job, const Dataset &data, const std::vector<int64_t> &rows) 
     std::stable_sort(places.begin(), places.end(),
                      [&](size_t a, size_t b) { return rows[a] < rows[b]; });
     const auto reader = open_reader(job, "DATA", data.format, true);
-    RowWriter writer(job.arguments, *reader, job.output("--rows"));
-    std::map<size_t, RowWriter::Row> waiting;
+    Output &output = job.output("--rows");
+    const bool as_parquet = is_parquet(output); // which is written whole, at the end
+    if (!as_parquet) output.write(text_of(job.arguments, reader->header_line()));
+    std::vector<RowValues> values(as_parquet ? rows.size() : 0);
+    std::map<size_t, std::string> waiting;
     size_t written = 0;
     int64_t first = 0; // the rows of the last read
     int64_t end = 0;
     for (const size_t place : places) {
         while (rows[place] >= end) {
             first = end;
-            end += reader->read_some({}, EVENLY_COLLECT_ROUND).rows;
+            end += reader->load(EVENLY_COLLECT_ROUND);
             if (end == first) throw Failure(concat(data.file, " changed while it was being read"));
         }
-        waiting[place] = writer.take(rows[place] - first);
+        if (as_parquet)
+            values[place] = reader->row_values(rows[place] - first);
+        else
+            waiting[place] = text_of(job.arguments, reader->row_line(rows[place] - first));
         for (; waiting.count(written) > 0; ++written)
-            writer.write(std::move(waiting.extract(written).mapped()));
+            output.write(waiting.extract(written).mapped());
     }
-    writer.finish();
+    if (as_parquet)
+        write_parquet_rows(output, names_or_numbers(reader->heading.names, reader->heading.width),
+                           std::move(values));
 }
 
 } // namespace evenly::cli

@@ -1,8 +1,12 @@
 #include "stream/row_stream.hpp"
 
 #include "data/features.hpp"
+#include "files/stack.hpp"
+
+#include <zlib.h>
 
 #include <cmath>
+#include <utility>
 
 namespace evenly::cli {
 namespace {
@@ -15,120 +19,153 @@ bool is_text_or_empty(const Column &column) {
     return true;
 }
 
-} // namespace
-
-RowStream::RowStream(Job &job, const std::optional<Model> &model,
-                     const std::optional<ColumnSet> &features)
-    : job_(job) {
-    const Arguments &arguments = job.arguments;
-    if (!has_labels(arguments)) arguments.refuse(Names{"--classes"}, "without labels");
-    const bool needs_classes =
-        arguments.has("--state") || (arguments.has("--label-column") && is_piped(arguments));
-    if (!model && has_labels(arguments) && needs_classes && !arguments.has("--classes"))
-        throw UsageError("a cold start must know the classes before the rows come; list them with "
-                         "--classes, or leave the labels out with --ignore-columns");
-
-    const Schema schema = {features.value_or(ColumnSet()), model ? model->classes() : Classes()};
-    source_ = open_data(job, features ? &schema : nullptr, {}, true);
-    Dataset &batch = source_.data;
-    if (!has_labels(arguments)) return;
-
-    TextColumn listed;
-    if (arguments.has("--labels")) {
-        // A file can be counted, which also tells whether its list of labels has a header.
-        std::optional<RowCount> count;
-        if (!is_piped(arguments))
-            count =
-                RowCount{open_reader(job, "DATA", batch.format, false)->read({}).rows, batch.file};
-        listed = read_label_list(job, "--labels", count);
-    }
-    batch.classes = model ? schema.classes : find_stream_classes(listed);
-    // The user lists --classes as values, in whichever spelling.
-    if (arguments.has("--classes")) batch.classes.loose = true;
-    listed_labels_ = match_classes(batch.classes, listed);
-}
-
-Classes RowStream::find_stream_classes(const TextColumn &listed) {
-    Names warnings;
-    std::vector<int32_t> numbers;
-    if (job_.arguments.has("--classes")) {
-        TextColumn named;
-        named.file = "--classes";
-        named.unit = "value";
-        for (const std::string &name : job_.arguments.list("--classes"))
-            named.add(name, named.codes.size() + 1);
-        return find_classes(named, numbers,
-                            warnings); // that each is named once deserves no warning
-    }
-    const auto column = batch().plan.selection.text;
-    Classes found = find_classes(
-        column ? open_reader(job_, "DATA", batch().format, false)->read({{}, column}).text : listed,
-        numbers, warnings);
-    job_.summary.warn(warnings);
-    return found;
-}
-
-// A few rows do not show that a column stays empty, or never repeats.
-void RowStream::keep_unproven_columns(const Cells &cells) {
-    ColumnPlan &plan = source_.data.plan;
+// A few rows do not show that a column stays empty, or never repeats. Returns the names of those.
+Names keep_unproven_columns(const Heading &heading, const Cells &cells, ColumnPlan &plan) {
     Names unproven;
     for (size_t i = 0; i < cells.columns.size(); ++i) {
         const size_t column = plan.selection.columns[i].place;
         int32_t &kind = plan.kinds[column]; // without --columns, sources stand in the file's order
         if (kind != EVENLY_KIND_AUTO || !is_text_or_empty(cells.columns[i])) continue;
         kind = EVENLY_KIND_FEATURE;
-        unproven.push_back(reader().heading.title(column));
+        unproven.push_back(heading.title(column));
     }
-    if (unproven.empty()) return;
-    job_.warn_now(
-        concat(plan.file, ": ", counted(cells.rows, "row"), " cannot show what these ",
-               "columns hold, so they are used, an empty one as numbers: ", quote_some(unproven),
-               ". Name them in --categories, --numbers, --times ", "or --ignore-columns"));
+    return unproven;
 }
 
-void RowStream::start(int64_t limit, bool may_wait) {
-    Dataset &batch = source_.data;
-    const bool guesses = !batch.plan.options.like.origin;
-    ColumnChoice selection = batch.plan.selection;
-    selection.waits = guesses && may_wait;
-    const Cells cells = source_.reader->read_some(selection, limit);
+// From now on the columns are read as they would be after a restart.
+void settle(const Table &guessed, ColumnSet features, ColumnPlan &plan) {
+    plan.options.like = std::move(features);
+    if (guessed.all_columns() != static_cast<int32_t>(plan.order.size())) return; // it has lists
+    auto chosen = plan.selection.columns.begin();
+    for (size_t i = 0; i < plan.order.size(); ++i) {
+        const int32_t kind = guessed.column(i).kind;
+        // Columns without names go by position, so those that the guess left out must stay out.
+        if (plan.names.empty() && kind == EVENLY_KIND_UNUSED) plan.kinds[i] = kind;
+        if (chosen != plan.selection.columns.end() && chosen->place == plan.order[i])
+            (chosen++)->is_spelled = kind != EVENLY_KIND_NUMBER;
+    }
+}
+
+DataSource open_stream(Job &job, const std::optional<ColumnSet> &features, const Classes *classes) {
+    check_stream_labels(job.arguments, classes);
+    const Schema schema = {features.value_or(ColumnSet()), {}};
+    return open_data(job, features ? &schema : nullptr, {}, true);
+}
+
+} // namespace
+
+RowStream::RowStream(Job &job, const std::optional<ColumnSet> &features, const Classes *classes)
+    : job_(job), source_(open_stream(job, features, classes)), labels_(job, source_.data, classes) {
+}
+
+bool RowStream::load(int64_t limit) {
+    first_ = end_ = 0;
+    loaded_ = source_.reader->load(limit);
     job_.summary.warn(reader().warnings);
-    if (cells.rows == 0) throw Failure(concat(batch.file, " is empty: it has no rows"));
-    if (guesses && cells.rows < limit && !job_.arguments.has("--columns"))
-        keep_unproven_columns(cells);
-    batch.take(cells);
-    take_labels(cells);
-    job_.summary.warn(notes_on(batch.plan, *batch.table, source_.unvouched));
-    summarise_columns(job_.summary, batch, false);
-    if (!guesses) return;
-    batch.plan.options.like = batch.schema().columns;
-    // Columns without names go by position, so those that the guess left out must stay out.
-    for (size_t i = 0; batch.plan.names.empty() && i < batch.plan.kinds.size(); ++i)
-        if (batch.table->column(i).kind == EVENLY_KIND_UNUSED)
-            batch.plan.kinds[i] = EVENLY_KIND_UNUSED;
+    return loaded_ > 0;
 }
 
-bool RowStream::next(int64_t limit) {
-    const Cells cells = source_.reader->read_some(batch().plan.selection, limit);
-    job_.summary.warn(reader().warnings);
-    if (cells.rows > 0) source_.data.take(cells);
-    take_labels(cells);
-    return cells.rows > 0;
+int64_t RowStream::next_bad(int64_t from) const {
+    const auto found = bad_.lower_bound(from);
+    return found == bad_.end() ? loaded_ : found->first;
 }
 
-void RowStream::take_labels(const Cells &cells) {
-    Dataset &batch = source_.data;
-    const int64_t first = rows_read_;
-    const int64_t end = rows_read_ += cells.rows;
-    const auto listed = static_cast<int64_t>(listed_labels_.size());
-    if (listed > 0 && (end > listed || (end == first && end < listed)))
-        throw Failure(concat(job_.arguments.text("--labels"), " has ", counted(listed, "row"),
-                             " but ", batch.file, " has ", end > listed ? "more" : concat(end),
-                             "; give one label for each row"));
-    if (listed > 0)
-        batch.labels.assign(listed_labels_.begin() + first, listed_labels_.begin() + end);
-    else if (batch.classes.count > 0)
-        batch.labels = match_classes(batch.classes, cells.text);
+void RowStream::pass_over_first_bad() {
+    const std::string fault = bad_.extract(bad_.begin()).mapped();
+    if (!job_.arguments.has("--skip-bad-rows")) throw BadRow(fault, 0);
+    ++bad_rows_;
+    job_.warn_each(concat("Skipped a bad row: ", fault));
+}
+
+void RowStream::describe() {
+    if (std::exchange(described_, true)) return;
+    job_.summary.warn(notes_on(batch().plan, *batch().table, source_.unvouched));
+    summarise_columns(job_.summary, batch(), false);
+}
+
+// Makes a table of the loaded rows that are not known to be bad. False if it finds another that is.
+bool RowStream::take_good_rows() {
+    Dataset &data = source_.data;
+    std::vector<int64_t> good;
+    std::vector<Cells> blocks;
+    const std::vector<int32_t> kinds = data.plan.kinds;
+    int64_t first = 0;
+    try {
+        for (; first < loaded_; first = next_bad(first) + 1) {
+            const int64_t end = next_bad(first);
+            if (end == first) continue;
+            blocks.push_back(source_.reader->cells_of(data.plan.selection, first, end - first));
+            for (int64_t row = first; row < end; ++row) good.push_back(row);
+        }
+        const Cells cells = join_cells(std::move(blocks), data.file);
+        Names unproven;
+        if (loaded_ < EVENLY_COLLECT_ROUND && !job_.arguments.has("--columns"))
+            unproven = keep_unproven_columns(reader().heading, cells, data.plan);
+        data.take(cells);
+        job_.summary.warn(reader().warnings);
+        if (!unproven.empty())
+            job_.warn_now(concat(data.file, ": ", counted(cells.rows, "row"), " cannot show what ",
+                                 "these columns hold, so they are used, an empty one as numbers: ",
+                                 quote_some(unproven), ". Name them in --categories, --numbers, ",
+                                 "--times or --ignore-columns"));
+        return true;
+    } catch (const BadRow &bad) {
+        bad_.emplace(first < loaded_ ? first + bad.row : good.at(bad.row), bad.what());
+        data.plan.kinds = kinds;
+        return false;
+    }
+}
+
+// The rows after a bad one have their say too, even if the run will end at it.
+void RowStream::guess(const std::function<ColumnSet(const Dataset &)> &start) {
+    do {
+        if (static_cast<int64_t>(bad_.size()) < loaded_) continue;
+        while (!bad_.empty()) pass_over_first_bad();
+        if (!load(EVENLY_COLLECT_ROUND))
+            throw Failure(concat(batch().file, " is empty: it has no ",
+                                 bad_rows_ > 0 ? "good " : "", "rows"));
+    } while (!take_good_rows());
+    describe();
+    settle(*batch().table, start(batch()), source_.data.plan);
+}
+
+bool RowStream::next(int64_t limit, const std::function<void(const Dataset &)> &use) {
+    Dataset &data = source_.data;
+    for (first_ = end_;;) {
+        if (first_ == loaded_ && !load(limit)) {
+            labels_.check_end(data, good_rows_);
+            return false;
+        }
+        end_ = std::min(next_bad(first_), first_ + limit);
+        if (end_ == first_) {
+            pass_over_first_bad();
+            ++first_;
+            continue;
+        }
+        try {
+            const Cells cells =
+                source_.reader->cells_of(data.plan.selection, first_, end_ - first_);
+            job_.summary.warn(reader().warnings);
+            data.take(cells);
+            labels_.take(data, cells, good_rows_);
+            describe();
+            data.blame([&] { use(data); });
+            good_rows_ += cells.rows;
+            return true;
+        } catch (const BadRow &bad) {
+            bad_.emplace(first_ + bad.row, bad.what());
+        } catch (const Error &error) {
+            if (error.row() < 0 || error.row() >= end_ - first_) throw;
+            bad_.emplace(first_ + error.row(), error.what());
+        }
+    }
+}
+
+int64_t RowStream::last_row_checksum() const {
+    std::string text;
+    for (const double value : batch().table->read(batch().rows.rows - 1, 1))
+        text += std::isnan(value) ? "," : exact(value) + ",";
+    return crc32_z(0, reinterpret_cast<const Bytef *>(text.data()), text.size());
 }
 
 } // namespace evenly::cli
