@@ -2,15 +2,19 @@
 
 import array
 import ast
+import csv
+import gzip
 import json
 import os
 import random
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
 PROGRAM = Path(os.environ["EVENLY_PROGRAM"]).resolve()
+READINGS = "clock,level,heat,mode"
 QUICK = "--layers 2 --hidden 16 --max-epochs 5"
 
 
@@ -41,14 +45,29 @@ def visits():
     ]
 
 
+def readings(count, seed=0):
+    """A logger's clock, two noisy channels, and a mode. Level spikes in every 250th row."""
+    draw = random.Random(seed)
+    return [
+        (
+            1700000000 + row,
+            round(draw.gauss(40 if row % 250 == 249 else 0, 1), 3),
+            round(draw.gauss(50, 10), 3),
+            draw.choice(["idle", "run"]),
+        )
+        for row in range(count)
+    ]
+
+
 def csv_text(header, rows):
     return "".join(f"{line}\n" for line in [header, *(",".join(map(str, row)) for row in rows)])
 
 
-def npy_bytes(values, shape):
-    header = repr({"descr": "<f8", "fortran_order": False, "shape": shape}).encode() + b"\n"
+def npy_bytes(values, shape, code="d"):
+    kind = {"d": "<f8", "h": "<i2", "i": "<i4"}[code]
+    header = repr({"descr": kind, "fortran_order": False, "shape": shape}).encode() + b"\n"
     start = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little")
-    return start + header + array.array("d", values).tobytes()
+    return start + header + array.array(code, values).tobytes()
 
 
 class ProgramTest(unittest.TestCase):
@@ -82,6 +101,12 @@ class ProgramTest(unittest.TestCase):
     def values(self, name):
         return self.array(name)[1]
 
+    def wait_until(self, holds):
+        deadline = time.monotonic() + 60
+        while not holds():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.005)
+
     def start(self, line, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         process = subprocess.Popen([PROGRAM, *line.split()], cwd=self.folder, **pipes | options)
@@ -103,3 +128,22 @@ class ProgramTest(unittest.TestCase):
         errors = self.execute(line, status, **options)[1]
         for word in words:
             self.assertIn(word, errors)
+
+
+class StreamTest(ProgramTest):
+    """Each test also has log.csv, which holds `self.log`."""
+
+    def setUp(self):
+        super().setUp()
+        self.log = readings(2000)
+        self.write("log.csv", self.lines(range(2000)))
+
+    def lines(self, numbers):
+        return csv_text(READINGS, [self.log[number] for number in numbers])
+
+    def text(self, name):
+        content = self.read(name)
+        return (gzip.decompress(content) if name.endswith(".gz") else content).decode()
+
+    def records(self, name):
+        return list(csv.DictReader(self.text(name).splitlines()))

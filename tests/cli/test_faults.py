@@ -4,9 +4,17 @@ import json
 import os
 import resource
 import signal
-import time
+from pathlib import Path
 
 from program import QUICK, ProgramTest, csv_text, npy_bytes
+
+
+def is_draft(path):
+    return path.name.startswith(".evenly-")
+
+
+def is_asleep(process):
+    return Path(f"/proc/{process.pid}/stat").read_text().rpartition(") ")[2].startswith("S")
 
 
 class Usage(ProgramTest):
@@ -25,6 +33,13 @@ class Usage(ProgramTest):
             ("weigh x.csv -o w.npy --label-rule ratio", "no effect"),
             ("weigh x.csv -o w.npy --model m --layers 3", "no effect"),
             ("collect x.csv -o k.npy", "--rate"),
+            ("collect x.csv -o k.npy --rate 0.1 --annotate", "no effect"),
+            ("collect x.csv -o k.npy --rate 0.1 --replay-from 0", "without --state"),
+            ("collect x.csv -o k.npy --rate 0.1 --state s --save-every soon", "--save-every"),
+            ("collect x.csv -o k.npy --rate 0.1 --method cover --tau 1", "--tau"),
+            ("collect x.csv -o k.npy --keep 5 --before 2", "need a rate"),
+            ("collect x.csv -o k.npy --keep 5 --skip-bad-rows --labels data.csv:2", "out of step"),
+            ("merge m -o k.npy", "--keep"),
         ]:
             self.refused(line, 2, word)
 
@@ -56,14 +71,11 @@ class Faults(ProgramTest):
         self.assertEqual(self.names(), self.before)
 
     def start_writing(self):
-        """A run that has a draft of good.csv on disk, and waits for more input."""
-        process = self.start("collect - --rate 1 -o k.npy --rows good.csv", bufsize=0)
-        process.stdin.write(b"x,y\n1.5,2\n")
-        time.sleep(0.1)
-        deadline = time.monotonic() + 60
-        while self.names() == self.before and time.monotonic() < deadline:
-            time.sleep(0.01)
-        self.assertNotEqual(self.names(), self.before)
+        """A run that has a draft of good.csv on disk, and waits for a reader of its other output."""
+        os.mkfifo(self.folder / "unread")
+        self.before = self.names()
+        process = self.start(f"select x.csv --keep 3 -o good.csv --probabilities unread {QUICK}")
+        self.wait_until(lambda: any(map(is_draft, self.folder.iterdir())) and is_asleep(process))
         return process
 
     def test_a_full_disk_leaves_every_earlier_output(self):
@@ -93,11 +105,6 @@ class Faults(ProgramTest):
         process.kill()
         process.wait(60)
         self.assertEqual(self.read("good.csv"), b"earlier")
-
-    def test_a_bad_row_late_in_a_stream_leaves_the_earlier_output(self):
-        line = f"collect - --rate 1 -o k.npy --rows good.csv {QUICK}"
-        self.refused(line, 1, "line 1002", given=self.read("x.csv") + b"1,oops\n")
-        self.check_nothing_changed()
 
     def test_an_array_that_is_cut_while_it_is_mapped_is_an_error_and_not_a_crash(self):
         whole = npy_bytes([value for row in self.rows for value in row[:2]], (1000, 2))

@@ -127,12 +127,15 @@ class Collection {
     }
 
     std::exception_ptr keep_rows(Keeper &keeper, Clock::duration between_saves) {
-        const Waiting waiting(seconds(0), between_saves / pauses_between_saves,
-                              [&] { keeper.save(); });
+        // Bytes may also keep coming for long without a good row among them.
+        const Waiting waiting(seconds(0), between_saves / pauses_between_saves, [&](bool paused) {
+            keeper.save_if_due(paused ? seconds(0) : between_saves);
+        });
         const Output *rows = rows_output(job_);
         while (!decisions_.empty()) {
             keeper.take(decisions_, stream_);
-            keeper.pass_on(between_saves);
+            keeper.pass_on();
+            keeper.save_if_due(between_saves);
             tell_of_drift();
             const evenly_collector_info info = collector_.info();
             if (rows == nullptr || !rows->is_standard_output())

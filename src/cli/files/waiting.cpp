@@ -24,7 +24,7 @@ std::array<int, 2> alarm_pipe = {-1, -1};
 struct Manner {
     Clock::duration patience{};
     Clock::duration pause = forever;
-    std::function<void()> on_pause;
+    std::function<void(bool)> meanwhile;
 } manner;
 
 void request_stop(int signal) {
@@ -71,8 +71,9 @@ void pass_on_signal() {
     std::raise(stop_signal);
 }
 
-Waiting::Waiting(Clock::duration patience, Clock::duration pause, std::function<void()> on_pause) {
-    manner = {patience, pause, std::move(on_pause)};
+Waiting::Waiting(Clock::duration patience, Clock::duration pause,
+                 std::function<void(bool)> meanwhile) {
+    manner = {patience, pause, std::move(meanwhile)};
 }
 
 Waiting::~Waiting() { manner = {}; }
@@ -85,9 +86,9 @@ bool bytes_come(int descriptor) {
 }
 
 void await_bytes(int descriptor) {
-    if (poll_for(descriptor, manner.pause) || stop_requested()) return;
-    if (manner.on_pause) manner.on_pause();
-    poll_for(descriptor, forever);
+    const bool paused = !poll_for(descriptor, manner.pause);
+    if (manner.meanwhile) manner.meanwhile(paused);
+    if (paused) poll_for(descriptor, forever);
 }
 
 } // namespace evenly::cli

@@ -28,8 +28,9 @@ void pass_on_signal();
 class Waiting {
   public:
     // `bytes_come` may wait for `patience` in all, and never through a `pause`. `await_bytes` calls
-    // `on_pause` when one has passed.
-    Waiting(Clock::duration patience, Clock::duration pause, std::function<void()> on_pause = {});
+    // `meanwhile` as soon as bytes come or a pause has passed, and tells it whether that did.
+    Waiting(Clock::duration patience, Clock::duration pause,
+            std::function<void(bool)> meanwhile = {});
     Waiting(const Waiting &) = delete;
     Waiting &operator=(const Waiting &) = delete;
     ~Waiting();

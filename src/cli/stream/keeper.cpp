@@ -63,13 +63,16 @@ void Keeper::take(const std::vector<evenly_decision> &decisions, const RowStream
     unsaved_ = true;
 }
 
-void Keeper::pass_on(Clock::duration time_between_saves) {
+void Keeper::pass_on() {
     try {
         for (Outlet &outlet : outlets_) outlet.pass_on();
     } catch (const WriteFailure &) {
         save(); // with the rows that could not leave, for the next run
         throw;
     }
+}
+
+void Keeper::save_if_due(Clock::duration time_between_saves) {
     const auto is_full = [](const Outlet &outlet) { return outlet.is_full(); };
     if (Clock::now() - last_save_ >= time_between_saves ||
         std::any_of(outlets_.begin(), outlets_.end(), is_full))

@@ -15,10 +15,11 @@ class Keeper {
 
     // For the stream's batch, which the collector has just been offered.
     void take(const std::vector<evenly_decision> &decisions, const RowStream &stream);
-    // Writes what can leave at once, and saves if that is due.
-    void pass_on(Clock::duration time_between_saves);
+    // Writes what can leave at once.
+    void pass_on();
     // Without --state or new rows, this does nothing.
     void save();
+    void save_if_due(Clock::duration time_between_saves);
     // Puts the outputs in place, and then the state. Unless the input was `complete`, a run
     // without a state replaces no file.
     void finish(bool complete);
