@@ -33,7 +33,9 @@ class Stops(StreamTest):
         outputs, known, reached = [], 0, set()
         stops = [signal.SIGTERM, signal.SIGKILL] * (STOPS // 2)
         self.draw.shuffle(stops)
-        for stop, end in zip(stops, sorted(self.draw.sample(range(1000, ROWS), STOPS)), strict=True):
+        for stop, end in zip(
+            stops, sorted(self.draw.sample(range(1000, ROWS), STOPS)), strict=True
+        ):
             first = max(0, known - self.draw.randrange(1000))
             every = self.draw.choice([0, 0, 0.002, 10])
             line = f"{COLLECT} {flags} --state s --replay-from {first} --save-every {every}"

@@ -63,6 +63,29 @@ class Parquet(ProgramTest):
             self.assertEqual(self.load("kept.parquet").schema, self.load("a.parquet").schema)
             self.assertEqual(self.load("kept.parquet").to_pylist(), table.take(rows).to_pylist())
 
+    def test_rows_that_a_state_holds_are_written_as_values(self):
+        self.write("a.csv", 'x;k\n1,5;"a;b"\n')
+        self.write("b.csv", "k,x\n=1+1,2.5\n")
+        line = "collect --keep 5 --columns x --state s"
+        self.execute(f"{line} a.csv -o k.npy")
+        self.execute(f"{line} b.csv --rows kept.parquet")
+        self.execute("merge s --keep 5 --rows merged.parquet --annotate")
+        rows = {"x": [1.5, 2.5], "k": ["a;b", "=1+1"]}
+        notes = {"evenly_state": [0, 0], "evenly_row": [0, 1], "evenly_probability": [1.0, 1.0]}
+        self.assertEqual(self.load("kept.parquet").to_pydict(), rows)
+        self.assertEqual(self.load("merged.parquet").to_pydict(), notes | rows)
+
+    def test_a_resumed_rate_writes_parquet_under_a_new_name(self):
+        line = "collect visits.parquet --rate 0.2 --before 2 --state s"
+        for first in [0, 600]:
+            self.execute(f"{line} --rows {first}.parquet -o {first}-rows.parquet")
+            rows = [row % 600 for row in self.load(f"{first}-rows.parquet")["row"].to_pylist()]
+            self.assertEqual(
+                self.load(f"{first}.parquet")["note"].to_pylist(),
+                self.table.take(rows)["note"].to_pylist(),
+            )
+        self.refused(f"{line} --rows 0.parquet", 1, "give a new name")
+
     def test_kept_rows_pass_between_csv_and_parquet(self):
         self.write("codes.csv", 'zip;x;n;k\n007;1,5;1;"a;b"\n12;NA;;=1+1\n')
         self.execute("select codes.csv --keep 2 --rows kept.parquet")

@@ -71,7 +71,7 @@ class Faults(ProgramTest):
         self.assertEqual(self.names(), self.before)
 
     def start_writing(self):
-        """A run that has a draft of good.csv on disk, and waits for a reader of its other output."""
+        """A run that has a draft of good.csv on disk, and waits to open its other output."""
         os.mkfifo(self.folder / "unread")
         self.before = self.names()
         process = self.start(f"select x.csv --keep 3 -o good.csv --probabilities unread {QUICK}")

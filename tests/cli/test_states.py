@@ -47,11 +47,15 @@ class Resuming(StreamTest):
         for budget in ["--rate 0.1", "--keep 50"]:
             for name in ["first.csv", "second.csv"]:
                 self.execute(f"{COLLECT} {name} {budget} --rows k.csv --state {budget[2]}")
-            self.assertEqual(self.text("k.csv"), self.execute(f"{COLLECT} log.csv {budget} -o -")[0])
+            self.assertEqual(
+                self.text("k.csv"), self.execute(f"{COLLECT} log.csv {budget} -o -")[0]
+            )
 
     def test_a_reservoir_takes_a_new_column_and_leaves_it_empty_in_earlier_rows(self):
         self.run_parts("--keep 50 -o k.npy --state s", [1000])
-        self.write("more.csv", csv_text(f"note,{READINGS}", [("=A1", *row) for row in self.log[1000:]]))
+        self.write(
+            "more.csv", csv_text(f"note,{READINGS}", [("=A1", *row) for row in self.log[1000:]])
+        )
         self.refused(f"{COLLECT} more.csv --keep 50 -o k.npy --rows k.csv --state s", 0, "'note'")
         rows = [(*self.log[row], "'=A1" if row >= 1000 else "") for row in self.values("k.npy")]
         self.assertEqual(self.text("k.csv"), csv_text(f"{READINGS},note", rows))
@@ -159,6 +163,15 @@ class Stopping(StreamTest):
             self.assertEqual(self.text(f"{stop.name}.csv"), expected)
         self.assertEqual(self.execute("merge s --keep 50 -o -")[0], expected)
 
+    def test_a_signal_within_the_first_rows_of_a_resumed_run_loses_none(self):
+        line = f"{COLLECT} - --rate 1 --rows k.csv --state s"
+        self.execute(line, given=self.lines(range(256)).encode())
+        process = self.start(line, bufsize=0, pipesize=4096)
+        process.stdin.write(self.lines(range(256, 500)).encode())
+        process.terminate()
+        self.assertEqual(process.wait(60), -signal.SIGTERM)
+        self.assertEqual(self.text("k.csv"), self.lines(range(500)))
+
     def test_an_idle_pipe_saves_and_its_state_is_refused_to_a_second_run(self):
         flags = "--rate 1 --rows k.csv --state s"
         process = self.start_fed(f"{flags} --save-every 1")
@@ -204,7 +217,9 @@ class Merging(StreamTest):
         held = {
             (state, row): chance
             for state, name in enumerate("ab")
-            for row, chance in zip(self.values(f"{name}.npy"), self.values(f"{name}-p.npy"), strict=True)
+            for row, chance in zip(
+                self.values(f"{name}.npy"), self.values(f"{name}-p.npy"), strict=True
+            )
         }
         self.assertEqual(self.merged("--keep 100"), held)
         chosen = self.merged("--keep 30")

@@ -32,7 +32,9 @@ class Methods(StreamTest):
 
     def test_a_state_goes_on_with_its_own_method(self):
         self.execute(f"collect x.csv --rate 0.1 -o k.npy --state s {QUICK}")
-        self.assertEqual(self.summary("collect x.csv --rate 0.1 -o k.npy --state s")["method"], "rare")
+        self.assertEqual(
+            self.summary("collect x.csv --rate 0.1 -o k.npy --state s")["method"], "rare"
+        )
         self.refused("collect x.csv --rate 0.1 -o k.npy --state s --method cover", 0, "own method")
 
 
@@ -47,7 +49,9 @@ class Logging(StreamTest):
 
     def test_rows_around_an_event_are_kept_with_it(self):
         kept = set(self.kept("--rate 0.2 --before 5 --after 3"))
-        whole = [spike for spike in range(249, 1990, 250) if kept >= set(range(spike - 5, spike + 4))]
+        whole = [
+            spike for spike in range(249, 1990, 250) if kept >= set(range(spike - 5, spike + 4))
+        ]
         self.assertGreaterEqual(len(whole), 4)
 
     def test_kept_rows_are_no_further_apart_than_the_longest_gap(self):
@@ -176,9 +180,13 @@ class BadRows(StreamTest):
             self.write("dirty.csv", self.spoiled({row: "1,oops,3,run"}))
             line = f"{COLLECT} {budget} --rows k.csv --state {row}{budget[2]}"
             self.refused(f"{line} dirty.csv", 1, f"line {row + 2} ", "--replay-from 0")
-            self.assertEqual(self.text("k.csv"), self.execute(f"{COLLECT} before.csv {budget} -o -")[0])
+            self.assertEqual(
+                self.text("k.csv"), self.execute(f"{COLLECT} before.csv {budget} -o -")[0]
+            )
             self.assertEqual(self.summary(f"{line} log.csv --replay-from 0")["replayed_rows"], row)
-            self.assertEqual(self.text("k.csv"), self.execute(f"{COLLECT} log.csv {budget} -o -")[0])
+            self.assertEqual(
+                self.text("k.csv"), self.execute(f"{COLLECT} log.csv {budget} -o -")[0]
+            )
 
     def test_without_a_state_the_rows_before_a_bad_line_replace_no_file(self):
         given, expected = self.spoiled({300: "1,2"}), self.lines(range(300))

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::chrono::seconds longest_wait_for_pipe(3); // which may never end
 
-void read_to_end(Unpacker &unpacker, bool is_piped) {
+void read_to_end(Unpacker &unpacker, bool is_piped) try {
     const auto deadline = Clock::now() + (is_piped ? longest_wait_for_pipe : forever);
     for (std::string piece; Clock::now() < deadline && !stop_requested(); piece.clear()) {
         if (!unpacker.ready())
@@ -21,6 +21,7 @@ void read_to_end(Unpacker &unpacker, bool is_piped) {
         else if (!unpacker.append_to(piece))
             return;
     }
+} catch (const Stopped &) { // what has been read was sound
 }
 
 } // namespace

@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t most_waiting_bytes = size_t{4} << 20;
 constexpr int64_t array_item_bytes = 8;
+constexpr size_t gzip_room = 1 << 16; // for its own header and tables, before the first byte
 
 bool has_bytes(const std::string &path) {
     std::error_code missing;
@@ -54,9 +55,10 @@ void Outlet::start_file() {
     output_.commit();
 }
 
-void Outlet::check_header() const {
+void Outlet::check_header(const GrowingFile &file) const {
     const std::string own = format_.header(0);
-    Input input = Inputs().open(output_.path());
+    Input input = Inputs().unpack(
+        Input::from_bytes(output_.path(), file.read(0, 2 * own.size() + gzip_room)));
     while (input.buffered().size() < own.size() && input.fill()) continue;
     const std::string_view found = input.buffered().substr(0, own.size());
     if (format_.is_array() ? without_count(found) == without_count(own)
@@ -84,8 +86,8 @@ void Outlet::append(GrowingFile &file, std::string_view bytes) {
 
 // If this is another file than the one that they were going to, the rows wait for the next save.
 void Outlet::complete_last_addition() {
-    check_header();
     GrowingFile file(output_.path());
+    check_header(file);
     if (backlog_.offset < 0 || backlog_.offset > file.size()) return;
     const std::string bytes = addition();
     const std::string there = file.read(backlog_.offset, bytes.size());

@@ -35,7 +35,7 @@ class Outlet {
     enum class Timing { at_once, at_saves, at_end };
 
     void start_file();
-    void check_header() const;
+    void check_header(const GrowingFile &file) const;
     void complete_last_addition();
     std::string addition() const;
     void append(GrowingFile &file, std::string_view bytes);
