@@ -18,7 +18,7 @@ std::string_view take_byte_order_mark(Input &input) {
     const std::string_view start = input.buffered();
     if (starts_with(start, "\xFF\xFE") || starts_with(start, "\xFE\xFF"))
         throw Failure(concat(input.name(), " has the UTF-16 encoding; save it as UTF-8 CSV"));
-    if (start.substr(0, start.find('\n')).find('\0') != std::string_view::npos)
+    if (start.substr(0, start.find_first_of("\r\n")).find('\0') != std::string_view::npos)
         throw Failure(concat(input.name(), " is neither a .npy file nor UTF-8 text; unpack it, or ",
                              "export the table as CSV or with numpy.save"));
     if (!marked) return {};
