@@ -15,6 +15,11 @@ COLLECT = "collect --time-column clock"
 RELEASED = Path(__file__).with_name("release-1.state")
 
 
+def heed_interrupts():
+    """A shell makes its background jobs ignore SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Resuming(StreamTest):
     def run_parts(self, line, ends):
         for first, end in zip([0, *ends], ends, strict=False):
@@ -148,7 +153,8 @@ class Resuming(StreamTest):
 class Stopping(StreamTest):
     def start_fed(self, flags):
         """A run that has read past the start of a pipe, which stays open after half a line."""
-        process = self.start(f"{COLLECT} - {flags} --json", bufsize=0, pipesize=4096)
+        line = f"{COLLECT} - {flags} --json"
+        process = self.start(line, bufsize=0, pipesize=4096, preexec_fn=heed_interrupts)
         process.stdin.write(self.read("log.csv") + b"1700002000,0.5,4")
         return process
 
