@@ -43,18 +43,24 @@ evenly_status evenly_collector_options_init(size_t struct_size, evenly_collector
     return write_struct(defaults<CollectorOptions>(), struct_size, options, "options", error);
 }
 
-evenly_status evenly_collector_cover_size(const evenly_stream *stream, const evenly_collector_options *options, size_t *size, evenly_error *error) {
+evenly_status evenly_collector_cover_size(const evenly_stream *stream,
+                                          const evenly_collector_options *options, size_t *size,
+                                          evenly_error *error) {
     CoverArguments cover;
     EVENLY_TRY(cover.read(stream, options, error));
     EVENLY_REQUIRE(size);
     return cover_size(cover.columns, cover.options, *size, error);
 }
 
-evenly_status evenly_collector_cover_init(const evenly_stream *stream, const evenly_collector_options *options, void *memory, size_t memory_size, evenly_collector **collector, evenly_error *error) {
+evenly_status evenly_collector_cover_init(const evenly_stream *stream,
+                                          const evenly_collector_options *options, void *memory,
+                                          size_t memory_size, evenly_collector **collector,
+                                          evenly_error *error) {
     CoverArguments cover;
     EVENLY_TRY(cover.read(stream, options, error));
     return hand_over(collector, error, [&](Collector *&made) {
-        return start_cover(cover.columns, cover.options, memory_of(memory, memory_size), made, error);
+        return start_cover(cover.columns, cover.options, memory_of(memory, memory_size), made,
+                           error);
     });
 }
 
@@ -92,7 +98,10 @@ evenly_status evenly_collector_offer(evenly_collector *collector, const evenly_m
     return opened->offer(*rows, labels_of(labels, rows->rows), {decisions, rows->rows}, error);
 }
 
-evenly_status evenly_collector_kept(const evenly_collector *collector, const evenly_decision *decisions, int64_t count, int64_t capacity, int64_t *row_numbers, int64_t *slots, double *probabilities, evenly_error *error) {
+evenly_status evenly_collector_kept(const evenly_collector *collector,
+                                    const evenly_decision *decisions, int64_t count,
+                                    int64_t capacity, int64_t *row_numbers, int64_t *slots,
+                                    double *probabilities, evenly_error *error) {
     const Collector *opened = nullptr;
     EVENLY_TRY(open_handle(collector, opened, "collector", error));
     const evenly_collector_info info = opened->info();
@@ -110,7 +119,8 @@ evenly_status evenly_collector_kept(const evenly_collector *collector, const eve
         for (int64_t i = 0; i < decision.keep; ++i, ++out) {
             if (row_numbers != nullptr) row_numbers[out] = next_row - decision.keep + i;
             if (slots != nullptr) slots[out] = is_count(decision.slot) ? decision.slot + i : -1;
-            if (probabilities != nullptr) probabilities[out] = opened->runs().probability(decision, i);
+            if (probabilities != nullptr)
+                probabilities[out] = opened->runs().probability(decision, i);
         }
     }
     return EVENLY_OK;
@@ -162,7 +172,8 @@ evenly_status evenly_collector_read(const evenly_collector *collector, int64_t c
     const int64_t window = opened->options().window, kept = reservoir.size() * window;
     EVENLY_TRY(check_count(capacity, kept, INT64_MAX, "capacity", error));
     for (int64_t slot = 0; slot < kept; ++slot) {
-        if (row_numbers != nullptr) row_numbers[slot] = reservoir.row(slot / window) * window + slot % window;
+        if (row_numbers != nullptr)
+            row_numbers[slot] = reservoir.row(slot / window) * window + slot % window;
         if (probabilities != nullptr) probabilities[slot] = reservoir.probability(slot / window);
     }
     return EVENLY_OK;
@@ -174,7 +185,9 @@ evenly_status evenly_collector_model(const evenly_collector *collector, const ev
     EVENLY_TRY(open_handle(collector, opened, "collector", error));
     EVENLY_REQUIRE(model);
     if (opened->scorer() == nullptr)
-        return fail(error, EVENLY_UNSUPPORTED, "this collector fits no models; start it with densities, or with the method rare");
+        return fail(
+            error, EVENLY_UNSUPPORTED,
+            "this collector fits no models; start it with densities, or with the method rare");
     if (opened->model() == nullptr)
         return fail(error, EVENLY_NOT_READY,
                     "the collector has no model yet; offer %d rows, then step until done",

@@ -12,7 +12,9 @@ inline Bytes bytes_of(const void *bytes, size_t byte_count) {
 }
 
 // With `method` in the place of EVENLY_COLLECT_AUTO.
-[[nodiscard]] inline Status read_collector_options(const evenly_collector_options *given, int32_t method, CollectorOptions &options, Error *error) {
+[[nodiscard]] inline Status read_collector_options(const evenly_collector_options *given,
+                                                   int32_t method, CollectorOptions &options,
+                                                   Error *error) {
     options = defaults<CollectorOptions>();
     EVENLY_TRY(read_options(given, options, "options", error));
     options = by_default(options, method);
@@ -20,7 +22,8 @@ inline Bytes bytes_of(const void *bytes, size_t byte_count) {
 }
 
 // Gives the columns the kinds and names of a table's features, if there is one.
-[[nodiscard]] inline Status describe_by(const evenly_table *handle, StreamColumns &columns, Error *error) {
+[[nodiscard]] inline Status describe_by(const evenly_table *handle, StreamColumns &columns,
+                                        Error *error) {
     if (handle == nullptr) return EVENLY_OK;
     const SourceTable *table = nullptr;
     EVENLY_TRY(open_finished_table(handle, table, error));

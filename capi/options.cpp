@@ -35,8 +35,8 @@ evenly_status evenly_options_set(const evenly_setting *settings, int64_t count,
     if (out.model != nullptr) EVENLY_TRY(open_handle(out.model, model, "model", error));
     JobOptions job(out.job);
     EVENLY_TRY(job.set({settings, count},
-                       model != nullptr ? model->calibration.label_rule : job.weights.label_rule, model != nullptr,
-                       error));
+                       model != nullptr ? model->calibration.label_rule : job.weights.label_rule,
+                       model != nullptr, error));
     EVENLY_TRY(give(job.fit, out.fit, error));
     EVENLY_TRY(give(job.weights, out.weights, error));
     EVENLY_TRY(give(job.selection, out.selection, error));

@@ -26,7 +26,8 @@ static evenly_collector *start(void) {
     check(evenly_collector_options_init(sizeof options, &options, &error));
     options.rate = 0.05;
     options.before = 2;
-    check(evenly_collector_cover_init(&stream, &options, memory, sizeof memory, &collector, &error));
+    check(
+        evenly_collector_cover_init(&stream, &options, memory, sizeof memory, &collector, &error));
 
     size_t size;
     check(evenly_collector_cover_size(&stream, &options, &size, &error));

@@ -1,5 +1,6 @@
 /* Prints the instructions that a decision took. The linker's --wrap puts it around each call. With
- * -icount shift=5, the emulator's clock gives an instruction 32 ns, and SysTick counts down every 40. */
+ * -icount shift=5, the emulator's clock gives an instruction 32 ns, and SysTick counts down
+ * every 40. */
 #include <evenly/evenly.h>
 #include <stdio.h>
 

@@ -33,7 +33,8 @@ static evenly_collector *start(void) {
     check(evenly_collector_options_init(sizeof options, &options, &error));
     options.rate = 0.05;
     options.max_gap = 168; /* a week of hours */
-    check(evenly_collector_cover_init(&stream, &options, memory, sizeof memory, &collector, &error));
+    check(
+        evenly_collector_cover_init(&stream, &options, memory, sizeof memory, &collector, &error));
     return collector;
 }
 

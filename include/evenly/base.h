@@ -84,7 +84,13 @@ enum {
 
 typedef struct evenly_table evenly_table;
 
-enum { EVENLY_FLOAT32 = 1, EVENLY_FLOAT64 = 2, EVENLY_TABLE = 3, EVENLY_INT16 = 4, EVENLY_INT32 = 5 };
+enum {
+    EVENLY_FLOAT32 = 1,
+    EVENLY_FLOAT64 = 2,
+    EVENLY_TABLE = 3,
+    EVENLY_INT16 = 4,
+    EVENLY_INT32 = 5
+};
 
 /* Borrowed numbers, one row for each observation. Entry (i, j) lies at byte
  * `i * row_stride + j * column_stride` from `data`; strides may be negative or unaligned. */

@@ -43,19 +43,21 @@ enum {
     EVENLY_COLLECT_RARE = 2
 };
 
-/* Under `rare`, a row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w is
- * min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the rows
- * that the model takes for junk. A model with classes gives its own w, that of
+/* Under `rare`, a row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w
+ * is min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the
+ * rows that the model takes for junk. A model with classes gives its own w, that of
  * `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a cold start's fits. */
 typedef struct evenly_collector_options {
     uint32_t struct_size;
-    int32_t sample_rows;  /* 4096, at least 256: the size of a cold start's sample */
-    int64_t keep;         /* 0 for a rate; otherwise the reservoir's slots, and `rate` is unused */
-    double rate;          /* 0.01: the share of rows to keep, in (0, 1] */
-    uint64_t seed;        /* 0 */
-    double tau;           /* -1, which is 1 without a reducer and less with one; or in [0, 16] */
-    double cap_quantile;  /* 0.99, in (0, 1]; above 255/256 it counts as that */
-    double uniform_share; /* 0.1, in [0, 1]: the part of the weight that ignores the density */
+    int32_t sample_rows; /* 4096, at least 256: the size of a cold start's sample */
+    int64_t keep;        /* 0 for a rate; otherwise the reservoir's slots, and `rate` is unused */
+    double rate;         /* 0.01: the share of rows to keep, in (0, 1] */
+    uint64_t seed;       /* 0 */
+    double tau;          /* -1, which is 1 without a reducer and less with one; or in [0, 16] */
+    double cap_quantile; /* 0.99, in (0, 1]; above 255/256 it counts as that */
+    /* 0.1, in [0, 1]: the part of the budget that is spread over all rows alike, which steadies
+     * estimates. Cover halves its odds, so 0.1 gives it about 0.05. */
+    double uniform_share;
     /* 0.25, in (0, 1]: the share of the budget that a flood of strange rows may take, or its share
      * of the stream if that is larger. 1 sets no limit. */
     double novel_share;
@@ -63,7 +65,7 @@ typedef struct evenly_collector_options {
      * row to row. With 0 only equal rows do; with -1, none. */
     double repeat_distance;
     /* 1e6, in [10, 1e18]: the least mean number of rows between false drift alarms, on independent
-     * rows like those that the model was fitted to. */
+     * rows from one source. */
     double false_alarm_rows;
     /* EVENLY_COLLECT_*. `evenly_options_set` makes it cover, unless it is given a model or an
      * option that only rare has. */
@@ -82,9 +84,11 @@ typedef struct evenly_collector_options {
      * each column's mean, spread, least, most and mean step, and kept or dropped together. `keep`
      * must be a multiple. `before` and `after` round up to whole windows, and `max_gap` down. */
     int32_t window;
-    int32_t memory_rows; /* 128: how many of the latest events cover compares a row with */
+    int32_t memory_rows; /* 128: how many of the latest events cover compares a row with; rounded up
+                            to a multiple of 16 */
     /* 8192. Before this row, cover may keep up to twice its rate, or less than its rate, if the
-     * stream moves in slow waves. From this row on it is within 5%, or 4 rows. */
+     * stream moves in slow waves. From this row on it is within 5%, or 5 events, but for stuck
+     * rows. */
     int64_t settle_rows;
     /* 0. Collectors with one seed draw apart once their rows differ. Number them here if they may
      * see the same rows. */
@@ -148,7 +152,8 @@ EVENLY_API evenly_status evenly_collector_cold_init(
 enum {
     EVENLY_DECISION_NOVEL = 1 << 0, /* less dense than any row seen in fitting, or of a new class */
     EVENLY_DECISION_FLOOD = 1 << 1, /* its weight was cut: too many recent rows are like it */
-    EVENLY_DECISION_STUCK = 1 << 2, /* in a long run of repeats; the rate does not count it */
+    EVENLY_DECISION_STUCK =
+        1 << 2, /* in a long run of repeats; its share of the rate is saved, up to 256 rows */
     EVENLY_DECISION_DRIFT = 1 << 3, /* raised a drift alarm */
     EVENLY_DECISION_FORCED = 1 << 4 /* kept for `after` or `max_gap`, and no event */
 };
@@ -185,8 +190,8 @@ EVENLY_API evenly_status evenly_collector_kept(const evenly_collector *collector
 
 /* Does a bounded piece of a cold start's fit, if one is due or under way; the last piece puts the
  * new model to use. `progress->done` is 1 when nothing is left to do for now, as it always is
- * where nothing is fitted. Rows may be offered between steps. Statuses: EVENLY_BAD_DATA if the sample could
- * not be fitted; the collector then goes on as it was, and tries again later. */
+ * where nothing is fitted. Rows may be offered between steps. Statuses: EVENLY_BAD_DATA if the
+ * sample could not be fitted; the collector then goes on as it was, and tries again later. */
 EVENLY_API evenly_status evenly_collector_step(evenly_collector *collector,
                                                const evenly_parallel *parallel,
                                                evenly_progress *progress, evenly_error *error);
@@ -242,9 +247,9 @@ EVENLY_API evenly_status evenly_collector_model(const evenly_collector *collecto
 
 /* ---- Restarting ----
  *
- * The saved state holds the options, the names, and a cold start's sample and model, but not a fixed
- * model. On the same instruction set, a loaded collector decides as the saved one would
- * have. Loading copies the bytes. Statuses: EVENLY_BAD_FILE, EVENLY_NEWER_VERSION. */
+ * The saved state holds the options, the names, and a cold start's sample and model, but not a
+ * fixed model. On the same instruction set, a loaded collector decides as the saved one would have.
+ * Loading copies the bytes. Statuses: EVENLY_BAD_FILE, EVENLY_NEWER_VERSION. */
 
 /* Writes exactly `evenly_collector_save_size` bytes. That size changes only where models are
  * fitted; there, ask before each save. */
@@ -282,8 +287,8 @@ EVENLY_API evenly_status evenly_collector_load(const evenly_model *model, const 
                                                size_t byte_count, void *memory, size_t memory_size,
                                                evenly_collector **collector, evenly_error *error);
 
-/* For any state saved without a fixed model. If a fit was under way, loading repeats its steps so far.
- * Also EVENLY_UNSUPPORTED if its options name kernels that do not run here. */
+/* For any state saved without a fixed model. If a fit was under way, loading repeats its steps so
+ * far. Also EVENLY_UNSUPPORTED if its options name kernels that do not run here. */
 EVENLY_API evenly_status evenly_collector_cold_load_size(const void *bytes, size_t byte_count,
                                                          size_t *size, evenly_error *error);
 EVENLY_API evenly_status evenly_collector_cold_load(const void *bytes, size_t byte_count,

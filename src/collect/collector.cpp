@@ -24,10 +24,10 @@ Collector Collector::make(Arena &arena, const StreamColumns &columns,
     made.runs_ = Runs(options);
     made.reservoir_ = Reservoir::layout(arena, options.keep / options.window);
     made.drift_ = DriftAlarm(options.false_alarm_rows, Random(options.seed).stream(drift_stream));
-    made.repeats_ = RepeatGuard::layout(arena, columns.count, made.shape_.schema,
-                                        options.repeat_distance,
-                                        covers(options) ? cover_anchors : format_1_anchors,
-                                        covers(options) ? cover_anchors : rare_anchors);
+    made.repeats_ =
+        RepeatGuard::layout(arena, columns.count, made.shape_.schema, options.repeat_distance,
+                            covers(options) ? cover_anchors : format_1_anchors,
+                            covers(options) ? cover_anchors : rare_anchors);
     made.values_ = arena.take<double>(columns.count);
     if (covers(options))
         made.cover_ = arena.put(Cover::layout(arena, made.shape_, options, made.runs_.length()));

@@ -48,16 +48,24 @@ struct Ledger {
     }
 };
 
-// Tells a flood of one strange row from strange rows that come now and then.
-struct Echoes {
-    float recent = 0; // among about the last 64 rows
+// How many of about the last 64 rows were of some sort.
+struct Lately {
+    float recent = 0;
 
-    // To be called at every row. Whether this one is an echo too many.
-    bool overflow(bool is_echo) {
-        recent = (recent > 1e-6F ? recent * (63.0F / 64) : 0) + (is_echo ? 1.0F : 0.0F);
-        return is_echo && recent > 4;
+    // To be called at every row.
+    void add(bool counts) {
+        recent = (recent > 1e-6F ? recent * (63.0F / 64) : 0) + (counts ? 1.0F : 0.0F);
     }
     bool valid() const { return within(recent, 0.0F, 65.0F); }
+};
+
+// Tells a flood of one strange row from strange rows that come now and then.
+struct Echoes : Lately {
+    // In place of `add`. Whether this row is an echo too many.
+    bool overflow(bool is_echo) {
+        add(is_echo);
+        return is_echo && recent > 4;
+    }
 };
 
 } // namespace evenly

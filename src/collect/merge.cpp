@@ -29,13 +29,16 @@ struct Plan {
         SectionReader rest;
         EVENLY_TRY(read_header(file, header, rest, error));
         if (place == 0) first = header;
-        const auto refuse = [&](const char *why) { return fail(error, EVENLY_BAD_DATA, "%s", why); };
+        const auto refuse = [&](const char *why) {
+            return fail(error, EVENLY_BAD_DATA, "%s", why);
+        };
         if (header.options.keep == 0)
             return refuse("this state has a rate, not a reservoir; such rows have their final "
                           "probabilities, so just put them together");
         if (header.columns != first.columns)
-            return fail(error, EVENLY_BAD_DATA, "this state has %lld columns but the first has %lld",
-                        lld(header.columns), lld(first.columns));
+            return fail(error, EVENLY_BAD_DATA,
+                        "this state has %lld columns but the first has %lld", lld(header.columns),
+                        lld(first.columns));
         if (header.options.window != first.options.window)
             return refuse("this state has another window than the first");
         for (const evenly_saved_state &other : request.states.first(place))
@@ -107,8 +110,9 @@ Status merge(const MergeRequest &request, Span<uint8_t> memory, evenly_merged_ro
     int64_t offered = 0;
     for (int64_t state = 0; state < request.states.size; ++state) {
         Reservoir part;
-        EVENLY_TRY(of_state(
-            read_reservoir(bytes_of(request.states[state]), part_memory, part, error), state, error));
+        EVENLY_TRY(
+            of_state(read_reservoir(bytes_of(request.states[state]), part_memory, part, error),
+                     state, error));
         for (int64_t slot = 0; slot < part.size(); ++slot) {
             const int64_t taken = joined.offer(offered++, part.stands_for(slot), plan.random).slot;
             for (int64_t i = 0; taken >= 0 && i < window; ++i)

@@ -41,10 +41,12 @@ double Rare::earned_weight(const Scorer &scorer, const Scored &scored) const {
     if (scorer.model == nullptr) return 1;
     if (scorer.model->parts.classes() == 0) return rarity_.weight(scored.log_density);
     if (scored.is_new_class) return rarity_.blend(new_class_weight);
-    return rarity_.blend(calibration_of(*scorer.model)->weight(scored.weight_density, scored.label));
+    return rarity_.blend(
+        calibration_of(*scorer.model)->weight(scored.weight_density, scored.label));
 }
 
-// A model of few rows finds most new ones rare. Its time must not take more of a reservoir for that.
+// A model of few rows finds most new ones rare. Its time must not take more of a reservoir for
+// that.
 double Rare::level(double weight) {
     if (weighed_ == 0) return weight;
     mean_weight_ += (weight - mean_weight_) / static_cast<double>(++weighed_);

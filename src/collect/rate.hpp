@@ -1,9 +1,9 @@
 // Keeps a fixed share of a stream, whatever its weights turn out to be.
 //
 // A row's probability is min(1, c w exp(owed / slack)), where `owed` is the keeps that the rate has
-// earned less the probabilities spent, and the slack grows with the earnings up to 32. With w in [a, b], the factor on w cannot leave
-// [rate / b, rate / a] by more than one row's step. So over any window, the keeps differ from their
-// target by about 32 log(b / a) at most.
+// earned less the probabilities spent, and the slack grows with the earnings up to 32. With w in
+// [a, b], the factor on w cannot leave [rate / b, rate / a] by more than one row's step. So over
+// any window, the keeps differ from their target by about 32 log(b / a) at most.
 #pragma once
 
 #include "collect/ledger.hpp"
@@ -40,7 +40,8 @@ class RateGate {
     void book(double cost, Claim claim) { ledger_.book(rate_, cost, claim); }
 
     void as_in_format_1() { ledger_.earned = 1e6; } // the most slack
-    template <class Archive, class Self> static void fields(Archive &archive, Self &self, bool format_1) {
+    template <class Archive, class Self>
+    static void fields(Archive &archive, Self &self, bool format_1) {
         archive(self.ledger_.owed, self.fraction_, self.ahead_);
         if (!format_1) archive(self.ledger_.earned, self.ledger_.saved);
     }

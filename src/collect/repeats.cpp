@@ -71,7 +71,9 @@ int64_t RepeatGuard::find(Span<const double> values) const {
 }
 
 int64_t RepeatGuard::adopt(Span<const double> values) {
-    const int64_t anchor = used_ < count_ ? used_++ : std::min_element(ranks_.data, ranks_.data + count_) - ranks_.data;
+    const int64_t anchor = used_ < count_
+                               ? used_++
+                               : std::min_element(ranks_.data, ranks_.data + count_) - ranks_.data;
     std::copy(values.begin(), values.end(), anchors_.row(anchor, values.size).begin());
     loads_[anchor] = 0;
     return anchor;
@@ -96,7 +98,8 @@ double RepeatGuard::limit(int64_t row, Span<const double> values, double weight)
 }
 
 bool RepeatGuard::valid() const {
-    return is_count(studied_) && within(count_, std::min<int64_t>(loads_.size, 1), loads_.size) && is_count(used_, count_) && is_count(run_) &&
+    return is_count(studied_) && within(count_, std::min<int64_t>(loads_.size, 1), loads_.size) &&
+           is_count(used_, count_) && is_count(run_) &&
            is_count(last_, std::max<int64_t>(used_ - 1, 0)) && all_finite(previous_) &&
            are_row_values(anchors_, schema_) && all_within(units_, 0.0, DBL_MAX) &&
            all_within(loads_, 0.0, most_recent) && all_within(ranks_, 0.0, most_recent);

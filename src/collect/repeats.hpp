@@ -13,7 +13,8 @@ class RepeatGuard {
   public:
     // A negative `distance` turns it off. A repeat has the same levels and gaps, at any time.
     // It has room for `room` anchors, and uses `anchors`.
-    static RepeatGuard layout(Arena &arena, int64_t columns, const Schema &schema, double distance, int64_t room, int64_t anchors);
+    static RepeatGuard layout(Arena &arena, int64_t columns, const Schema &schema, double distance,
+                              int64_t room, int64_t anchors);
 
     // Learns how much each column usually changes from row to row.
     void track_quantiles(Span<const double> values);

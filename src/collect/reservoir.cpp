@@ -53,7 +53,8 @@ bool Reservoir::raise_threshold(double weight) {
 
 // Each uncertain row leaves with probability 1 - w / threshold; these sum to 1. Returns the loser's
 // position in the order, or -1 for the new row.
-int64_t Reservoir::choose_loser(int64_t row, int64_t was_certain, double weight, Random random) const {
+int64_t Reservoir::choose_loser(int64_t row, int64_t was_certain, double weight,
+                                Random random) const {
     double coin = random.uniform(2 * row) - (1 - chance(weight));
     if (coin < 0) return -1;
     for (int64_t position = certain_; position < was_certain; ++position) {

@@ -29,7 +29,8 @@ Status Scorer::score(const MatrixView &rows, Labels labels, Error *error) {
     int32_t stand_in = 0;
     for (int64_t i = 0; i < labels.size; ++i) {
         const bool is_new = is_new_class(labels[i]);
-        while (is_new && stand_in + 1 < model->parts.classes() && is_new_class(stand_in)) ++stand_in;
+        while (is_new && stand_in + 1 < model->parts.classes() && is_new_class(stand_in))
+            ++stand_in;
         known_labels_[i] = is_new ? stand_in : labels[i];
     }
     RowResults results;

@@ -32,7 +32,8 @@ void header_sections(File &file, Header &h, const Transfer &options) {
     file.section({"MDID", needed}, h.cold == 0,
                  [&](auto &fields) { fields(h.model_checksum, h.model_size); });
     file.section({"MODL", needed}, fits, [&](auto &fields) { fields(h.model); });
-    file.section({"HOST", skippable}, !h.attachment.empty(), [&](auto &fields) { fields(h.attachment); });
+    file.section({"HOST", skippable}, !h.attachment.empty(),
+                 [&](auto &fields) { fields(h.attachment); });
 }
 
 template <class File, class Self> void body_sections(File &file, Self &collector, bool format_1) {
@@ -131,7 +132,9 @@ Status read_header(Bytes file, StateHeader &header, SectionReader &rest, Error *
     if (!rest.ok() || !is_count(header.cold, 1) ||
         check_collector_options(header.options, header.cold == 0, nullptr) != EVENLY_OK)
         return damaged_state("its options are out of range", error);
-    if (!within<int32_t>(header.columns, 1, EVENLY_MAX_COLUMNS) || !is_count(header.classes, EVENLY_MAX_CLASSES) || !header.schema.valid(header.columns) || !are_names(header.schema.names, header.columns) ||
+    if (!within<int32_t>(header.columns, 1, EVENLY_MAX_COLUMNS) ||
+        !is_count(header.classes, EVENLY_MAX_CLASSES) || !header.schema.valid(header.columns) ||
+        !are_names(header.schema.names, header.columns) ||
         !are_names(header.class_names, header.classes))
         return damaged_state("its kinds or names do not match its columns", error);
     if (header.options.keep / header.options.window > file.size / Reservoir::slot_bytes)

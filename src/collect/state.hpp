@@ -45,7 +45,8 @@ void save_collector(const Collector &collector, Bytes attachment, Span<uint8_t> 
 [[nodiscard]] Status read_header(Bytes file, StateHeader &header, SectionReader &rest,
                                  Error *error);
 // The same, for a state without a fixed model.
-[[nodiscard]] Status read_cold_header(Bytes file, StateHeader &header, SectionReader &rest, Error *error);
+[[nodiscard]] Status read_cold_header(Bytes file, StateHeader &header, SectionReader &rest,
+                                      Error *error);
 [[nodiscard]] Status read_fields(Collector &collector, SectionReader &rest, Error *error);
 
 [[nodiscard]] Status damaged_state(const char *reason, Error *error);

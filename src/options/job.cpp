@@ -145,7 +145,8 @@ Status JobOptions::set_one(const evenly_setting &setting, Error *error) {
 
 // A caller from before there was cover gets rare if it names an option of that, and otherwise
 // densities, in case it reads them.
-Status JobOptions::choose_collector(Span<const evenly_setting> settings, bool has_model, Error *error) {
+Status JobOptions::choose_collector(Span<const evenly_setting> settings, bool has_model,
+                                    Error *error) {
     const char *of_rare = nullptr, *of_models = nullptr, *of_cover = nullptr;
     bool knows_cover = false;
     for (const evenly_setting &setting : settings) {
@@ -153,22 +154,31 @@ Status JobOptions::choose_collector(Span<const evenly_setting> settings, bool ha
         const auto is = [&](auto... names) { return (is_named(setting.name, names) || ...); };
         if (is("tau", "cap_quantile", "novel_share")) of_rare = setting.name;
         if (is("window", "memory_rows", "settle_rows")) of_cover = setting.name;
-        if ((entry.option->topic & (EVENLY_TOPIC_DENSITY | EVENLY_TOPIC_PRESET)) != 0) of_models = setting.name;
-        knows_cover = knows_cover || (entry.options == &collector && entry.option->field.offset >= offsetof(evenly_collector_options, method));
+        if ((entry.option->topic & (EVENLY_TOPIC_DENSITY | EVENLY_TOPIC_PRESET)) != 0)
+            of_models = setting.name;
+        knows_cover = knows_cover ||
+                      (entry.options == &collector &&
+                       entry.option->field.offset >= offsetof(evenly_collector_options, method));
     }
-    const bool wants_rare = of_rare != nullptr || has_model || (of_models != nullptr && collector.densities == 0);
+    const bool wants_rare =
+        of_rare != nullptr || has_model || (of_models != nullptr && collector.densities == 0);
     if (collector.method == EVENLY_COLLECT_AUTO)
-        collector.method = wants_rare && of_cover == nullptr ? EVENLY_COLLECT_RARE : EVENLY_COLLECT_COVER;
+        collector.method =
+            wants_rare && of_cover == nullptr ? EVENLY_COLLECT_RARE : EVENLY_COLLECT_COVER;
     const bool covers = collector.method == EVENLY_COLLECT_COVER;
     if (covers && !knows_cover) collector.densities = 1;
     if (const char *unused = covers ? of_rare : of_cover)
-        return fail(error, EVENLY_BAD_ARGUMENT, "%s has no use under the method %s", unused, covers ? "cover" : "rare");
+        return fail(error, EVENLY_BAD_ARGUMENT, "%s has no use under the method %s", unused,
+                    covers ? "cover" : "rare");
     if (covers && of_models != nullptr && collector.densities == 0)
-        return fail(error, EVENLY_BAD_ARGUMENT, "%s has no use under the method cover, which fits no model without densities", of_models);
+        return fail(error, EVENLY_BAD_ARGUMENT,
+                    "%s has no use under the method cover, which fits no model without densities",
+                    of_models);
     return EVENLY_OK;
 }
 
-Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, bool has_model, Error *error) {
+Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, bool has_model,
+                       Error *error) {
     const auto given = [&](const char *name) -> const evenly_setting * {
         for (const evenly_setting &setting : settings)
             if (is_named(setting.name, name)) return &setting;
@@ -186,7 +196,8 @@ Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, 
                     given("tau")->name, given("ess")->name);
     if (given("tau") == nullptr && (given("ess") != nullptr || given("ess_fraction") != nullptr))
         weights.tau = EVENLY_TAU_AUTO;
-    return job_ == EVENLY_JOB_COLLECT ? choose_collector(settings, has_model, error) : Status{EVENLY_OK};
+    return job_ == EVENLY_JOB_COLLECT ? choose_collector(settings, has_model, error)
+                                      : Status{EVENLY_OK};
 }
 
 evenly_option_info JobOptions::describe(int32_t number) const {

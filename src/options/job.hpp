@@ -17,7 +17,8 @@ class JobOptions {
     JobOptions &operator=(const JobOptions &) = delete;
 
     // As evenly_options_set. `label_rule` is the default where no preset is named.
-    [[nodiscard]] Status set(Span<const evenly_setting> settings, int32_t label_rule, bool has_model, Error *error);
+    [[nodiscard]] Status set(Span<const evenly_setting> settings, int32_t label_rule,
+                             bool has_model, Error *error);
 
     int32_t count() const { return count_; }
     evenly_option_info describe(int32_t number) const;
@@ -40,7 +41,8 @@ class JobOptions {
     const Entry *find(const char *name) const;
     void start_from(int32_t preset);
     [[nodiscard]] Status set_one(const evenly_setting &setting, Error *error);
-    [[nodiscard]] Status choose_collector(Span<const evenly_setting> settings, bool has_model, Error *error);
+    [[nodiscard]] Status choose_collector(Span<const evenly_setting> settings, bool has_model,
+                                          Error *error);
     [[nodiscard]] Status unknown(const char *name, Error *error) const;
 
     int32_t job_;

@@ -69,7 +69,8 @@ TEST_CASE("a reservoir holds each row as often as min(1, c w), and reports that"
         double worst = 0;
         for (int seed = 0; seed < trials; ++seed) {
             Placed<Reservoir> reservoir(slots);
-            for (size_t row = 0; row < weights.size(); ++row) reservoir->offer(row, weights[row], Random(seed));
+            for (size_t row = 0; row < weights.size(); ++row)
+                reservoir->offer(row, weights[row], Random(seed));
             for (int64_t slot = 0; slot < slots; ++slot) {
                 const int64_t row = reservoir->row(slot);
                 counts[row] += 1;

@@ -145,7 +145,9 @@ TEST_CASE("devices that share a seed do not share their draws") {
         return host.kept(host.offer(rows, 0, 2000, 256, 0));
     };
     const auto first = kept_by(0, 0);
-    const auto is_shared = [&](int64_t i) { return std::binary_search(first.begin(), first.end(), i); };
+    const auto is_shared = [&](int64_t i) {
+        return std::binary_search(first.begin(), first.end(), i);
+    };
     CHECK(share_of(kept_by(0, 0), is_shared) == 1);
     CHECK(share_of(kept_by(0, 2000), is_shared) < 0.2);
     CHECK(share_of(kept_by(1, 0), is_shared) < 0.2);

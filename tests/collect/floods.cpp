@@ -10,7 +10,8 @@ bool in_middle_third(int64_t i) { return i / (stream_rows / 3) == 1; }
 bool fifth_from_then_on(int64_t i) { return i >= stream_rows / 3 && among(i, 0.2); }
 
 // The largest share of the kept rows that a flood gets from any kind of collector.
-template <class InFlood, class Make> double worst_share(InFlood in_flood, Make flood_row, bool under_cover_too = true) {
+template <class InFlood, class Make>
+double worst_share(InFlood in_flood, Make flood_row, bool under_cover_too = true) {
     const auto rows = make_rows(
         stream_rows, [&](int64_t i) { return in_flood(i) ? flood_row(i) : normal_row(i); });
     double worst = 0;

@@ -23,7 +23,8 @@ template <class Make> double worst_share_kept(Make make_row) {
 
 } // namespace
 
-TEST_CASE("an idle channel's spikes are kept, alone or beside noise" * doctest::test_suite("long")) {
+TEST_CASE("an idle channel's spikes are kept, alone or beside noise" *
+          doctest::test_suite("long")) {
     for (const double noise : {0.0, 1.0}) {
         for (const double variation : {0.0, 300.0}) {
             CAPTURE(noise);

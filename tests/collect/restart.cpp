@@ -64,7 +64,8 @@ TEST_CASE("cover can be restored at any row, in the middle of a run or a window 
     runs.before = runs.after = 5;
     runs.max_gap = 90;
     runs.window = windows.window = 4;
-    for (const evenly_collector_options &options : {with_rate(0.1), with_slots(40), runs, windows}) {
+    for (const evenly_collector_options &options :
+         {with_rate(0.1), with_slots(40), runs, windows}) {
         Host steady(options);
         Buffer state = steady.save();
         const size_t at_first = state.size();

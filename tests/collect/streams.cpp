@@ -114,7 +114,8 @@ TEST_CASE("decisions do not depend on the size of a step") {
 }
 
 TEST_CASE("a rate of 1 keeps every row, even of a stuck sensor") {
-    const auto rows = make_rows(400, [](int64_t i) { return normal_row(std::min<int64_t>(i, 99)); });
+    const auto rows =
+        make_rows(400, [](int64_t i) { return normal_row(std::min<int64_t>(i, 99)); });
     Host rare(normal_model(), with_rate(1));
     Host cover(with_rate(1));
     for (Host *host : {&rare, &cover}) {

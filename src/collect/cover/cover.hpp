@@ -38,7 +38,7 @@ class Cover {
     float strangeness() const;
 
     template <class Archive, class Self> static void fields(Archive &archive, Self &self) {
-        archive(self.cut_, self.echoes_.recent);
+        archive(self.cut_, self.echoes_.recent, self.burst_.recent);
         Price::fields(archive, self.price_);
         Features::fields(archive, self.features_);
         Scales::fields(archive, self.scales_);
@@ -59,6 +59,7 @@ class Cover {
 
     float cut_ = 0; // the most that was left of any row in the window
     Echoes echoes_;
+    Lately burst_; // events that beat the price by far
     Price price_;
     Features features_;
     Scales scales_;

@@ -22,7 +22,8 @@ Features Features::layout(Arena &arena, const CollectorShape &shape, int64_t win
     const bool folds = window > 1;
     Features features;
     features.window_ = window;
-    features.numbers_ = take_zeros<double>(arena, shape.numbers * (folds ? int64_t{per_number} : 1));
+    features.numbers_ =
+        take_zeros<double>(arena, shape.numbers * (folds ? int64_t{per_number} : 1));
     features.codes_ = take_zeros<float>(arena, codes * (folds ? 2 : 1));
     features.sums_ = take_zeros<double>(arena, folds ? shape.numbers * per_sum : 0);
     return features;

@@ -1,16 +1,17 @@
 #include "collect/cover/scales.hpp"
 
 #include <limits>
-#include "collect/cover/tune.hpp"
 
 namespace evenly {
 namespace {
 
-constexpr float largest = 1e18F; // of a value or a gain, so that their product is finite
+constexpr float largest = 1e18F;     // of a value or a gain, so that their product is finite
 constexpr int64_t warm_up_rows = 16; // which a sensor may spend on nonsense, and are forgotten
 constexpr int64_t horizon = 65536;
-[[maybe_unused]] constexpr float recent_pace = 1.0F / 128;
+constexpr float recent_pace = 1.0F / 128;
 constexpr float deviations_per_spread = 0.8F; // in a normal distribution
+constexpr float usual_deviations = 4;         // which are no surprise
+constexpr float most_deviations = 5;          // that count towards remoteness
 
 float bounded(float value) { return std::clamp(value, -largest, largest); }
 
@@ -59,7 +60,7 @@ void Scales::learn(Landmarks &landmarks) {
         steps[j] += pace * (std::min(std::fabs(x - lasts[j]), most) - steps[j]);
         if (spreads[j] < 1 / largest) spreads[j] = steps[j] = 0;
         const float pull = std::clamp(x - recents[j], -32 * spreads[j], 32 * spreads[j]);
-        recents[j] = bounded(recents[j] + std::max(pace, 1 / T(RECENT, 128)) * pull);
+        recents[j] = bounded(recents[j] + std::max(pace, recent_pace) * pull);
         gains[j] = spreads[j] > 0 ? deviations_per_spread / spreads[j] : largest;
         lasts[j] = x;
         if (std::fabs(means[j]) > 64 * spreads[j] && std::fabs(deviation) <= 4 * spreads[j])
@@ -82,7 +83,7 @@ float Scales::surprise() const {
     float sum = 0;
     for (int64_t j = 0; j < point.size; ++j) {
         const float deviations = (point[j] - recents[j]) * gains[j];
-        sum = std::max(sum, deviations * deviations - T(USUAL, 28));
+        sum = std::max(sum, deviations * deviations - usual_deviations * usual_deviations);
     }
     return sum;
 }
@@ -92,7 +93,7 @@ float Scales::remoteness() const {
     float sum = 0;
     for (int64_t j = 0; j < point.size; ++j) {
         const float deviations = (point[j] - means[j]) * gains[j];
-        sum += std::min(deviations * deviations, T(ECAP, 25));
+        sum += std::min(deviations * deviations, most_deviations * most_deviations);
     }
     return point.empty() ? 0 : sum / static_cast<float>(static_cast<int32_t>(point.size));
 }
@@ -114,7 +115,8 @@ void Scales::freeze() {
 }
 
 float Scales::from_frozen() const {
-    const Span<const float> point = line(present), centres = line(centre), gains = line(centre_gain);
+    const Span<const float> point = line(present), centres = line(centre),
+                            gains = line(centre_gain);
     float sum = 0;
     for (int64_t j = 0; j < point.size; ++j) {
         const float deviations = (point[j] - centres[j]) * gains[j];

@@ -14,7 +14,8 @@ class Scales {
 
     // Makes these the present point. A gap keeps its column's last value.
     void place(Span<const double> numbers);
-    // Takes the present point into the statistics. It may move origins, and the landmarks with them.
+    // Takes the present point into the statistics. It may move origins, and the landmarks with
+    // them.
     void learn(Landmarks &landmarks);
 
     Span<const float> point() const { return line(present); }
