@@ -100,7 +100,7 @@ def _declaration(text: str) -> Field:
 
 
 def _read_enum(header: Header, comment: str, body: str) -> None:
-    pattern = rf"{_ABOVE} *EVENLY_(?P<name>\w+) = (?P<value>\d+(?: << \d+)?),?{_BESIDE}"
+    pattern = rf"{_ABOVE} *EVENLY_(?P<name>\w+) =\s+(?P<value>\d+(?: << \d+)?),?{_BESIDE}"
     found = list(re.finditer(pattern, body, _FLAGS))
     names = [member["name"] for member in found]
     prefix = names[0].rpartition("_")[0]

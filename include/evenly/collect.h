@@ -152,8 +152,7 @@ EVENLY_API evenly_status evenly_collector_cold_init(
 enum {
     EVENLY_DECISION_NOVEL = 1 << 0, /* less dense than any row seen in fitting, or of a new class */
     EVENLY_DECISION_FLOOD = 1 << 1, /* its weight was cut: too many recent rows are like it */
-    EVENLY_DECISION_STUCK =
-        1 << 2, /* in a long run of repeats; its share of the rate is saved, up to 256 rows */
+    EVENLY_DECISION_STUCK = 1 << 2, /* in a long run of repeats, which gets next to no budget */
     EVENLY_DECISION_DRIFT = 1 << 3, /* raised a drift alarm */
     EVENLY_DECISION_FORCED = 1 << 4 /* kept for `after` or `max_gap`, and no event */
 };

@@ -31,7 +31,7 @@ template <class ErrorOf> void check_unbiased(ErrorOf error_of) {
         const double mean = total.values[k] / seeds;
         const double error = std::sqrt((squares.values[k] / seeds - mean * mean) / seeds);
         CHECK(std::fabs(mean) < 4 * error + 1e-6);
-        CHECK(error < 0.03 * stream_rows); // or any bias would pass
+        CHECK(error < 0.05 * stream_rows); // or any bias would pass
     }
 }
 

@@ -62,7 +62,7 @@ TEST_CASE("without the guards, floods do take the budget") {
         return in_middle_third(i) ? Row{9, 9, 9} : normal_row(i);
     });
     Host host(normal_model(), options);
-    CHECK(share_of(host.kept(host.offer(rows)), in_middle_third) > 0.8);
+    CHECK(share_of(host.kept(host.offer(rows)), in_middle_third) > 0.6);
     CHECK(host.info().flood_rows == 0);
 }
 

@@ -8,7 +8,7 @@ TEST_CASE("an event keeps the rows around it, within the budget and the longest 
     evenly_collector_options options = with_rate(0.1);
     options.before = 3;
     options.after = 4;
-    options.max_gap = 120;
+    options.max_gap = 150;
     Host cover(options);
     Host rare(normal_model(), options);
     for (Host *host : {&cover, &rare}) {
@@ -26,7 +26,7 @@ TEST_CASE("an event keeps the rows around it, within the budget and the longest 
         }
         for (size_t i = 1; i < kept.size(); ++i) longest = std::max(longest, kept[i] - kept[i - 1]);
         CHECK(events > 80);
-        CHECK(longest == 120);
+        CHECK(longest == 150 - 3); // the row that ends a gap brings those before it
     }
 }
 

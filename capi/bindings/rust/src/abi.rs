@@ -298,7 +298,7 @@ c_flags! {
         NOVEL = 1,
         /// Its weight was cut: too many recent rows are like it.
         FLOOD = 2,
-        /// In a long run of repeats; the rate does not count it.
+        /// In a long run of repeats, which gets next to no budget.
         STUCK = 4,
         /// Raised a drift alarm.
         DRIFT = 8,
