@@ -42,7 +42,7 @@ readings() {
         "import array, sys; array.array('$2', map(int, sys.stdin)).tofile(sys.stdout.buffer)"
 }
 
-# Takes the method, what it must not link, and its sources.
+# Takes the firmware's name, what it must not link, and its sources.
 check_firmware() {
     hushed "$devices/run-firmware.sh" "$work" "$1"
     grep -E '^(model|collector|state|stack|decision):|text.*data|firmware.elf$' "$work/log"
@@ -50,18 +50,20 @@ check_firmware() {
     if grep -E "malloc|sbrk|operator new|__cxa_|$2" "$work/symbols"; then
         fail "The firmware links a heap, the C++ runtime or code that it does not call."
     fi
-    awk '/^stack:/ { fits = $2 <= 4096 } END { exit !fits }' "$work/log" ||
-        fail "The firmware needs over 4096 bytes of stack."
+    awk '/^stack:/ { fits = $2 < 4096 } END { exit !fits }' "$work/log" ||
+        fail "The firmware fills its 4096 bytes of stack."
 
     (cd "$work" && cc -I"$root/include" "${@:3}" "$library" -lm -o desktop &&
         ./desktop | grep '^keep' > desktop.kept)
     grep '^keep' "$work/log" | diff - "$work/desktop.kept"
-    echo "Under $1, the Cortex-M4F kept rows at the same $(wc -l < "$work/desktop.kept") places."
+    echo "As $1, the Cortex-M4F kept rows at the same $(wc -l < "$work/desktop.kept") places."
 }
 
 check_cortex_m4f() {
     readings 5000 h > "$work/readings.i16"
-    check_firmware cover 'evenly::(Model|Flow|Scorer)::' "$devices/cover.c"
+    for name in cover cover-restart; do
+        check_firmware $name 'evenly::(Model|Flow|Scorer)::' "$devices/cover.c"
+    done
 
     head -n 4001 examples/data/letter.csv > "$work/letters.csv"
     hushed build/src/cli/evenly fit "$work/letters.csv" --ignore-columns label --reduce none \

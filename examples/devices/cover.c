@@ -1,16 +1,15 @@
 /* A collector on a microcontroller, with no model and no heap. The sensor is the file readings.i16,
- * which the debugger or emulator serves. Halfway it saves its state and restarts from it. It also
- * builds for a desktop, to compare the decisions. */
+ * which the debugger or emulator serves. With RESTART_AT defined, it saves its state at that row
+ * and restarts from it. It also builds for a desktop, to compare the decisions. */
 #include <evenly/evenly.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { COLUMNS = 16, RESTART_AT = 2500 };
+enum { COLUMNS = 16 };
 
 static unsigned char memory[13 << 10];
-static unsigned char state[13 << 10];
 static evenly_error error;
 
 static void check(evenly_status status) {
@@ -35,7 +34,9 @@ static evenly_collector *start(void) {
     return collector;
 }
 
+#ifdef RESTART_AT
 static evenly_collector *restart(evenly_collector *collector) {
+    static unsigned char state[13 << 10];
     size_t size;
     check(evenly_collector_save_size(collector, &size, &error));
     check(evenly_collector_save(collector, state, sizeof state, &error));
@@ -43,6 +44,7 @@ static evenly_collector *restart(evenly_collector *collector) {
     printf("state: %lu bytes\n", (unsigned long)size);
     return collector;
 }
+#endif
 
 int main(void) {
     evenly_collector *collector = start();
@@ -56,7 +58,9 @@ int main(void) {
     for (long number = 0; read(sensor, reading, sizeof reading) == sizeof reading; ++number) {
         const evenly_matrix row = evenly_matrix_i16(reading, 1, COLUMNS);
         evenly_decision decision;
+#ifdef RESTART_AT
         if (number == RESTART_AT) collector = restart(collector);
+#endif
         check(evenly_collector_offer(collector, &row, NULL, &decision, &error));
         if (decision.keep) printf("keep %ld to %ld\n", number + 1 - (long)decision.keep, number);
     }

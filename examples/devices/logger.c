@@ -5,12 +5,13 @@
  *
  * With CHECKPOINT it carries on from that file, if there is one, and saves to it at the end. */
 #include <evenly/evenly.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { COLUMNS = 6, LINE_BYTES = 128 };
+
+static const double gap = -9999; /* stands for an empty cell */
 
 static unsigned char memory[10 << 10]; /* if this is too little, the error says what is needed */
 static unsigned char state[8 << 10];
@@ -26,8 +27,8 @@ static void check(evenly_status status) {
 }
 
 static evenly_collector *start(void) {
-    static const int32_t kinds[COLUMNS] = {EVENLY_KIND_NUMBER}; /* with kinds, NaN is a drop-out */
-    const evenly_stream stream = {.struct_size = sizeof stream, .columns = COLUMNS, .kinds = kinds};
+    const evenly_stream stream = {
+        .struct_size = sizeof stream, .columns = COLUMNS, .gap_value = &gap};
     evenly_collector_options options;
     evenly_collector *collector;
     check(evenly_collector_options_init(sizeof options, &options, &error));
@@ -68,14 +69,14 @@ static evenly_collector *resume(FILE *file) {
     return collector;
 }
 
-/* Whether a whole reading follows the time. In a header none does. An empty cell gives NaN. */
+/* Whether a whole reading follows the time. In a header none does. */
 static int parse(const char *line, double *reading) {
     const char *next = line + strcspn(line, ",");
     for (int column = 0; column < COLUMNS; ++column) {
         char *end;
         if (*next++ != ',') return 0;
         reading[column] = strtod(next, &end);
-        if (end == next) reading[column] = NAN;
+        if (end == next) reading[column] = gap;
         next = end;
     }
     return *next == '\0';
