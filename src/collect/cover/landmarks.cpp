@@ -22,7 +22,11 @@ float Landmarks::nearest(Span<const float> point, Span<const float> gains,
         const float *gain = gains.begin();
         for (const float value : point) {
             const float factor = *gain++;
-#pragma GCC unroll 16
+#ifdef __OPTIMIZE_SIZE__
+#pragma GCC unroll 16 // which keeps the sums in registers
+#else
+#pragma GCC unroll 4 // in full, GCC would vectorise the outer loop instead
+#endif
             for (int k = 0; k < block; ++k) {
                 const float apart = (held[k] - value) * factor;
                 sums[k] += apart * apart;
