@@ -5,9 +5,9 @@ namespace {
 
 constexpr float most_score = 1e15F;
 constexpr float first_price = 0.6F; // for each number
-constexpr float remoteness_weight = 0.25F;
-constexpr float surprise_weight = 0.15F;
-constexpr float urgent_surprise = 40; // which is about 17 deviations, or odds of 370 to 1
+constexpr float remoteness_weight = 0.3F;
+constexpr float surprise_weight = 0.05F, urgent_weight = 0.2F;
+constexpr float urgent_surprise = 270; // which is about 17 deviations, or odds of 370 to 1
 
 // A reservoir's events are found as with a rate, which falls as the stream grows.
 constexpr double most_event_rate = 0.1;
@@ -71,10 +71,11 @@ Cover::Bid Cover::bid(int64_t number, bool stuck) {
     const float distance = landmarks_.empty()
                                ? price_.value()
                                : landmarks_.nearest(scales_.point(), scales_.gains(), codes);
-    float surprise = surprise_weight * (scales_.surprise() + tally_.surprise(codes));
+    float surprise = scales_.surprise() + tally_.surprise(codes);
     if (echoes_.overflow(surprise > 0 && (cut_ < 1 || distance <= echo_reach_))) surprise = 0;
 
     Bid bid{terms(number), {stuck, surprise > urgent_surprise}, 0, cut_};
+    surprise *= bid.claim.urgent ? urgent_weight : surprise_weight;
     if (cut_ == 1 || bid.claim.urgent)
         bid.score = std::min(distance * (1 + remoteness_weight * scales_.remoteness()) + surprise,
                              most_score);

@@ -55,8 +55,9 @@ float Price::chance(const Terms &terms, float score, float cut, Claim claim) con
     if (now.room + terms.reserve < 1) return std::min(uniform, rate * blocked_share);
     if (now.room < 1) return uniform;
     const float worth = std::min(score * now.eagerness / price_, 1.0F);
-    const float cubed = worth * worth * worth;
-    return std::min(uniform * std::max(now.eagerness * cut * cut / 4, 1.0F) + cubed * cubed, 1.0F);
+    const float squared = worth * worth;
+    return std::min(uniform * std::max(now.eagerness * cut * cut / 4, 1.0F) + squared * squared,
+                    1.0F);
 }
 
 // The price stays where it can make a difference: it does not fall for a score of 0, or rise far
