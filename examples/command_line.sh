@@ -43,7 +43,7 @@ evenly select shuttle.csv --ignore-columns label --keep 300 -o numbers.npy --exp
 evenly select shuttle.csv --ignore-columns label --keep 1000 --method sample -o numbers.npy \
     --rows kept.csv --probabilities chances.npy
 
-# Keep the rare rows of a stream
+# Keep a fiftieth of a stream
 cat shuttle.csv | evenly collect - --ignore-columns label --rate 0.02 \
     --state collector.state -o - >passed.csv
 

@@ -36,7 +36,7 @@ build_and_run() {
         -kernel "$1" </dev/null
 }
 
-build_and_run firmware.elf $flash
+build_and_run firmware.elf $flash -flto
 arm-none-eabi-size firmware.elf
 build_and_run gauged.elf 256K "$devices"/{stack,instruction}_gauge.c -Wl,--wrap=evenly_collector_offer |
     grep -E '^(stack|decision):'

@@ -78,6 +78,7 @@ def show_rare_rows(table: Table) -> None:
         ("at random", table.at_random(TO_KEEP)),
         ("evenly select --method rare", table.kept_by("select --method rare", TO_KEEP)),
         ("evenly collect, in one pass", table.kept_by("collect", TO_KEEP)),
+        ("evenly collect --method rare", table.kept_by("collect --method rare", TO_KEEP)),
     ]:
         print(f"  {name:38}{sum(table.labels[row] in rare for row in kept):12}")
 

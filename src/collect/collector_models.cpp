@@ -12,6 +12,11 @@ Collector *layout_with(Arena &arena, const Model &model, const CollectorOptions 
     return Collector::layout_for_models(arena, columns, options, scratch_size(model, 1), nullptr);
 }
 
+// Apart, so that a small device's stack does not hold this beside the other parts.
+[[gnu::noinline]] Rare *put_rare(Arena &arena, const Collector &made) {
+    return arena.put(Rare::layout(arena, made.shape(), made.options(), made.runs().length()));
+}
+
 } // namespace
 
 Collector *Collector::layout_for_models(Arena &arena, const StreamColumns &columns,
@@ -22,8 +27,7 @@ Collector *Collector::layout_for_models(Arena &arena, const StreamColumns &colum
     scorer.learner = learner;
     made.scorer_ = arena.put(scorer);
     made.offer_ = &Collector::offer_scored;
-    if (!covers(options))
-        made.rare_ = arena.put(Rare::layout(arena, made.shape_, options, made.runs_.length()));
+    if (!covers(options)) made.rare_ = put_rare(arena, made);
     return arena.put(made);
 }
 

@@ -30,6 +30,12 @@ class Methods(StreamTest):
         self.assertIn("Drift", shown)
         self.assertNotRegex(shown, "model|fitted|tau")
 
+    def test_a_short_slow_stream_that_runs_over_its_rate_says_how_to_hold_it(self):
+        self.write("slow.csv", csv_text("x,y", [(1.002**row, row**0.5) for row in range(3000)]))
+        line = "collect slow.csv --rate 0.05 -o k.npy"
+        self.assertIn("--settle-rows 0", self.execute(line)[0])
+        self.assertAlmostEqual(self.summary(f"{line} --settle-rows 0")["kept"], 150, delta=7.5)
+
     def test_a_state_goes_on_with_its_own_method(self):
         self.execute(f"collect x.csv --rate 0.1 -o k.npy --state s {QUICK}")
         self.assertEqual(

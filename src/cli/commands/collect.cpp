@@ -76,6 +76,14 @@ class Collection {
             summary.warn(
                 concat("No model was fitted, which takes ", EVENLY_COLLECT_ROUND,
                        " rows, so rows were kept at random. Use evenly select, or a --model."));
+        const evenly_collector_options &options = start_.options();
+        const double budget = options.rate * static_cast<double>(info.rows);
+        const double event_rows = options.before + options.window + options.after;
+        if (info.method == EVENLY_COLLECT_COVER && info.slots == 0 && !start_.resumed() &&
+            info.rows<options.settle_rows &&static_cast<double>(info.kept)> 1.05 * budget +
+                5 * event_rows)
+            summary.remark(concat("That is over the rate, which a slow stream may be until row ",
+                                  options.settle_rows, ". --settle-rows 0 holds it throughout."));
         if (info.kept < info.slots)
             summary.warn(concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots,
                                 info.window > 1 ? ", in whole windows." : "."));

@@ -13,6 +13,8 @@ class CollectorStart {
     // Checks the flags and reads the model and the state, before any row is needed.
     explicit CollectorStart(Job &job);
 
+    // Those of the flags, which a resumed state overrules.
+    const evenly_collector_options &options() const { return options_.collector; }
     bool has_model() const { return model_.has_value(); }
     bool resumed() const { return resumed_; }
     int64_t rows() const { return collector_ ? collector_->info().rows : 0; }

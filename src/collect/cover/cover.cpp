@@ -6,14 +6,14 @@ namespace {
 constexpr float most_score = 1e15F;
 constexpr float first_price = 0.6F; // for each number
 constexpr float remoteness_weight = 0.3F;
-constexpr float surprise_weight = 0.05F, urgent_weight = 0.2F;
+constexpr float surprise_weight = 0.1F, urgent_weight = 0.2F;
 constexpr float urgent_surprise = 270; // which is about 17 deviations, or odds of 370 to 1
 
 // A reservoir's events are found as with a rate, which falls as the stream grows.
 constexpr double most_event_rate = 0.1;
 constexpr double events_per_slot = 1.5;
 constexpr float reservoir_slack = 40;
-constexpr float outstanding_worth = 2;
+constexpr float outstanding_worth = 1.2F;
 constexpr float most_outstanding = 8;
 
 } // namespace
