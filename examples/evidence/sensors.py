@@ -4,8 +4,8 @@
 
 Each CSV file has a header. Its columns of numbers are the stream, but for a last one named `event`,
 which marks the rows of interest and is unseen. A cell gives the event rows kept, the miss and the
-far miss: the root mean square and the 0.999 quantile of each row's distance to the nearest kept row,
-in standard deviations. For those distances and for send-on-delta, a gap takes the last value.
+far miss: the root mean square and the 0.999 quantile of each row's distance to the nearest kept
+row, in standard deviations. For those distances and for send-on-delta, a gap takes the last value.
 """
 
 import argparse
