@@ -26,13 +26,13 @@ def stream(count: int, seed: int) -> Array:
 
 
 def kept(name: str, rows: Array, model: evenly.Model | None = None) -> Array:
-    method, _, reservoir = name.partition(", ")
+    reservoir = name.endswith("reservoir")
     collector = evenly.Collector(
         model,
         columns=None if model else rows.shape[1],
         keep=KEEP if reservoir else None,
         rate=None if reservoir else KEEP / ROWS,
-        method=method,
+        method="rare" if name.startswith("rare") else "cover",
     )
     decisions = collector.offer(rows)
     return collector.read()[0] if reservoir else np.flatnonzero(decisions.keep)
