@@ -38,7 +38,8 @@ if nm -u "$work/target/release/bare" | grep -E 'malloc|blas|GLIBCXX'; then exit 
 if readelf -d "$work/target/release/bare" | grep -E 'NEEDED.*(blas|c\+\+)'; then exit 1; fi
 
 echo '-- no_std, under cover, without code for models'
-model_code='evenly::(Model|Flow|Scorer|Learner)\b|evenly_(model|fit)_'
+# Functions, not the types of arguments: every state's header has room for a model and its options.
+model_code='evenly::(Model|Flow|Scorer|Learner)::| [tT] evenly_(model|fit)_'
 nm -C "$work/target/release/bare" | grep -cE "$model_code"
 cp "$root/capi/bindings/rust/tests/no_std/logger.rs" src/main.rs
 cargo run --quiet --release

@@ -91,10 +91,11 @@ class Memory(StreamTest):
             process = self.start(f"{COLLECT} {flags} {outputs}", bufsize=0)
             process.stdin.write(header + b"\n")
             peaks = []
-            for repeats in [100, 400]:
+            for repeats in [200, 1300]:
                 for _ in range(repeats):
                     process.stdin.write(body + b"1,2\n" * 100)
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peaks.append(int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]))
-            self.assertEqual(json.loads(process.communicate(timeout=60)[0])["rows"], 10**6)
-            self.assertLess(peaks[1] - peaks[0], 4000, flags)  # 8 bytes a row would be 6,400
+            self.assertEqual(json.loads(process.communicate(timeout=60)[0])["rows"], 3 * 10**6)
+            # The peak moves by a backlog or two of 4,096 kB; 8 bytes a row would add 20,800.
+            self.assertLess(peaks[1] - peaks[0], 10000, flags)
