@@ -38,12 +38,15 @@ if nm -u "$work/target/release/bare" | grep -E 'malloc|blas|GLIBCXX'; then exit 
 if readelf -d "$work/target/release/bare" | grep -E 'NEEDED.*(blas|c\+\+)'; then exit 1; fi
 
 echo '-- no_std, under cover, without code for models'
-# Functions, not the types of arguments: every state's header has room for a model and its options.
-model_code='evenly::(Model|Flow|Scorer|Learner)::| [tT] evenly_(model|fit)_'
+model_code='evenly::(Model|Flow|Scorer|Learner)\b|evenly_(model|fit)_'
+# Any state's header may hold a model's file and the options that fitted it.
+header_code='::(model_file\(|read_format_1\(|table_of<)'
 nm -C "$work/target/release/bare" | grep -cE "$model_code"
 cp "$root/capi/bindings/rust/tests/no_std/logger.rs" src/main.rs
 cargo run --quiet --release
-if nm -C "$work/target/release/bare" | grep -E "$model_code|malloc"; then exit 1; fi
+if nm -C "$work/target/release/bare" | grep -vE "$header_code" | grep -E "$model_code|malloc"; then
+    exit 1
+fi
 
 cd "$root/capi/bindings/rust"
 EVENLY_LIB_DIR=$libdir cargo clippy --quiet --no-default-features -- -D warnings

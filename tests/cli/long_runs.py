@@ -87,7 +87,13 @@ class Memory(StreamTest):
     def test_memory_stays_fixed_on_a_long_pipe(self):
         header, _, body = self.read("log.csv").partition(b"\n")
         outputs = "-o k.npy --rows k.csv --probabilities p.npy"
-        for flags in ["--rate 1", "--rate 1 --before 9 --state r", "--keep 500 --state k"]:
+        # In kB; 8 bytes a row would add 20,800. A rate with a state has a backlog of 4,096.
+        limits = {
+            "--rate 1": 4000,
+            "--rate 1 --before 9 --state r": 10000,
+            "--keep 500 --state k": 4000,
+        }
+        for flags, limit in limits.items():
             process = self.start(f"{COLLECT} {flags} {outputs}", bufsize=0)
             process.stdin.write(header + b"\n")
             peaks = []
@@ -97,5 +103,4 @@ class Memory(StreamTest):
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peaks.append(int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]))
             self.assertEqual(json.loads(process.communicate(timeout=60)[0])["rows"], 3 * 10**6)
-            # The peak moves by a backlog or two of 4,096 kB; 8 bytes a row would add 20,800.
-            self.assertLess(peaks[1] - peaks[0], 10000, flags)
+            self.assertLess(peaks[1] - peaks[0], limit, flags)
