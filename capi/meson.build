@@ -1,4 +1,5 @@
 core_sources += files(
+  'audit.cpp',
   'boundary.cpp',
   'collect.cpp',
   'collect_cold.cpp',

@@ -18,6 +18,7 @@ _SECTIONS = (
     ("Collecting", "COLLECT", "COLLECTING"),
     ("Tuning", "TUNE", "TUNING"),
     ("Risk", "ASSESS", "RISK"),
+    ("Auditing", "AUDIT", "AUDITING"),
 )
 
 

@@ -33,6 +33,7 @@ _ENUMS = {
     "RISK": "Notes",
     "NEED": "Needs",
     "OPTION": "OptionType",
+    "BY": "SliceBy",
 }
 _SENTENCES = {"WARN": "evenly_warning_text", "RISK": "evenly_risk_text"}
 # Users see a struct as it is if it holds options or a summary, or is named here.
@@ -54,7 +55,7 @@ _INTERNAL_ENUMS = ("VALUES", "SOURCE")
 # Fields that a method gives in a better type, or that only the crate sets.
 _HIDDEN = {
     *("reserved", "class_capacity", "progress.done", "tune_summary.helps"),
-    *("decision.keep", "decision.slot", "collector_info.fit_pending"),
+    *("decision.keep", "decision.slot", "collector_info.fit_pending", "audit_summary.message"),
 }
 _JOB_OF = {"fit": "FIT", "weight": "FIT", "selection": "SELECT", "collector": "COLLECT"}
 

@@ -25,6 +25,7 @@
 #ifndef EVENLY_EVENLY_H
 #define EVENLY_EVENLY_H
 
+#include "audit.h"     /* find the rows that a model fails on */
 #include "base.h"      /* statuses, matrices, progress, threads */
 #include "collect.h"   /* keep or drop rows of a stream */
 #include "fit.h"       /* fit a model */

@@ -4,6 +4,7 @@
 #ifndef EVENLY_OPTIONS_H
 #define EVENLY_OPTIONS_H
 
+#include "audit.h"
 #include "base.h"
 #include "collect.h"
 #include "fit.h"
@@ -25,7 +26,8 @@ enum {
     EVENLY_JOB_COLLECT = 3,   /* collector, fit */
     EVENLY_JOB_TUNE = 4,      /* tune, fit */
     EVENLY_JOB_ASSESS = 5,    /* risk */
-    EVENLY_JOB_LOAD = 6       /* load */
+    EVENLY_JOB_LOAD = 6,      /* load */
+    EVENLY_JOB_AUDIT = 7      /* audit */
 };
 
 /* A name is a field's, or its short form. A `-` may stand for `_`, and those in front are ignored,
@@ -49,6 +51,7 @@ typedef struct evenly_job_options {
     evenly_tune_options *tune;
     evenly_risk_options *risk;
     evenly_load_options *load;
+    evenly_audit_options *audit;
 } evenly_job_options;
 
 /* Fills the structs with the job's defaults, or those of the setting "preset", and lays the other
@@ -76,7 +79,8 @@ enum {
     EVENLY_TOPIC_COLLECTING = 1 << 6,
     EVENLY_TOPIC_TUNING = 1 << 7,
     EVENLY_TOPIC_RISK = 1 << 8,
-    EVENLY_TOPIC_HOST = 1 << 9 /* the host sets it, and does not offer it to users */
+    EVENLY_TOPIC_HOST = 1 << 9, /* the host sets it, and does not offer it to users */
+    EVENLY_TOPIC_AUDITING = 1 << 10
 };
 
 /* The pointers are to static text. */

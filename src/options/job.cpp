@@ -79,7 +79,7 @@ template <class Options> void JobOptions::add(Options &options) {
 
 JobOptions::JobOptions(int32_t job) : job_(job) {
     const auto is = [job](auto... jobs) { return ((job == jobs) || ...); };
-    if (!is(EVENLY_JOB_ASSESS, EVENLY_JOB_LOAD)) add(preset_);
+    if (!is(EVENLY_JOB_ASSESS, EVENLY_JOB_LOAD, EVENLY_JOB_AUDIT)) add(preset_);
     if (is(EVENLY_JOB_SELECT)) add(selection);
     if (is(EVENLY_JOB_COLLECT)) add(collector);
     if (is(EVENLY_JOB_TUNE)) add(tune);
@@ -87,6 +87,7 @@ JobOptions::JobOptions(int32_t job) : job_(job) {
     if (is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_CALIBRATE)) add(weights);
     if (is(EVENLY_JOB_ASSESS)) add(risk);
     if (is(EVENLY_JOB_LOAD)) add(load);
+    if (is(EVENLY_JOB_AUDIT)) add(audit);
     start_from(EVENLY_PRESET_DEFAULT);
 }
 
@@ -99,6 +100,7 @@ void JobOptions::start_from(int32_t preset) {
     tune = defaults<evenly_tune_options>(preset);
     risk = defaults<evenly_risk_options>(preset);
     load = defaults<evenly_load_options>(preset);
+    audit = defaults<evenly_audit_options>(preset);
 }
 
 const JobOptions::Entry *JobOptions::find(const char *name) const {

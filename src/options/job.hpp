@@ -9,7 +9,7 @@ namespace evenly {
 
 class JobOptions {
   public:
-    static bool is_job(int32_t job) { return job >= EVENLY_JOB_FIT && job <= EVENLY_JOB_LOAD; }
+    static bool is_job(int32_t job) { return job >= EVENLY_JOB_FIT && job <= EVENLY_JOB_AUDIT; }
 
     // With the job's defaults.
     explicit JobOptions(int32_t job);
@@ -30,6 +30,7 @@ class JobOptions {
     evenly_tune_options tune{};
     evenly_risk_options risk{};
     evenly_load_options load{};
+    evenly_audit_options audit{};
 
   private:
     struct Entry {

@@ -96,6 +96,7 @@ template <> OptionTable table_of<evenly_collector_options>();
 template <> OptionTable table_of<evenly_tune_options>();
 template <> OptionTable table_of<evenly_risk_options>();
 template <> OptionTable table_of<evenly_load_options>();
+template <> OptionTable table_of<evenly_audit_options>();
 
 // What selection starts from in place of the usual defaults. Its density is coarser than a fit's,
 // which learns small clusters so well that their rows no longer look rare.

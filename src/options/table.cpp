@@ -41,7 +41,8 @@ constexpr int64_t most_sampled = int64_t{1} << 30;
 constexpr int32_t density = EVENLY_TOPIC_DENSITY, weights = EVENLY_TOPIC_WEIGHTS,
                   running = EVENLY_TOPIC_RUNNING, selecting = EVENLY_TOPIC_SELECTING,
                   collecting = EVENLY_TOPIC_COLLECTING, tuning = EVENLY_TOPIC_TUNING,
-                  risk = EVENLY_TOPIC_RISK, host = EVENLY_TOPIC_HOST;
+                  risk = EVENLY_TOPIC_RISK, auditing = EVENLY_TOPIC_AUDITING,
+                  host = EVENLY_TOPIC_HOST;
 
 // Lines that several structs have.
 #define SEED {FIELD(seed), running, {0}, any_seed, "Fixes every random choice"}
@@ -196,6 +197,24 @@ constexpr Option lines[] = {
 };
 } // namespace load
 
+namespace audit {
+using Options = evenly_audit_options;
+constexpr Option lines[] = {
+    {FIELD(slice_by), auditing, {EVENLY_BY_AUTO}, choice("auto|columns|clusters"),
+        "What a slice is made of; auto takes clusters for embeddings"},
+    {FIELD(slices), auditing, {10}, whole(1, EVENLY_MAX_SLICES), "List at most this many slices"},
+    {FIELD(conditions), auditing, {3}, whole(1, EVENLY_MAX_CONDITIONS), "The most conditions in a slice"},
+    {FIELD(min_rows), auditing, {15}, whole(1, EVENLY_MAX_ROWS), "The fewest rows in a slice"},
+    {FIELD(confidence), auditing, {0.95}, FROM(0.5, 0.9999),
+        "Of the intervals, and that noise is not listed"},
+    {FIELD(search_rows), auditing, {50000}, whole(40, most_sampled),
+        "Search at most this many rows; all the others confirm"},
+    SEED,
+    KERNELS,
+    {FIELD(threads), host, {1}, whole(1, EVENLY_MAX_THREADS), "The most that a step will use"},
+};
+} // namespace audit
+
 } // namespace
 
 TABLE(PresetOptions, preset::lines)
@@ -206,6 +225,7 @@ TABLE(evenly_collector_options, collector::lines)
 TABLE(evenly_tune_options, tune::lines)
 TABLE(evenly_risk_options, assess::lines)
 TABLE(evenly_load_options, load::lines)
+TABLE(evenly_audit_options, audit::lines)
 // clang-format on
 
 evenly_fit_options selection_fit_defaults() {

@@ -44,6 +44,7 @@ struct SelectionOptions : WithDefaults<evenly_selection_options, evenly_selectio
 struct CollectorOptions : WithDefaults<evenly_collector_options, evenly_collector_options_init> {};
 struct TuneOptions : WithDefaults<evenly_tune_options, evenly_tune_options_init> {};
 struct LoadOptions : WithDefaults<evenly_load_options, evenly_load_options_init> {};
+struct AuditOptions : WithDefaults<evenly_audit_options, evenly_audit_options_init> {};
 namespace risk {
 struct Options : WithDefaults<evenly_risk_options, evenly_risk_options_init> {};
 } // namespace risk
@@ -57,8 +58,8 @@ struct JobOptions {
                         const evenly_model *model = nullptr) {
         std::vector<evenly_setting> texts;
         for (const auto &[name, value] : settings) texts.push_back({name.c_str(), value.c_str()});
-        const evenly_job_options out = {sizeof out, job,        model, &fit,  &weights,
-                                        &selection, &collector, &tune, &risk, &load};
+        const evenly_job_options out = {sizeof out, job,   model, &fit,  &weights, &selection,
+                                        &collector, &tune, &risk, &load, &audit};
         detail::call(evenly_options_set, texts.data(), static_cast<int64_t>(texts.size()), &out);
     }
 
@@ -69,6 +70,7 @@ struct JobOptions {
     TuneOptions tune;
     risk::Options risk;
     LoadOptions load;
+    AuditOptions audit;
 };
 
 inline std::vector<evenly_option_info> options_of(int32_t job) {

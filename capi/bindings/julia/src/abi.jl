@@ -15,6 +15,9 @@ const FLOAT64 = 2
 const TABLE = 3
 const INT16 = 4
 const INT32 = 5
+const AUDIT_LEAST_ROWS = 60
+const MAX_SLICES = 30
+const MAX_CONDITIONS = 3
 const TAU_AUTO = -1.0
 const COLLECT_ROUND = 256
 const MAX_SLOTS = 1073741824
@@ -26,6 +29,9 @@ const KIND = Choices((; auto = 0, number = 1, category = 2, time = 3, unused = 4
 const PRESET = Choices((; default = 0, paper = 1))
 const KERNELS = Choices((; auto = 0, scalar = 1, sse2 = 2, avx2 = 3, avx512 = 4, neon = 5))
 const STAGE = Choices((; check = 0, reduce = 1, train = 2, calibrate = 3, folds = 4, probe = 5, done = 6, select = 7))
+const BY = Choices((; auto = 0, columns = 1, clusters = 2))
+const FINDING = Choices((; slices = 0, nothing = 1, equal_losses = 2, few_losses = 3))
+const TEST = Choices((; range = 0, in = 1, not_in = 2, missing = 3, present = 4, cluster = 5))
 const LABELS = Choices((; balanced = 0, paper = 1, ratio = 2))
 const REDUCE = Choices((; auto = 0, none = 1, pca = 2, umap = 3))
 const SCALE = Choices((; robust = 0, zscore = 1, max_norm = 2))
@@ -42,9 +48,9 @@ const DISTANCE = Choices((; auto = 0, table = 1, cosine = 2, euclidean = 3))
 const NEED = Flags((; probabilities = 1, rarity = 2, model = 4))
 const CRITERION = Choices((; balanced = 0, worst_group = 1))
 const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density = 3))
-const JOB = Choices((; fit = 0, calibrate = 1, select = 2, collect = 3, tune = 4, assess = 5, load = 6))
+const JOB = Choices((; fit = 0, calibrate = 1, select = 2, collect = 3, tune = 4, assess = 5, load = 6, audit = 7))
 const OPTION = Choices((; integer = 0, real = 1, choice = 2, switch = 3))
-const TOPIC = Flags((; preset = 1, density = 2, folds = 4, weights = 8, running = 16, selecting = 32, collecting = 64, tuning = 128, risk = 256, host = 512))
+const TOPIC = Flags((; preset = 1, density = 2, folds = 4, weights = 8, running = 16, selecting = 32, collecting = 64, tuning = 128, risk = 256, host = 512, auditing = 1024))
 const SOURCE = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, seconds = 4, arrow = 5))
 const NOTE = Choices((; none = 0, id = 1, free_text = 2, empty = 3, unreadable = 4, rounding_noise = 5, maybe_id = 6, maybe_marker = 7))
 
@@ -52,6 +58,11 @@ const NOTE = Choices((; none = 0, id = 1, free_text = 2, empty = 3, unreadable =
 const FIELDS = Dict{Tuple,Any}(
     (:evenly_error, :status) => STATUS,
     (:evenly_progress, :stage) => STAGE,
+    (:evenly_audit_options, :slice_by) => BY,
+    (:evenly_audit_options, :kernels) => KERNELS,
+    (:evenly_audit_summary, :finding) => FINDING,
+    (:evenly_audit_summary, :slice_by) => BY,
+    (:evenly_condition, :test) => TEST,
     (:evenly_weight_options, :label_rule) => LABELS,
     (:evenly_weight_summary, :warnings) => WARN,
     (:evenly_load_options, :kernels) => KERNELS,
@@ -105,6 +116,7 @@ const FIELDS = Dict{Tuple,Any}(
 
 abstract type evenly_table end
 abstract type evenly_pool end
+abstract type evenly_audit end
 abstract type evenly_model end
 abstract type evenly_fit end
 abstract type evenly_collector end
@@ -144,6 +156,75 @@ mutable struct evenly_parallel <: CStruct
     run::Ptr{Cvoid}
     context::Ptr{Cvoid}
     threads::Int64
+end
+
+mutable struct evenly_audit_data <: CStruct
+    struct_size::UInt32
+    classes::Int32
+    rows::Ptr{evenly_matrix}
+    losses::Ptr{Float64}
+    loss_count::Int64
+    names::Ptr{Ptr{Cchar}}
+    labels::Ptr{Int32}
+    class_names::Ptr{Ptr{Cchar}}
+    label_name::Ptr{Cchar}
+end
+
+mutable struct evenly_audit_options <: CStruct
+    struct_size::UInt32
+    slice_by::Int32
+    slices::Int32
+    conditions::Int32
+    min_rows::Int64
+    confidence::Float64
+    search_rows::Int64
+    seed::UInt64
+    kernels::Int32
+    threads::Int32
+end
+
+mutable struct evenly_audit_summary <: CStruct
+    struct_size::UInt32
+    finding::Int32
+    slices::Int32
+    slice_by::Int32
+    rows::Int64
+    confirming_rows::Int64
+    loss::Float64
+    confidence::Float64
+    message::NTuple{256,Cchar}
+end
+
+mutable struct evenly_slice <: CStruct
+    struct_size::UInt32
+    conditions::Int32
+    text::Ptr{Cchar}
+    rows::Int64
+    confirming_rows::Int64
+    share::Float64
+    loss::Float64
+    low::Float64
+    high::Float64
+    observed_loss::Float64
+    gamma::Float64
+    worst_case::Float64
+    examples::Ptr{Int64}
+    example_count::Int64
+end
+
+mutable struct evenly_condition <: CStruct
+    struct_size::UInt32
+    test::Int32
+    text::Ptr{Cchar}
+    name::Ptr{Cchar}
+    column::Int32
+    level_count::Int32
+    levels::Ptr{Ptr{Cchar}}
+    keys::Ptr{Float64}
+    low::Float64
+    high::Float64
+    includes_low::Int32
+    includes_high::Int32
 end
 
 mutable struct evenly_weight_options <: CStruct
@@ -582,6 +663,7 @@ mutable struct evenly_job_options <: CStruct
     tune::Ptr{evenly_tune_options}
     risk::Ptr{evenly_risk_options}
     load::Ptr{evenly_load_options}
+    audit::Ptr{evenly_audit_options}
 end
 
 mutable struct evenly_option_info <: CStruct
@@ -650,6 +732,15 @@ end
 @c_call evenly_pool_size(Int32, Ptr{Csize_t})
 @c_call evenly_pool_init(Int32, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_pool}}, Ptr{evenly_parallel})
 @c_plain Cvoid evenly_pool_destroy(Ptr{evenly_pool})
+@c_call evenly_audit_options_init(Csize_t, Ptr{evenly_audit_options})
+@c_call evenly_audit_size(Ptr{evenly_audit_data}, Ptr{evenly_audit_options}, Ptr{Csize_t})
+@c_call evenly_audit_init(Ptr{evenly_audit_data}, Ptr{evenly_audit_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_audit}})
+@c_call evenly_audit_step(Ptr{evenly_audit}, Ptr{evenly_parallel}, Ptr{evenly_progress})
+@c_call evenly_audit_describe(Ptr{evenly_audit}, Ptr{evenly_audit_summary})
+@c_call evenly_audit_slice(Ptr{evenly_audit}, Int32, Ptr{evenly_slice})
+@c_call evenly_audit_condition(Ptr{evenly_audit}, Int32, Int32, Ptr{evenly_condition})
+@c_call evenly_audit_assign(Ptr{evenly_audit}, Ptr{Int32})
+@c_call evenly_audit_rows(Ptr{evenly_audit}, Int32, Ptr{Int64})
 @c_call evenly_weight_options_init(Int32, Csize_t, Ptr{evenly_weight_options})
 @c_call evenly_weigh_size(Int64, Int32, Ptr{Csize_t})
 @c_call evenly_weigh(Ptr{Float64}, Ptr{Int32}, Int64, Int32, Ptr{evenly_weight_options}, Ptr{Cvoid}, Csize_t, Ptr{Float64}, Ptr{evenly_weight_summary})

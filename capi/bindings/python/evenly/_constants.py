@@ -16,6 +16,9 @@ FLOAT64 = 2
 TABLE = 3
 INT16 = 4
 INT32 = 5
+AUDIT_LEAST_ROWS = 60
+MAX_SLICES = 30
+MAX_CONDITIONS = 3
 TAU_AUTO = -1.0
 COLLECT_ROUND = 256
 MAX_SLOTS = 1073741824
@@ -28,6 +31,9 @@ KIND = {'auto': 0, 'number': 1, 'category': 2, 'time': 3, 'unused': 4, 'feature'
 PRESET = {'default': 0, 'paper': 1}
 KERNELS = {'auto': 0, 'scalar': 1, 'sse2': 2, 'avx2': 3, 'avx512': 4, 'neon': 5}
 STAGE = {'check': 0, 'reduce': 1, 'train': 2, 'calibrate': 3, 'folds': 4, 'probe': 5, 'done': 6, 'select': 7}
+BY = {'auto': 0, 'columns': 1, 'clusters': 2}
+FINDING = {'slices': 0, 'nothing': 1, 'equal-losses': 2, 'few-losses': 3}
+TEST = {'range': 0, 'in': 1, 'not-in': 2, 'missing': 3, 'present': 4, 'cluster': 5}
 LABELS = {'balanced': 0, 'paper': 1, 'ratio': 2}
 REDUCE = {'auto': 0, 'none': 1, 'pca': 2, 'umap': 3}
 SCALE = {'robust': 0, 'zscore': 1, 'max-norm': 2}
@@ -44,9 +50,9 @@ DISTANCE = {'auto': 0, 'table': 1, 'cosine': 2, 'euclidean': 3}
 NEED = {'probabilities': 1, 'rarity': 2, 'model': 4}
 CRITERION = {'balanced': 0, 'worst-group': 1}
 WEIGHTING = {'none': 0, 'classes': 1, 'density': 2, 'class-density': 3}
-JOB = {'fit': 0, 'calibrate': 1, 'select': 2, 'collect': 3, 'tune': 4, 'assess': 5, 'load': 6}
+JOB = {'fit': 0, 'calibrate': 1, 'select': 2, 'collect': 3, 'tune': 4, 'assess': 5, 'load': 6, 'audit': 7}
 OPTION = {'integer': 0, 'real': 1, 'choice': 2, 'switch': 3}
-TOPIC = {'preset': 1, 'density': 2, 'folds': 4, 'weights': 8, 'running': 16, 'selecting': 32, 'collecting': 64, 'tuning': 128, 'risk': 256, 'host': 512}
+TOPIC = {'preset': 1, 'density': 2, 'folds': 4, 'weights': 8, 'running': 16, 'selecting': 32, 'collecting': 64, 'tuning': 128, 'risk': 256, 'host': 512, 'auditing': 1024}
 SOURCE = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'seconds': 4, 'arrow': 5}
 NOTE = {'none': 0, 'id': 1, 'free-text': 2, 'empty': 3, 'unreadable': 4, 'rounding-noise': 5, 'maybe-id': 6, 'maybe-marker': 7}
 
@@ -54,6 +60,11 @@ NOTE = {'none': 0, 'id': 1, 'free-text': 2, 'empty': 3, 'unreadable': 4, 'roundi
 FIELDS = {
     ("Error", "status"): STATUS,
     ("Progress", "stage"): STAGE,
+    ("AuditOptions", "slice_by"): BY,
+    ("AuditOptions", "kernels"): KERNELS,
+    ("AuditSummary", "finding"): FINDING,
+    ("AuditSummary", "slice_by"): BY,
+    ("Condition", "test"): TEST,
     ("WeightOptions", "label_rule"): LABELS,
     ("WeightSummary", "warnings"): WARN,
     ("LoadOptions", "kernels"): KERNELS,

@@ -132,6 +132,27 @@ class ProbeOptions(TypedDict, total=False):
     """Weigh this share of the most extreme rows down, not up. Default: 0."""
 
 
+class AuditingOptions(TypedDict, total=False):
+    """An option that is left out, or None, keeps its default."""
+
+    slice_by: Literal['auto', 'columns', 'clusters'] | None
+    """What a slice is made of; auto takes clusters for embeddings. Default: auto."""
+    slices: int | None
+    """List at most this many slices. Default: 10."""
+    conditions: int | None
+    """The most conditions in a slice. Default: 3."""
+    min_rows: int | None
+    """The fewest rows in a slice. Default: 15."""
+    confidence: float | None
+    """Of the intervals, and that noise is not listed. Default: 0.95."""
+    search_rows: int | None
+    """Search at most this many rows; all the others confirm. Default: 50000."""
+    seed: int | None
+    """Fixes every random choice. Default: 0."""
+    kernels: Literal['auto', 'scalar', 'sse2', 'avx2', 'avx512', 'neon'] | None
+    """The instruction set; auto is the widest that runs here. Default: auto."""
+
+
 @dataclass(kw_only=True, repr=False, eq=False)
 class EstimatorOptions:
     preset: Literal['default', 'paper'] | None = 'default'

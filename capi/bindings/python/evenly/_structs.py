@@ -57,6 +57,85 @@ class Parallel(ctypes.Structure):
     )
 
 
+class AuditData(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("classes", I32),
+        ("rows", POINTER(Matrix)),
+        ("losses", POINTER(F64)),
+        ("loss_count", I64),
+        ("names", POINTER(TEXT)),
+        ("labels", POINTER(I32)),
+        ("class_names", POINTER(TEXT)),
+        ("label_name", TEXT),
+    )
+
+
+class AuditOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("slice_by", I32),
+        ("slices", I32),
+        ("conditions", I32),
+        ("min_rows", I64),
+        ("confidence", F64),
+        ("search_rows", I64),
+        ("seed", U64),
+        ("kernels", I32),
+        ("threads", I32),
+    )
+
+
+class AuditSummary(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("finding", I32),
+        ("slices", I32),
+        ("slice_by", I32),
+        ("rows", I64),
+        ("confirming_rows", I64),
+        ("loss", F64),
+        ("confidence", F64),
+        ("message", ctypes.c_char * 256),
+    )
+
+
+class Slice(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("conditions", I32),
+        ("text", TEXT),
+        ("rows", I64),
+        ("confirming_rows", I64),
+        ("share", F64),
+        ("loss", F64),
+        ("low", F64),
+        ("high", F64),
+        ("observed_loss", F64),
+        ("gamma", F64),
+        ("worst_case", F64),
+        ("examples", POINTER(I64)),
+        ("example_count", I64),
+    )
+
+
+class Condition(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("test", I32),
+        ("text", TEXT),
+        ("name", TEXT),
+        ("column", I32),
+        ("level_count", I32),
+        ("levels", POINTER(TEXT)),
+        ("keys", POINTER(F64)),
+        ("low", F64),
+        ("high", F64),
+        ("includes_low", I32),
+        ("includes_high", I32),
+    )
+
+
 class WeightOptions(ctypes.Structure):
     _fields_ = (
         ("struct_size", U32),
@@ -566,6 +645,7 @@ class JobOptions(ctypes.Structure):
         ("tune", POINTER(TuneOptions)),
         ("risk", POINTER(RiskOptions)),
         ("load", POINTER(LoadOptions)),
+        ("audit", POINTER(AuditOptions)),
     )
 
 

@@ -22,6 +22,9 @@ pub(crate) const FLOAT64: i64 = 2;
 pub(crate) const TABLE: i64 = 3;
 pub(crate) const INT16: i64 = 4;
 pub(crate) const INT32: i64 = 5;
+pub(crate) const AUDIT_LEAST_ROWS: i64 = 60;
+pub(crate) const MAX_SLICES: i64 = 30;
+pub(crate) const MAX_CONDITIONS: i64 = 3;
 pub(crate) const TAU_AUTO: f64 = -1.0;
 pub(crate) const COLLECT_ROUND: i64 = 256;
 pub(crate) const MAX_SLOTS: i64 = 1073741824;
@@ -34,6 +37,10 @@ pub(crate) struct RawTable([u8; 0]);
 #[repr(C)]
 #[derive(Debug)]
 pub(crate) struct RawPool([u8; 0]);
+
+#[repr(C)]
+#[derive(Debug)]
+pub(crate) struct RawAudit([u8; 0]);
 
 #[repr(C)]
 #[derive(Debug)]
@@ -182,6 +189,50 @@ c_choice! {
         DONE = 6,
         /// Choosing rows.
         SELECT = 7,
+    }
+}
+
+c_choice! {
+    /// The values of `evenly by *`.
+    pub struct SliceBy(i32) {
+        /// Clusters for rows that look like embeddings, otherwise columns.
+        AUTO = 0,
+        /// Conditions on single columns.
+        COLUMNS = 1,
+        /// Rows that lie close together; categories and labels still count.
+        CLUSTERS = 2,
+    }
+}
+
+c_choice! {
+    /// The values of `evenly finding *`.
+    pub struct Finding(i32) {
+        /// Slices.
+        SLICES = 0,
+        /// No slice stands out.
+        NOTHING = 1,
+        /// Every row has the same loss.
+        EQUAL_LOSSES = 2,
+        /// Too few rows have a loss to confirm any slice.
+        FEW_LOSSES = 3,
+    }
+}
+
+c_choice! {
+    /// The values of `evenly test *`.
+    pub struct Test(i32) {
+        /// A number or a time from `low` to `high`; a gap is not.
+        RANGE = 0,
+        /// One of `levels`.
+        IN = 1,
+        /// None of them; a gap passes.
+        NOT_IN = 2,
+        /// A gap.
+        MISSING = 3,
+        /// Present.
+        PRESENT = 4,
+        /// Among the rows like the slice's examples.
+        CLUSTER = 5,
     }
 }
 
@@ -440,6 +491,8 @@ c_choice! {
         ASSESS = 5,
         /// Load.
         LOAD = 6,
+        /// Audit.
+        AUDIT = 7,
     }
 }
 
@@ -480,6 +533,8 @@ c_flags! {
         RISK = 256,
         /// The host sets it, and does not offer it to users.
         HOST = 512,
+        /// Auditing.
+        AUDITING = 1024,
     }
 }
 
@@ -566,6 +621,98 @@ c_struct! {
         pub(crate) run: Option<Run>,
         pub(crate) context: *mut c_void,
         pub(crate) threads: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawAuditData {
+        pub(crate) classes: i32,
+        pub(crate) rows: Address<RawMatrix>,
+        pub(crate) losses: Address<f64>,
+        pub(crate) loss_count: i64,
+        pub(crate) names: Address<*const Char>,
+        pub(crate) labels: Address<i32>,
+        pub(crate) class_names: Address<*const Char>,
+        pub(crate) label_name: Address<Char>,
+    }
+}
+
+c_options! {
+    /// `evenly_audit_options`.
+    pub struct AuditOptions {
+        /// What a slice is made of; auto takes clusters for embeddings. Default: auto.
+        pub slice_by: SliceBy,
+        /// List at most this many slices. Default: 10.
+        pub slices: i32,
+        /// The most conditions in a slice. Default: 3.
+        pub conditions: i32,
+        /// The fewest rows in a slice. Default: 15.
+        pub min_rows: i64,
+        /// Of the intervals, and that noise is not listed. Default: 0.95.
+        pub confidence: f64,
+        /// Search at most this many rows; all the others confirm. Default: 50000.
+        pub search_rows: i64,
+        /// Fixes every random choice. Default: 0.
+        pub seed: u64,
+        /// The instruction set; auto is the widest that runs here. Default: auto.
+        pub kernels: Kernels,
+        /// The most that a step will use. Default: 1.
+        pub threads: i32,
+    }
+}
+
+c_sized! {
+    /// `evenly_audit_summary`.
+    pub struct AuditSummary {
+        /// EVENLY_FINDING_\*.
+        pub finding: Finding,
+        /// Listed.
+        pub slices: i32,
+        /// EVENLY_BY_\*, never AUTO.
+        pub slice_by: SliceBy,
+        /// Rows.
+        pub rows: i64,
+        /// The others were searched.
+        pub confirming_rows: i64,
+        /// The mean over all rows.
+        pub loss: f64,
+        /// Confidence.
+        pub confidence: f64,
+        pub(crate) message: [u8; 256],
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawSlice {
+        pub(crate) conditions: i32,
+        pub(crate) text: Address<Char>,
+        pub(crate) rows: i64,
+        pub(crate) confirming_rows: i64,
+        pub(crate) share: f64,
+        pub(crate) loss: f64,
+        pub(crate) low: f64,
+        pub(crate) high: f64,
+        pub(crate) observed_loss: f64,
+        pub(crate) gamma: f64,
+        pub(crate) worst_case: f64,
+        pub(crate) examples: Address<i64>,
+        pub(crate) example_count: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawCondition {
+        pub(crate) test: Test,
+        pub(crate) text: Address<Char>,
+        pub(crate) name: Address<Char>,
+        pub(crate) column: i32,
+        pub(crate) level_count: i32,
+        pub(crate) levels: Address<*const Char>,
+        pub(crate) keys: Address<f64>,
+        pub(crate) low: f64,
+        pub(crate) high: f64,
+        pub(crate) includes_low: i32,
+        pub(crate) includes_high: i32,
     }
 }
 
@@ -1264,6 +1411,7 @@ c_sized! {
         pub(crate) tune: Address<TuneOptions>,
         pub(crate) risk: Address<Options>,
         pub(crate) load: Address<RawLoadOptions>,
+        pub(crate) audit: Address<AuditOptions>,
     }
 }
 
@@ -1338,6 +1486,15 @@ c_sized! {
 c_calls! {
     fn evenly_pool_size(threads: i32, size: *mut usize);
     fn evenly_pool_init(threads: i32, memory: *mut c_void, memory_size: usize, pool: *mut *mut RawPool, parallel: *mut RawParallel);
+    fn evenly_audit_options_init(struct_size: usize, options: *mut AuditOptions);
+    fn evenly_audit_size(data: *const RawAuditData, options: *const AuditOptions, size: *mut usize);
+    fn evenly_audit_init(data: *const RawAuditData, options: *const AuditOptions, memory: *mut c_void, memory_size: usize, audit: *mut *mut RawAudit);
+    fn evenly_audit_step(audit: *mut RawAudit, parallel: *const RawParallel, progress: *mut Progress);
+    fn evenly_audit_describe(audit: *const RawAudit, summary: *mut AuditSummary);
+    fn evenly_audit_slice(audit: *const RawAudit, number: i32, slice: *mut RawSlice);
+    fn evenly_audit_condition(audit: *const RawAudit, slice: i32, number: i32, condition: *mut RawCondition);
+    fn evenly_audit_assign(audit: *const RawAudit, slices: *mut i32);
+    fn evenly_audit_rows(audit: *const RawAudit, slice: i32, rows: *mut i64);
     fn evenly_weight_options_init(preset: i32, struct_size: usize, options: *mut WeightOptions);
     fn evenly_weigh_size(count: i64, classes: i32, size: *mut usize);
     fn evenly_weigh(log_density: *const f64, labels: *const i32, count: i64, classes: i32, options: *const WeightOptions, scratch: *mut c_void, scratch_size: usize, weights: *mut f64, summary: *mut WeightSummary);
@@ -1478,7 +1635,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, Finding, Test, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
 }
 
 pub(crate) mod for_risk {
