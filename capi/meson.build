@@ -18,6 +18,7 @@ core_sources += files(
   'table.cpp',
   'tune.cpp',
   'tune_problem.cpp',
+  'weighing.cpp',
   'weights.cpp',
   'risk.cpp',
   'risk_estimators.cpp',

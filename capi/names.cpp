@@ -59,6 +59,16 @@ evenly_status evenly_classes_find(const evenly_labels *labels, void *memory, siz
     return write_result(found, classes, "classes", error);
 }
 
+evenly_status evenly_labels_are_targets(const evenly_labels *labels, void *scratch,
+                                        size_t scratch_size, int32_t *answer, evenly_error *error) {
+    evenly_labels given{};
+    EVENLY_TRY(read_labels(labels, given, error));
+    EVENLY_REQUIRE(answer);
+    ClassFinder finder(given);
+    EVENLY_TRY(place(finder, scratch, scratch_size, "scratch", error));
+    return finder.are_targets(*answer, error);
+}
+
 evenly_status evenly_classes_match_size(const evenly_classes *classes, const evenly_labels *labels,
                                         size_t *size, evenly_error *error) {
     evenly_classes known{};

@@ -44,6 +44,7 @@ evenly_status evenly_options_set(const evenly_setting *settings, int64_t count,
     EVENLY_TRY(give(job.tune, out.tune, error));
     EVENLY_TRY(give(job.risk, out.risk, error));
     EVENLY_TRY(give(job.audit, out.audit, error));
+    EVENLY_TRY(give(job.weighing, out.weighing, error));
     return give(job.load, out.load, error);
 }
 

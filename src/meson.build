@@ -30,6 +30,8 @@ subdir('model')
 subdir('select')
 subdir('risk')
 subdir('collect')
+subdir('probe')
+subdir('shortcut')
 subdir('learn')
 subdir('tune')
 

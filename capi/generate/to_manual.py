@@ -19,6 +19,7 @@ _SECTIONS = (
     ("Tuning", "TUNE", "TUNING"),
     ("Risk", "ASSESS", "RISK"),
     ("Auditing", "AUDIT", "AUDITING"),
+    ("Methods of weighing", "WEIGH", "WEIGHING"),
 )
 
 

@@ -28,6 +28,7 @@ _KEYWORDS = {
     "ChoosingOptions": ("SELECT", "SELECTING"),
     "KeepingOptions": ("COLLECT", "COLLECTING"),
     "ProbeOptions": ("TUNE", "TUNING", "WEIGHTS"),
+    "MethodOptions": ("WEIGH", "WEIGHING"),
     "AuditingOptions": ("AUDIT", "AUDITING", "RUNNING"),
 }
 _NAMED_ARGUMENTS = ("keep", "rate")  # of Collector

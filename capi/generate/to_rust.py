@@ -34,6 +34,7 @@ _ENUMS = {
     "NEED": "Needs",
     "OPTION": "OptionType",
     "BY": "SliceBy",
+    "WEIGH": "WeighMethod",
 }
 _SENTENCES = {"WARN": "evenly_warning_text", "RISK": "evenly_risk_text"}
 # Users see a struct as it is if it holds options or a summary, or is named here.
@@ -56,8 +57,15 @@ _INTERNAL_ENUMS = ("VALUES", "SOURCE")
 _HIDDEN = {
     *("reserved", "class_capacity", "progress.done", "tune_summary.helps"),
     *("decision.keep", "decision.slot", "collector_info.fit_pending", "audit_summary.message"),
+    "shortcut_summary.message",
 }
-_JOB_OF = {"fit": "FIT", "weight": "FIT", "selection": "SELECT", "collector": "COLLECT"}
+_JOB_OF = {
+    "fit": "FIT",
+    "weight": "FIT",
+    "selection": "SELECT",
+    "collector": "COLLECT",
+    "weighing": "WEIGH",
+}
 
 
 def _name(c_name: str) -> str:

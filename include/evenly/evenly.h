@@ -37,6 +37,7 @@
 #include "selection.h" /* choose rows to keep */
 #include "table.h"     /* categories, times and gaps; Arrow */
 #include "tune.h"      /* choose a configuration on validation data */
+#include "weighing.h"  /* training weights, by any method */
 #include "weights.h"   /* weights from log-densities */
 
 #endif

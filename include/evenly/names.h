@@ -65,6 +65,13 @@ EVENLY_API evenly_status evenly_classes_match(const evenly_classes *classes,
                                               size_t scratch_size, int32_t *numbers,
                                               evenly_error *error);
 
+/* Writes 1 to `answer` if the labels seem to be a number to predict rather than classes: they are
+ * numbers of more than 20 values, and either some are not whole, or the values are more than half
+ * as many as the rows. Scratch: `evenly_classes_find_size`. Statuses: EVENLY_BAD_DATA. */
+EVENLY_API evenly_status evenly_labels_are_targets(const evenly_labels *labels, void *scratch,
+                                                   size_t scratch_size, int32_t *answer,
+                                                   evenly_error *error);
+
 /* The name of value `number`, for `size` bytes with its NUL. A number's takes at most 32. */
 EVENLY_API evenly_status evenly_label_name(const evenly_labels *labels, int64_t number, char *name,
                                            size_t size, evenly_error *error);

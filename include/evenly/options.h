@@ -12,6 +12,7 @@
 #include "risk.h"
 #include "selection.h"
 #include "tune.h"
+#include "weighing.h"
 #include "weights.h"
 
 #ifdef __cplusplus
@@ -27,7 +28,8 @@ enum {
     EVENLY_JOB_TUNE = 4,      /* tune, fit */
     EVENLY_JOB_ASSESS = 5,    /* risk */
     EVENLY_JOB_LOAD = 6,      /* load */
-    EVENLY_JOB_AUDIT = 7      /* audit */
+    EVENLY_JOB_AUDIT = 7,     /* audit */
+    EVENLY_JOB_WEIGH = 8      /* weighing, fit, weights */
 };
 
 /* A name is a field's, or its short form. A `-` may stand for `_`, and those in front are ignored,
@@ -52,12 +54,13 @@ typedef struct evenly_job_options {
     evenly_risk_options *risk;
     evenly_load_options *load;
     evenly_audit_options *audit;
+    evenly_weighing_options *weighing;
 } evenly_job_options;
 
 /* Fills the structs with the job's defaults, or those of the setting "preset", and lays the other
  * `count` settings over them. "reduce" also takes "pca:K" and "umap:K", which set the dimensions.
- * "ess" has tau chosen for it, so it cannot come with "tau". A message names an option as it was
- * given. */
+ * "ess" has tau chosen for it, so it cannot come with "tau". An option that the chosen method has
+ * no use for is refused. A message names an option as it was given. */
 EVENLY_API evenly_status evenly_options_set(const evenly_setting *settings, int64_t count,
                                             const evenly_job_options *options, evenly_error *error);
 
@@ -80,7 +83,8 @@ enum {
     EVENLY_TOPIC_TUNING = 1 << 7,
     EVENLY_TOPIC_RISK = 1 << 8,
     EVENLY_TOPIC_HOST = 1 << 9, /* the host sets it, and does not offer it to users */
-    EVENLY_TOPIC_AUDITING = 1 << 10
+    EVENLY_TOPIC_AUDITING = 1 << 10,
+    EVENLY_TOPIC_WEIGHING = 1 << 11 /* which method weighs the rows */
 };
 
 /* The pointers are to static text. */

@@ -38,6 +38,13 @@ typedef struct evenly_tune_options {
     double cap_quantile;      /* 0.99; this and the next as in `evenly_weight_options` */
     double junk_fraction;     /* 0 */
     int64_t one_scaling;      /* 0; 1 tries only the fit options' scaling, even if it is robust */
+    /* 0, but 1 from `evenly_options_set`. With 1 and labels, the weights of EVENLY_WEIGH_SHORTCUT
+     * are candidate 2, if it finds a shortcut. */
+    int32_t shortcut;
+    /* 0. With 1, labels and no validation groups, it looks for a shortcut in any case. If there is
+     * one, the validation rows of a class that have another's look are a group, and the rest one.
+     */
+    int32_t infer_groups;
 } evenly_tune_options;
 
 /* `struct_size` is `sizeof *options`. */
@@ -79,10 +86,12 @@ typedef struct evenly_tune_summary {
     uint32_t warnings;  /* EVENLY_WARN_*, from the winner's fit and weights */
     int32_t criterion;  /* EVENLY_CRITERION_* */
     int32_t candidates; /* number 0 is no weights, and number 1 is class balancing */
-    /* The better of those two, unless the best weights from a density beat it by more than the
+    /* The better of those two, unless the best of the other weights beat it by more than the
      * luckiest of so many candidates would in 1 of 20 searches. */
     int32_t winner;
-    int32_t helps; /* 1 if that happened, or class balancing gains over twice its error */
+    int32_t helps;           /* 1 if that happened, or class balancing gains over twice its error */
+    int32_t shortcut_found;  /* 1 if one was looked for and found */
+    int32_t groups_inferred; /* 1 if the criterion is over inferred groups */
 } evenly_tune_summary;
 
 EVENLY_API evenly_status evenly_tune_describe(const evenly_tune *tune, evenly_tune_summary *summary,
@@ -90,9 +99,10 @@ EVENLY_API evenly_status evenly_tune_describe(const evenly_tune *tune, evenly_tu
 
 enum {
     EVENLY_WEIGHTING_NONE = 0,
-    EVENLY_WEIGHTING_CLASSES = 1,      /* every class gets the same total */
-    EVENLY_WEIGHTING_DENSITY = 2,      /* from p(x), ignoring labels */
-    EVENLY_WEIGHTING_CLASS_DENSITY = 3 /* from p(x|y), by `label_rule` */
+    EVENLY_WEIGHTING_CLASSES = 1,       /* every class gets the same total */
+    EVENLY_WEIGHTING_DENSITY = 2,       /* from p(x), ignoring labels */
+    EVENLY_WEIGHTING_CLASS_DENSITY = 3, /* from p(x|y), by `label_rule` */
+    EVENLY_WEIGHTING_SHORTCUT = 4       /* see `shortcut` in the options */
 };
 
 /* One line of the table. The fields from `reducer` to `tau` are 0 where no density is used. Errors

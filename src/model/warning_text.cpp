@@ -6,8 +6,7 @@ const char *warning_text(uint32_t flag) {
     switch (flag) {
     case EVENLY_WARN_COLLAPSED:
         return "the weights have collapsed: a few rows hold most of the weight; lower tau, or "
-               "reduce "
-               "to fewer dimensions";
+               "reduce to fewer dimensions";
     case EVENLY_WARN_SMALL_CLASS:
         return "a class has too few rows to be balanced in full, so its weight is limited";
     case EVENLY_WARN_CONSTANT_COLUMNS:

@@ -8,6 +8,7 @@ namespace evenly {
 namespace {
 
 constexpr int32_t no_class = -1;
+constexpr int64_t most_grades = 20; // so few values may be classes, such as ratings in half stars
 
 } // namespace
 
@@ -19,17 +20,39 @@ void ClassFinder::operator()(Arena &arena) {
     text_ = arena.take<char>(values_.name_bytes());
 }
 
-Status ClassFinder::run(evenly_classes &classes, int32_t *numbers, Error *error) {
+Status ClassFinder::sort(Error *error) {
     EVENLY_TRY(values_.check([](const char *) { return false; }, error));
     values_.read_cells_as_numbers();
     values_.sort(order_);
+    return EVENLY_OK;
+}
+
+Status ClassFinder::are_targets(int32_t &answer, Error *error) {
+    EVENLY_TRY(sort(error));
+    int64_t count = 0;
+    bool numeric = values_.are_cells() || !values_.are_text(), whole = true;
+    EVENLY_TRY(values_.for_each_run(order_, [&](Span<const int32_t> run) -> Status {
+        NumberText spelled;
+        const auto number = parse_decimal(text_of(values_.name(run[0], spelled)));
+        numeric = numeric && number;
+        whole = whole && number && number->value == std::floor(number->value);
+        ++count;
+        return EVENLY_OK;
+    }));
+    answer = numeric && count > most_grades && (!whole || 2 * count > values_.rows()) ? 1 : 0;
+    return EVENLY_OK;
+}
+
+Status ClassFinder::run(evenly_classes &classes, int32_t *numbers, Error *error) {
+    EVENLY_TRY(sort(error));
     int32_t count = 0;
     char *next = text_.data;
     bool numeric = true;
     EVENLY_TRY(values_.for_each_run(order_, [&](Span<const int32_t> run) -> Status {
         if (count == found_.size)
             return fail(error, EVENLY_TOO_LARGE,
-                        "there are more different labels than the limit of %d classes",
+                        "there are more different labels than the limit of %d classes; a "
+                        "number to predict needs regression",
                         EVENLY_MAX_CLASSES);
         NumberText spelled;
         const Text name = text_of(values_.name(run[0], spelled));

@@ -11,8 +11,12 @@ class ClassFinder {
     void operator()(Arena &arena); // its layout
 
     [[nodiscard]] Status run(evenly_classes &classes, int32_t *numbers, Error *error);
+    // In place of run(): as evenly_labels_are_targets.
+    [[nodiscard]] Status are_targets(int32_t &answer, Error *error);
 
   private:
+    [[nodiscard]] Status sort(Error *error);
+
     struct Found {
         const char *name;
         double value;

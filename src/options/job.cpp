@@ -83,8 +83,10 @@ JobOptions::JobOptions(int32_t job) : job_(job) {
     if (is(EVENLY_JOB_SELECT)) add(selection);
     if (is(EVENLY_JOB_COLLECT)) add(collector);
     if (is(EVENLY_JOB_TUNE)) add(tune);
-    if (is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_COLLECT, EVENLY_JOB_TUNE)) add(fit);
-    if (is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_CALIBRATE)) add(weights);
+    if (is(EVENLY_JOB_WEIGH)) add(weighing);
+    const bool fits_weights = is(EVENLY_JOB_FIT, EVENLY_JOB_SELECT, EVENLY_JOB_WEIGH);
+    if (fits_weights || is(EVENLY_JOB_COLLECT, EVENLY_JOB_TUNE)) add(fit);
+    if (fits_weights || is(EVENLY_JOB_CALIBRATE)) add(weights);
     if (is(EVENLY_JOB_ASSESS)) add(risk);
     if (is(EVENLY_JOB_LOAD)) add(load);
     if (is(EVENLY_JOB_AUDIT)) add(audit);
@@ -98,6 +100,8 @@ void JobOptions::start_from(int32_t preset) {
     selection = defaults<evenly_selection_options>(preset);
     collector = defaults<evenly_collector_options>(preset);
     tune = defaults<evenly_tune_options>(preset);
+    tune.shortcut = 1; // the struct's own default is for callers from before there was one
+    weighing = defaults<evenly_weighing_options>(preset);
     risk = defaults<evenly_risk_options>(preset);
     load = defaults<evenly_load_options>(preset);
     audit = defaults<evenly_audit_options>(preset);
@@ -179,6 +183,28 @@ Status JobOptions::choose_collector(Span<const evenly_setting> settings, bool ha
     return EVENLY_OK;
 }
 
+Status JobOptions::check_weighing(Span<const evenly_setting> settings, Error *error) const {
+    const bool shortcut = weighing.method == EVENLY_WEIGH_SHORTCUT;
+    for (const evenly_setting &setting : settings) {
+        const Entry &entry = *find(setting.name);
+        const auto is = [&](auto... names) { return ((&entry == find(names)) || ...); };
+        const bool is_off = entry.option->values.type == EVENLY_OPTION_SWITCH &&
+                            entry.option->get(entry.options) == 0;
+        const bool is_default = is("preset") && preset_.preset == EVENLY_PRESET_DEFAULT;
+        if (is_off || is_default || is("method", "units") ||
+            (entry.option->topic & (EVENLY_TOPIC_RUNNING | EVENLY_TOPIC_HOST)) != 0)
+            continue;
+        if (shortcut != is("assume_shortcut", "probe_dimensions", "probe_rows"))
+            return fail(error, EVENLY_BAD_ARGUMENT, "%s has no use under the method %s",
+                        setting.name, shortcut ? "shortcut" : "density");
+        if (weighing.regression != 0 && is("label_rule", "reducer", "dimensions"))
+            return fail(error, EVENLY_BAD_ARGUMENT,
+                        "%s has no use in regression, which weighs by the target alone",
+                        setting.name);
+    }
+    return EVENLY_OK;
+}
+
 Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, bool has_model,
                        Error *error) {
     const auto given = [&](const char *name) -> const evenly_setting * {
@@ -191,6 +217,10 @@ Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, 
         EVENLY_TRY(set_one(*preset, error));
         start_from(preset_.preset);
     }
+    if (const evenly_setting *regression = given("regression")) {
+        EVENLY_TRY(set_one(*regression, error));
+        if (weighing.regression != 0) weights = regression_weight_defaults(preset_.preset);
+    }
     for (const evenly_setting &setting : settings) EVENLY_TRY(set_one(setting, error));
     if (given("scaling") != nullptr) tune.one_scaling = 1;
     if (given("tau") != nullptr && given("ess") != nullptr)
@@ -198,6 +228,7 @@ Status JobOptions::set(Span<const evenly_setting> settings, int32_t label_rule, 
                     given("tau")->name, given("ess")->name);
     if (given("tau") == nullptr && (given("ess") != nullptr || given("ess_fraction") != nullptr))
         weights.tau = EVENLY_TAU_AUTO;
+    if (job_ == EVENLY_JOB_WEIGH) return check_weighing(settings, error);
     return job_ == EVENLY_JOB_COLLECT ? choose_collector(settings, has_model, error)
                                       : Status{EVENLY_OK};
 }

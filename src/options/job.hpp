@@ -9,7 +9,7 @@ namespace evenly {
 
 class JobOptions {
   public:
-    static bool is_job(int32_t job) { return job >= EVENLY_JOB_FIT && job <= EVENLY_JOB_AUDIT; }
+    static bool is_job(int32_t job) { return job >= EVENLY_JOB_FIT && job <= EVENLY_JOB_WEIGH; }
 
     // With the job's defaults.
     explicit JobOptions(int32_t job);
@@ -31,6 +31,7 @@ class JobOptions {
     evenly_risk_options risk{};
     evenly_load_options load{};
     evenly_audit_options audit{};
+    evenly_weighing_options weighing{};
 
   private:
     struct Entry {
@@ -44,6 +45,7 @@ class JobOptions {
     [[nodiscard]] Status set_one(const evenly_setting &setting, Error *error);
     [[nodiscard]] Status choose_collector(Span<const evenly_setting> settings, bool has_model,
                                           Error *error);
+    [[nodiscard]] Status check_weighing(Span<const evenly_setting> settings, Error *error) const;
     [[nodiscard]] Status unknown(const char *name, Error *error) const;
 
     int32_t job_;

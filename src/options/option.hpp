@@ -97,10 +97,12 @@ template <> OptionTable table_of<evenly_tune_options>();
 template <> OptionTable table_of<evenly_risk_options>();
 template <> OptionTable table_of<evenly_load_options>();
 template <> OptionTable table_of<evenly_audit_options>();
+template <> OptionTable table_of<evenly_weighing_options>();
 
 // What selection starts from in place of the usual defaults. Its density is coarser than a fit's,
 // which learns small clusters so well that their rows no longer look rare.
 evenly_fit_options selection_fit_defaults();
 evenly_weight_options selection_weight_defaults();
+evenly_weight_options regression_weight_defaults(int32_t preset);
 
 } // namespace evenly

@@ -42,7 +42,7 @@ constexpr int32_t density = EVENLY_TOPIC_DENSITY, weights = EVENLY_TOPIC_WEIGHTS
                   running = EVENLY_TOPIC_RUNNING, selecting = EVENLY_TOPIC_SELECTING,
                   collecting = EVENLY_TOPIC_COLLECTING, tuning = EVENLY_TOPIC_TUNING,
                   risk = EVENLY_TOPIC_RISK, auditing = EVENLY_TOPIC_AUDITING,
-                  host = EVENLY_TOPIC_HOST;
+                  weighing = EVENLY_TOPIC_WEIGHING, host = EVENLY_TOPIC_HOST;
 
 // Lines that several structs have.
 #define SEED {FIELD(seed), running, {0}, any_seed, "Fixes every random choice"}
@@ -51,6 +51,11 @@ constexpr int32_t density = EVENLY_TOPIC_DENSITY, weights = EVENLY_TOPIC_WEIGHTS
 #define CAP(topic) {FIELD(cap_quantile), topic, {0.99}, share, "Cap the weights at this quantile"}
 #define JUNK {FIELD(junk_fraction), weights, {0}, FROM(0, 0.5), \
     "Weigh this share of the most extreme rows down, not up", "junk"}
+#define PROBE(topic) \
+    {FIELD(probe_dimensions), topic, {64}, whole(1, EVENLY_MAX_COLUMNS), \
+        "The principal components that the probe sees"}, \
+    {FIELD(probe_rows), topic, {20000}, whole(1, EVENLY_MAX_ROWS), \
+        "The probe trains on at most this many rows"}
 
 namespace preset {
 using Options = PresetOptions;
@@ -112,6 +117,19 @@ constexpr Option lines[] = {
 };
 } // namespace weight
 
+namespace weigh {
+using Options = evenly_weighing_options;
+constexpr Option lines[] = {
+    {FIELD(method), weighing, {EVENLY_WEIGH_DENSITY}, choice("density|shortcut"),
+        "density favours rare rows; shortcut, rows that lack a trait which most of their class has"},
+    {FIELD(regression), weighing, {0}, on_off,
+        "The labels are numbers to predict; favour their rare values"},
+    {FIELD(assume_shortcut), weighing, {0}, on_off,
+        "Even out the inferred groups even with no sign of a shortcut"},
+    PROBE(weighing),
+};
+} // namespace weigh
+
 namespace selection {
 using Options = evenly_selection_options;
 constexpr Option lines[] = {
@@ -164,13 +182,13 @@ constexpr Option lines[] = {
 namespace tune {
 using Options = evenly_tune_options;
 constexpr Option lines[] = {
-    {FIELD(probe_dimensions), tuning, {64}, whole(1, EVENLY_MAX_COLUMNS),
-        "The principal components that the probe sees"},
-    {FIELD(probe_rows), tuning, {20000}, whole(1, EVENLY_MAX_ROWS),
-        "The probe trains on at most this many rows"},
+    PROBE(tuning),
+    {FIELD(infer_groups), tuning, {0}, on_off,
+        "Without validation groups, infer them as the method shortcut does"},
     CAP(weights),
     JUNK,
     {FIELD(one_scaling), host, {0}, on_off, "Try only the fit options' scaling"},
+    {FIELD(shortcut), host, {0}, on_off, "Try the method shortcut too"},
 };
 } // namespace tune
 
@@ -220,6 +238,7 @@ constexpr Option lines[] = {
 TABLE(PresetOptions, preset::lines)
 TABLE(evenly_fit_options, fit::lines)
 TABLE(evenly_weight_options, weight::lines)
+TABLE(evenly_weighing_options, weigh::lines)
 TABLE(evenly_selection_options, selection::lines)
 TABLE(evenly_collector_options, collector::lines)
 TABLE(evenly_tune_options, tune::lines)
@@ -232,6 +251,12 @@ evenly_fit_options selection_fit_defaults() {
     auto options = defaults<evenly_fit_options>();
     options.scaling = EVENLY_SCALE_ZSCORE;
     options.sample_rows = 10000;
+    return options;
+}
+
+evenly_weight_options regression_weight_defaults(int32_t preset) {
+    auto options = defaults<evenly_weight_options>(preset);
+    options.ess_fraction = 0.85;
     return options;
 }
 

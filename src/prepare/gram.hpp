@@ -13,12 +13,17 @@ class Gram {
     void start(int64_t columns);
     // Adds (1, values) times its transpose, times `weight`.
     void add(Span<const double> values, double weight);
+    // Raises one column's variance, as a ridge penalty does, after the last add().
+    void add_variance(int64_t column, double variance) {
+        row(column + 1)[column + 1] += variance * lower_[0];
+    }
 
     // Factors one column, after all earlier ones. If they explain all but `tolerance` of its
     // variance, it is left out of the factor and this returns false.
     bool factor(int64_t column, double tolerance);
 
-    // Writes Axes::whitening, with correlations multiplied by `keep`, which is below 1.
+    // Writes Axes::whitening, with correlations multiplied by `keep`, which is below 1 unless every
+    // variance was raised.
     void whiten(double keep, Span<double> whitening);
 
   private:

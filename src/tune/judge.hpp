@@ -16,6 +16,8 @@ class Judge {
   public:
     Judge() = default;
     Judge(Arena &arena, int64_t candidates, int64_t groups, int32_t criterion, uint64_t seed);
+    // Before the first candidate.
+    void set_criterion(int32_t criterion) { criterion_ = criterion; }
 
     // Fills the risks and gains of a candidate. Number 0, which gains are measured from, is first.
     void assess(int64_t number, Span<const double> losses, Labels groups, Candidate &candidate);

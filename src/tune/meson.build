@@ -1,3 +1,3 @@
 if have_blas
-  core_sources += files('components.cpp', 'judge.cpp', 'plan.cpp', 'probe_data.cpp', 'tune.cpp')
+  core_sources += files('judge.cpp', 'plan.cpp', 'probe_data.cpp', 'tune.cpp')
 endif

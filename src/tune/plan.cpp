@@ -28,6 +28,9 @@ constexpr Trial all_trials[] = {
 SearchPlan::SearchPlan(const TuneProblem &problem)
     : fit_options_(problem.fit_options), options_(problem.options),
       columns_(problem.training.rows.columns), trials_(all_trials, std::size(all_trials)) {
+    const bool has_labels = !problem.has_targets();
+    infers_groups_ = has_labels && options_.infer_groups != 0 && problem.groups.empty();
+    seeks_shortcut_ = infers_groups_ || (has_labels && options_.shortcut != 0);
     fit_options_.classes = problem.classes;
     fit_options_.folds = 0;
     fit_options_.column_names = fit_options_.class_names = nullptr;
@@ -63,11 +66,14 @@ FitOptions SearchPlan::density_options(int64_t density) const {
 }
 
 FitOptions SearchPlan::feature_options() const {
-    FitOptions options = fit_options_;
-    options.reducer = EVENLY_REDUCE_PCA;
-    options.dimensions =
-        static_cast<int32_t>(std::min<int64_t>(options_.probe_dimensions, columns_));
-    return options;
+    return Components::options(fit_options_, options_.probe_dimensions, columns_);
+}
+
+ShortcutProblem SearchPlan::shortcut_problem(const TuneRows &training) const {
+    auto options = defaults<evenly_weighing_options>();
+    options.probe_dimensions = options_.probe_dimensions;
+    options.probe_rows = options_.probe_rows;
+    return {training.rows, training.labels, fit_options_, options, &blas_reducer_fitter};
 }
 
 int64_t SearchPlan::trial_after(int64_t trial, double tau) const {

@@ -1,6 +1,7 @@
 // Which densities a search fits, and which weights it tries on each.
 #pragma once
 
+#include "shortcut/shortcut.hpp"
 #include "tune/problem.hpp"
 
 namespace evenly {
@@ -27,6 +28,10 @@ class SearchPlan {
     // Of the PCA that gives the probe's features.
     FitOptions feature_options() const;
 
+    bool seeks_shortcut() const { return seeks_shortcut_; }
+    bool infers_groups() const { return infers_groups_; }
+    ShortcutProblem shortcut_problem(const TuneRows &training) const;
+
     // Within one rule, from the mildest to the boldest.
     Span<const Trial> trials() const { return trials_; }
     // The next trial, passing over bolder ones of the same rule once tau has reached 1.
@@ -34,7 +39,9 @@ class SearchPlan {
     bool needs_marginal() const { return trials_[trials_.size - 1].needs_marginal(); }
     WeightOptions weight_options(const Trial &trial) const;
 
-    int64_t most_candidates() const { return baselines + densities() * trials_.size; }
+    int64_t most_candidates() const {
+        return baselines + (seeks_shortcut_ ? 1 : 0) + densities() * trials_.size;
+    }
 
   private:
     struct Density {
@@ -46,6 +53,7 @@ class SearchPlan {
     FitOptions fit_options_;
     TuneOptions options_;
     int64_t columns_;
+    bool seeks_shortcut_ = false, infers_groups_ = false;
     Density densities_[6] = {};
     int64_t density_count_ = 0;
     Span<const Trial> trials_;

@@ -4,12 +4,22 @@
 #include <cmath>
 
 namespace evenly {
+namespace {
+
+constexpr int64_t least_group_rows = 5; // the worst of smaller groups would be a matter of luck
+
+} // namespace
 
 Status Tune::largest_fit(const TuneProblem &problem, FitSizes &sizes, Error *error) {
     const SearchPlan plan(problem);
     const MatrixView &rows = problem.training.rows;
     sizes = {};
-    EVENLY_TRY(Components::size(rows, plan.feature_options(), sizes.fit, error));
+    EVENLY_TRY(
+        Components::size(rows, plan.feature_options(), blas_reducer_fitter, sizes.fit, error));
+    if (int64_t bytes = 0; plan.seeks_shortcut()) {
+        EVENLY_TRY(Shortcut::size(plan.shortcut_problem(problem.training), bytes, error));
+        sizes.fit = std::max(sizes.fit, bytes);
+    }
     for (int64_t i = 0; i < plan.densities(); ++i) {
         const FitOptions options = plan.density_options(i);
         FitSizes one;
@@ -36,9 +46,12 @@ Tune::Tune(Arena &arena, const TuneProblem &problem, const FitSizes &sizes)
     data_ = ProbeData(arena, problem, plan_.feature_options().dimensions);
     probe_ = Probe(arena, data_.features(), problem.has_targets() ? 1 : problem.classes);
     losses_ = arena.take<double>(problem.validation.rows.rows);
-    judge_ =
-        Judge(arena, plan_.most_candidates(), has_groups ? problem.group_count : problem.classes,
-              summary_.criterion, problem.fit_options.seed);
+    const bool infers = plan_.infers_groups();
+    inferred_groups_ = arena.take<int32_t>(infers ? losses_.size : 0);
+    minority_rows_ = arena.take<int64_t>(infers ? problem.classes : 0);
+    judge_ = Judge(arena, plan_.most_candidates(),
+                   has_groups ? problem.group_count : (infers ? 2 : 1) * problem.classes,
+                   summary_.criterion, problem.fit_options.seed);
     candidates_ = arena.take<Candidate>(plan_.most_candidates());
 }
 
@@ -69,8 +82,9 @@ Status Tune::advance(const Parallel &parallel, Error *error) {
     switch (phase_) {
     case Phase::sample:
         data_.sample(problem_, weights_, best_weights_);
-        components_ = Components::start(problem_.training.rows, data_.training_classes(),
-                                        data_.class_rows(), plan_.feature_options(), fit_memory_);
+        components_ =
+            Components::start(problem_.training.rows, data_.training_classes(), data_.class_rows(),
+                              plan_.feature_options(), blas_reducer_fitter, fit_memory_);
         fit_progress_ = {sizeof fit_progress_, 0, EVENLY_STAGE_REDUCE, 0, 0, NAN, NAN};
         phase_ = Phase::components;
         break;
@@ -83,10 +97,15 @@ Status Tune::advance(const Parallel &parallel, Error *error) {
         return continue_fit(parallel, error);
     case Phase::project:
         return project(error);
+    case Phase::shortcut:
+        return seek_shortcut(parallel, error);
+    case Phase::infer:
+        infer_groups();
+        break;
     case Phase::marginal:
         return score_marginal(parallel, error);
     case Phase::calibrate:
-        if (calibrator_.step()) begin_training();
+        if (calibrator_.step()) take_calibrated_weights();
         break;
     case Phase::train:
         if (probe_.step()) phase_ = Phase::validate;
@@ -115,8 +134,51 @@ Status Tune::continue_fit(const Parallel &parallel, Error *error) {
 Status Tune::project(Error *error) {
     bool projected = false;
     EVENLY_TRY(data_.project(problem_, *components_, projected, error));
-    if (projected) begin_baseline(EVENLY_WEIGHTING_NONE);
+    if (projected && plan_.seeks_shortcut()) {
+        shortcut_ = Shortcut::start(plan_.shortcut_problem(problem_.training), fit_memory_);
+        phase_ = Phase::shortcut;
+    } else if (projected) {
+        begin_baseline(EVENLY_WEIGHTING_NONE);
+    }
     return EVENLY_OK;
+}
+
+Status Tune::seek_shortcut(const Parallel &parallel, Error *error) {
+    Progress progress{};
+    EVENLY_TRY(shortcut_->step(parallel, progress, error));
+    if (!shortcut_->done()) return EVENLY_OK;
+    summary_.shortcut_found = shortcut_->evens_groups() ? 1 : 0;
+    if (shortcut_->evens_groups() && plan_.infers_groups()) {
+        std::fill(minority_rows_.begin(), minority_rows_.end(), 0);
+        phase_ = Phase::infer;
+    } else {
+        begin_baseline(EVENLY_WEIGHTING_NONE);
+    }
+    return EVENLY_OK;
+}
+
+// A class's usual rows are group 2 * label, and its minority the next.
+void Tune::infer_groups() {
+    const Labels labels = problem_.validation.labels;
+    const int64_t end = std::min(labels.size, next_row_ + shortcut_->step_rows());
+    for (; next_row_ < end; ++next_row_) {
+        const int32_t label = labels[next_row_];
+        const bool usual = shortcut_->look_of(problem_.validation.rows, next_row_, label) == label;
+        inferred_groups_[next_row_] = 2 * label + (usual ? 0 : 1);
+        minority_rows_[label] += usual ? 0 : 1;
+    }
+    if (next_row_ < labels.size) return;
+
+    for (int32_t &group : inferred_groups_) {
+        if (minority_rows_[group / 2] < least_group_rows) group -= group % 2;
+        summary_.groups_inferred |= group % 2;
+    }
+    if (summary_.groups_inferred != 0) {
+        problem_.groups = inferred_groups_;
+        summary_.criterion = EVENLY_CRITERION_WORST_GROUP;
+        judge_.set_criterion(summary_.criterion);
+    }
+    begin_baseline(EVENLY_WEIGHTING_NONE);
 }
 
 Status Tune::score_marginal(const Parallel &parallel, Error *error) {
@@ -173,9 +235,13 @@ void Tune::begin_trial() {
     begin_calibration(trial.weighting, plan_.weight_options(trial));
 }
 
-void Tune::begin_training() {
+void Tune::take_calibrated_weights() {
     WeightSummary described{};
     calibrator_.result().weigh(weights_, calibrated_labels_, weights_, described);
+    begin_training(described);
+}
+
+void Tune::begin_training(const WeightSummary &described) {
     warnings_ = described.warnings;
     current().tau = described.tau;
     current().ess_fraction = described.ess_fraction;
@@ -194,9 +260,12 @@ bool Tune::validate() {
     for (double &loss : losses_) loss *= data_.loss_unit();
     const Labels groups = problem_.groups.empty() ? data_.validation_classes() : problem_.groups;
     judge_.assess(summary_.candidates, losses_, groups, current());
-    if (density_ >= 0 && (best_ == 0 || current().risk < candidates_[best_].risk)) {
+    if (summary_.candidates >= SearchPlan::baselines &&
+        (best_ == 0 || current().risk < candidates_[best_].risk)) {
         best_ = summary_.candidates;
-        best_warnings_ = warnings_ | (describe(*fit_).warnings & ~uint32_t{EVENLY_WARN_COLLAPSED});
+        best_warnings_ = warnings_;
+        if (density_ >= 0)
+            best_warnings_ |= describe(*fit_).warnings & ~uint32_t{EVENLY_WARN_COLLAPSED};
         std::swap(weights_, best_weights_);
     }
     ++summary_.candidates;
@@ -206,6 +275,15 @@ bool Tune::validate() {
 Status Tune::next_candidate(Error *error) {
     if (summary_.candidates < SearchPlan::baselines) {
         begin_baseline(EVENLY_WEIGHTING_CLASSES);
+        return EVENLY_OK;
+    }
+    if (summary_.candidates == SearchPlan::baselines && summary_.shortcut_found != 0) {
+        current() = {};
+        current().weighting = EVENLY_WEIGHTING_SHORTCUT;
+        std::copy(shortcut_->weights().begin(), shortcut_->weights().end(), weights_.begin());
+        WeightSummary described{};
+        shortcut_->groups().describe(weights_, described);
+        begin_training(described);
         return EVENLY_OK;
     }
     if (density_ >= 0) {

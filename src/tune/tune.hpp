@@ -1,5 +1,5 @@
-// The search itself: a bounded step at a time, it fits each density of the plan, and weighs, trains
-// and judges each candidate.
+// The search itself: a bounded step at a time, it looks for a shortcut and fits each density of the
+// plan, and weighs, trains and judges each candidate.
 #pragma once
 
 #include "tune/judge.hpp"
@@ -30,6 +30,8 @@ class Tune {
         sample,
         components,
         project,
+        shortcut,
+        infer,
         fit,
         marginal,
         calibrate,
@@ -42,12 +44,15 @@ class Tune {
     [[nodiscard]] Status begin_fit(const FitOptions &options, Error *error);
     [[nodiscard]] Status continue_fit(const Parallel &parallel, Error *error);
     [[nodiscard]] Status project(Error *error);
+    [[nodiscard]] Status seek_shortcut(const Parallel &parallel, Error *error);
+    void infer_groups();
     [[nodiscard]] Status score_marginal(const Parallel &parallel, Error *error);
     void begin_calibration(int32_t weighting, const WeightOptions &options);
     void calibrate_baseline(int32_t weighting);
     void begin_baseline(int32_t weighting);
     void begin_trial();
-    void begin_training();
+    void take_calibrated_weights();
+    void begin_training(const WeightSummary &described);
     bool validate();
     [[nodiscard]] Status next_candidate(Error *error);
     void choose_winner();
@@ -61,6 +66,7 @@ class Tune {
 
     Memory fit_memory_, scratch_;
     Components *components_ = nullptr; // in `fit_memory_`, before any fit is
+    Shortcut *shortcut_ = nullptr;     // there too, after those
     Fit *fit_ = nullptr;
     Progress fit_progress_{};
     Span<double> marginal_;
@@ -69,11 +75,13 @@ class Tune {
     Span<uint8_t> saved_calibration_;
     Labels calibrated_labels_;
     Span<double> weights_;      // the current candidate's log-densities, and then its weights
-    Span<double> best_weights_; // of the best candidate with a density so far, then the winner's
+    Span<double> best_weights_; // of the best candidate past the baselines, then the winner's
 
     ProbeData data_;
     Probe probe_;
     Span<double> losses_;
+    Span<int32_t> inferred_groups_;
+    Span<int64_t> minority_rows_; // of each class, among the validation rows
     Judge judge_;
     Span<Candidate> candidates_;
 
@@ -81,7 +89,7 @@ class Tune {
     int64_t density_ = -1; // -1 while on the features and the baselines
     int64_t trial_ = 0;
     int64_t next_row_ = 0;
-    int64_t best_ = 0; // 0 until a candidate has a density
+    int64_t best_ = 0; // 0 until there is a candidate past the baselines
     uint32_t warnings_ = 0, best_warnings_ = 0;
     evenly_tune_summary summary_{};
     Error failure_{};

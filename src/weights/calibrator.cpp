@@ -2,14 +2,13 @@
 // and capped once, and each tau tried costs one exponential a row.
 #include <limits>
 
+#include "weights/balance.hpp"
 #include "weights/calibration.hpp"
 
 namespace evenly {
 namespace {
 
 constexpr double no_junk = WeightCurve::no_junk;
-constexpr double rows_to_balance = 20;  // a smaller class gets a total in proportion to its rows
-constexpr double collapsed_share = 0.1; // of the effective sample size
 
 // The value that `rank` others lie below. It reorders the values.
 double order_statistic(Span<double> values, int64_t rank) {
@@ -96,15 +95,13 @@ void Calibrator::count_classes() {
     const auto rows = static_cast<double>(log_density_.size);
     const auto present = static_cast<double>(
         std::count_if(groups.begin(), groups.end(), [](const Class &c) { return c.rows > 0; }));
-    // Where every class is small, only those well under the average count as too small.
-    const double enough = std::min(rows_to_balance, rows / present / 2);
     int64_t first = 0;
     for (Class &group : groups) {
         group.first = first;
         first += group.rows;
         if (group.rows == 0) continue;
         group.log_share = std::log(static_cast<double>(group.rows) / rows);
-        group.balance = std::min(1.0, static_cast<double>(group.rows) / enough);
+        group.balance = class_balance(static_cast<double>(group.rows), rows / present);
         if (group.balance < 1) result_.warnings |= EVENLY_WARN_SMALL_CLASS;
     }
 }

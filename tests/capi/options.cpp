@@ -17,7 +17,7 @@ struct Job {
     Job(int32_t job, const std::vector<evenly_setting> &settings,
         const evenly_model *model = nullptr) {
         const evenly_job_options out = {sizeof out, job,   model,   &fit,    &weights, nullptr,
-                                        &collector, &tune, nullptr, nullptr, nullptr};
+                                        &collector, &tune, nullptr, nullptr, nullptr,  nullptr};
         status = evenly_options_set(settings.data(), static_cast<int64_t>(settings.size()), &out,
                                     &error);
     }
@@ -78,7 +78,7 @@ TEST_CASE("a bad setting is refused under the name that it was given") {
 }
 
 TEST_CASE("every option that a job lists takes its own default back, and has one name") {
-    for (int32_t job = EVENLY_JOB_FIT; job <= EVENLY_JOB_AUDIT; ++job) {
+    for (int32_t job = EVENLY_JOB_FIT; job <= EVENLY_JOB_WEIGH; ++job) {
         std::set<std::string> names;
         REQUIRE(evenly_option_count(job) > 0);
         for (int32_t number = 0; number < evenly_option_count(job); ++number) {

@@ -45,6 +45,7 @@ struct CollectorOptions : WithDefaults<evenly_collector_options, evenly_collecto
 struct TuneOptions : WithDefaults<evenly_tune_options, evenly_tune_options_init> {};
 struct LoadOptions : WithDefaults<evenly_load_options, evenly_load_options_init> {};
 struct AuditOptions : WithDefaults<evenly_audit_options, evenly_audit_options_init> {};
+struct WeighingOptions : WithDefaults<evenly_weighing_options, evenly_weighing_options_init> {};
 namespace risk {
 struct Options : WithDefaults<evenly_risk_options, evenly_risk_options_init> {};
 } // namespace risk
@@ -59,7 +60,7 @@ struct JobOptions {
         std::vector<evenly_setting> texts;
         for (const auto &[name, value] : settings) texts.push_back({name.c_str(), value.c_str()});
         const evenly_job_options out = {sizeof out, job,   model, &fit,  &weights, &selection,
-                                        &collector, &tune, &risk, &load, &audit};
+                                        &collector, &tune, &risk, &load, &audit,   &weighing};
         detail::call(evenly_options_set, texts.data(), static_cast<int64_t>(texts.size()), &out);
     }
 
@@ -71,6 +72,7 @@ struct JobOptions {
     risk::Options risk;
     LoadOptions load;
     AuditOptions audit;
+    WeighingOptions weighing;
 };
 
 inline std::vector<evenly_option_info> options_of(int32_t job) {

@@ -47,10 +47,12 @@ const METHOD = Choices((; auto = 0, cover = 1, sample = 2, rare = 3))
 const DISTANCE = Choices((; auto = 0, table = 1, cosine = 2, euclidean = 3))
 const NEED = Flags((; probabilities = 1, rarity = 2, model = 4))
 const CRITERION = Choices((; balanced = 0, worst_group = 1))
-const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density = 3))
-const JOB = Choices((; fit = 0, calibrate = 1, select = 2, collect = 3, tune = 4, assess = 5, load = 6, audit = 7))
+const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density = 3, shortcut = 4))
+const WEIGH = Choices((; density = 0, shortcut = 1))
+const FINDING = Choices((; shortcut = 0, too_few_rows = 1, no_minority = 2, wrong_labels = 3, no_gain = 4))
+const JOB = Choices((; fit = 0, calibrate = 1, select = 2, collect = 3, tune = 4, assess = 5, load = 6, audit = 7, weigh = 8))
 const OPTION = Choices((; integer = 0, real = 1, choice = 2, switch = 3))
-const TOPIC = Flags((; preset = 1, density = 2, folds = 4, weights = 8, running = 16, selecting = 32, collecting = 64, tuning = 128, risk = 256, host = 512, auditing = 1024))
+const TOPIC = Flags((; preset = 1, density = 2, folds = 4, weights = 8, running = 16, selecting = 32, collecting = 64, tuning = 128, risk = 256, host = 512, auditing = 1024, weighing = 2048))
 const SOURCE = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, seconds = 4, arrow = 5))
 const NOTE = Choices((; none = 0, id = 1, free_text = 2, empty = 3, unreadable = 4, rounding_noise = 5, maybe_id = 6, maybe_marker = 7))
 
@@ -106,6 +108,8 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_tune_candidate, :reducer) => REDUCE,
     (:evenly_tune_candidate, :scaling) => SCALE,
     (:evenly_tune_candidate, :label_rule) => LABELS,
+    (:evenly_weighing_options, :method) => WEIGH,
+    (:evenly_shortcut_summary, :finding) => FINDING,
     (:evenly_job_options, :job) => JOB,
     (:evenly_option_info, :type) => OPTION,
     (:evenly_source, :type) => SOURCE,
@@ -123,6 +127,7 @@ abstract type evenly_collector end
 abstract type evenly_selection end
 abstract type evenly_reducers end
 abstract type evenly_tune end
+abstract type evenly_weighing end
 abstract type evenly_sampler end
 
 mutable struct evenly_error <: CStruct
@@ -620,6 +625,8 @@ mutable struct evenly_tune_options <: CStruct
     cap_quantile::Float64
     junk_fraction::Float64
     one_scaling::Int64
+    shortcut::Int32
+    infer_groups::Int32
 end
 
 mutable struct evenly_tune_summary <: CStruct
@@ -629,6 +636,8 @@ mutable struct evenly_tune_summary <: CStruct
     candidates::Int32
     winner::Int32
     helps::Int32
+    shortcut_found::Int32
+    groups_inferred::Int32
 end
 
 mutable struct evenly_tune_candidate <: CStruct
@@ -645,6 +654,35 @@ mutable struct evenly_tune_candidate <: CStruct
     gain::Float64
     gain_error::Float64
     mean_risk::Float64
+end
+
+mutable struct evenly_weighing_options <: CStruct
+    struct_size::UInt32
+    method::Int32
+    regression::Int32
+    assume_shortcut::Int32
+    probe_dimensions::Int64
+    probe_rows::Int64
+end
+
+mutable struct evenly_weighing_data <: CStruct
+    struct_size::UInt32
+    reserved::Int32
+    rows::Ptr{evenly_matrix}
+    labels::Ptr{Int32}
+    targets::Ptr{Float64}
+end
+
+mutable struct evenly_shortcut_summary <: CStruct
+    struct_size::UInt32
+    finding::Int32
+    minority_rows::Int64
+    suspects::Int64
+    penalty::Float64
+    separation::Float64
+    accuracy_before::Float64
+    accuracy_after::Float64
+    message::NTuple{256,Cchar}
 end
 
 struct evenly_setting
@@ -664,6 +702,7 @@ mutable struct evenly_job_options <: CStruct
     risk::Ptr{evenly_risk_options}
     load::Ptr{evenly_load_options}
     audit::Ptr{evenly_audit_options}
+    weighing::Ptr{evenly_weighing_options}
 end
 
 mutable struct evenly_option_info <: CStruct
@@ -806,6 +845,7 @@ end
 @c_call evenly_classes_find(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{evenly_classes}, Ptr{Int32})
 @c_call evenly_classes_match_size(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Csize_t})
 @c_call evenly_classes_match(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
+@c_call evenly_labels_are_targets(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
 @c_call evenly_label_name(Ptr{evenly_labels}, Int64, Ptr{Cchar}, Csize_t)
 @c_call evenly_columns_match_size(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Csize_t})
 @c_call evenly_columns_match(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Cvoid}, Csize_t, Ptr{Int32}, Ptr{Int32})
@@ -852,6 +892,15 @@ end
 @c_call evenly_tune_describe(Ptr{evenly_tune}, Ptr{evenly_tune_summary})
 @c_call evenly_tune_describe_candidate(Ptr{evenly_tune}, Int32, Ptr{evenly_tune_candidate})
 @c_call evenly_tune_weights(Ptr{evenly_tune}, Ptr{Float64})
+@c_call evenly_weighing_options_init(Csize_t, Ptr{evenly_weighing_options})
+@c_call evenly_weighing_size(Ptr{evenly_weighing_data}, Ptr{evenly_weighing_options}, Ptr{evenly_fit_options}, Ptr{Csize_t})
+@c_call evenly_weighing_init(Ptr{evenly_weighing_data}, Ptr{evenly_weighing_options}, Ptr{evenly_fit_options}, Ptr{evenly_weight_options}, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_weighing}})
+@c_call evenly_weighing_step(Ptr{evenly_weighing}, Ptr{evenly_parallel}, Ptr{evenly_progress})
+@c_call evenly_weighing_weights(Ptr{evenly_weighing}, Ptr{Float64}, Ptr{evenly_weight_summary})
+@c_call evenly_weighing_fit(Ptr{evenly_weighing}, Ptr{Ptr{evenly_fit}})
+@c_call evenly_weighing_shortcut(Ptr{evenly_weighing}, Ptr{evenly_shortcut_summary})
+@c_call evenly_weighing_groups(Ptr{evenly_weighing}, Ptr{Int32}, Ptr{Int32}, Ptr{Float64})
+@c_call evenly_weighing_suspects(Ptr{evenly_weighing}, Ptr{Int64}, Ptr{Int32})
 @c_call evenly_options_set(Ptr{evenly_setting}, Int64, Ptr{evenly_job_options})
 @c_plain Int32 evenly_option_count(Int32)
 @c_call evenly_option_describe(Int32, Int32, Ptr{evenly_option_info})

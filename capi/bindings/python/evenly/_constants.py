@@ -49,10 +49,12 @@ METHOD = {'auto': 0, 'cover': 1, 'sample': 2, 'rare': 3}
 DISTANCE = {'auto': 0, 'table': 1, 'cosine': 2, 'euclidean': 3}
 NEED = {'probabilities': 1, 'rarity': 2, 'model': 4}
 CRITERION = {'balanced': 0, 'worst-group': 1}
-WEIGHTING = {'none': 0, 'classes': 1, 'density': 2, 'class-density': 3}
-JOB = {'fit': 0, 'calibrate': 1, 'select': 2, 'collect': 3, 'tune': 4, 'assess': 5, 'load': 6, 'audit': 7}
+WEIGHTING = {'none': 0, 'classes': 1, 'density': 2, 'class-density': 3, 'shortcut': 4}
+WEIGH = {'density': 0, 'shortcut': 1}
+FINDING = {'shortcut': 0, 'too-few-rows': 1, 'no-minority': 2, 'wrong-labels': 3, 'no-gain': 4}
+JOB = {'fit': 0, 'calibrate': 1, 'select': 2, 'collect': 3, 'tune': 4, 'assess': 5, 'load': 6, 'audit': 7, 'weigh': 8}
 OPTION = {'integer': 0, 'real': 1, 'choice': 2, 'switch': 3}
-TOPIC = {'preset': 1, 'density': 2, 'folds': 4, 'weights': 8, 'running': 16, 'selecting': 32, 'collecting': 64, 'tuning': 128, 'risk': 256, 'host': 512, 'auditing': 1024}
+TOPIC = {'preset': 1, 'density': 2, 'folds': 4, 'weights': 8, 'running': 16, 'selecting': 32, 'collecting': 64, 'tuning': 128, 'risk': 256, 'host': 512, 'auditing': 1024, 'weighing': 2048}
 SOURCE = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'seconds': 4, 'arrow': 5}
 NOTE = {'none': 0, 'id': 1, 'free-text': 2, 'empty': 3, 'unreadable': 4, 'rounding-noise': 5, 'maybe-id': 6, 'maybe-marker': 7}
 
@@ -108,6 +110,8 @@ FIELDS = {
     ("TuneCandidate", "reducer"): REDUCE,
     ("TuneCandidate", "scaling"): SCALE,
     ("TuneCandidate", "label_rule"): LABELS,
+    ("WeighingOptions", "method"): WEIGH,
+    ("ShortcutSummary", "finding"): FINDING,
     ("JobOptions", "job"): JOB,
     ("OptionInfo", "type"): OPTION,
     ("Source", "type"): SOURCE,

@@ -124,12 +124,29 @@ class ProbeOptions(TypedDict, total=False):
     """The principal components that the probe sees. Default: 64."""
     probe_rows: int | None
     """The probe trains on at most this many rows. Default: 20000."""
+    infer_groups: bool | None
+    """Without validation groups, infer them as the method shortcut does. Default: 0."""
     cap_quantile: float | None
     """Cap the weights at this quantile. Default: 0.99."""
     junk: float | None
     """Weigh this share of the most extreme rows down, not up. Default: 0."""
     junk_fraction: float | None
     """Weigh this share of the most extreme rows down, not up. Default: 0."""
+
+
+class MethodOptions(TypedDict, total=False):
+    """An option that is left out, or None, keeps its default."""
+
+    method: Literal['density', 'shortcut'] | None
+    """density favours rare rows; shortcut, rows that lack a trait which most of their class has. Default: density."""
+    regression: bool | None
+    """The labels are numbers to predict; favour their rare values. Default: 0."""
+    assume_shortcut: bool | None
+    """Even out the inferred groups even with no sign of a shortcut. Default: 0."""
+    probe_dimensions: int | None
+    """The principal components that the probe sees. Default: 64."""
+    probe_rows: int | None
+    """The probe trains on at most this many rows. Default: 20000."""
 
 
 class AuditingOptions(TypedDict, total=False):

@@ -594,6 +594,8 @@ class TuneOptions(ctypes.Structure):
         ("cap_quantile", F64),
         ("junk_fraction", F64),
         ("one_scaling", I64),
+        ("shortcut", I32),
+        ("infer_groups", I32),
     )
 
 
@@ -605,6 +607,8 @@ class TuneSummary(ctypes.Structure):
         ("candidates", I32),
         ("winner", I32),
         ("helps", I32),
+        ("shortcut_found", I32),
+        ("groups_inferred", I32),
     )
 
 
@@ -623,6 +627,41 @@ class TuneCandidate(ctypes.Structure):
         ("gain", F64),
         ("gain_error", F64),
         ("mean_risk", F64),
+    )
+
+
+class WeighingOptions(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("method", I32),
+        ("regression", I32),
+        ("assume_shortcut", I32),
+        ("probe_dimensions", I64),
+        ("probe_rows", I64),
+    )
+
+
+class WeighingData(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("reserved", I32),
+        ("rows", POINTER(Matrix)),
+        ("labels", POINTER(I32)),
+        ("targets", POINTER(F64)),
+    )
+
+
+class ShortcutSummary(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("finding", I32),
+        ("minority_rows", I64),
+        ("suspects", I64),
+        ("penalty", F64),
+        ("separation", F64),
+        ("accuracy_before", F64),
+        ("accuracy_after", F64),
+        ("message", ctypes.c_char * 256),
     )
 
 
@@ -646,6 +685,7 @@ class JobOptions(ctypes.Structure):
         ("risk", POINTER(RiskOptions)),
         ("load", POINTER(LoadOptions)),
         ("audit", POINTER(AuditOptions)),
+        ("weighing", POINTER(WeighingOptions)),
     )
 
 

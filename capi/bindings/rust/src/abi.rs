@@ -68,6 +68,10 @@ pub(crate) struct RawTune([u8; 0]);
 
 #[repr(C)]
 #[derive(Debug)]
+pub(crate) struct RawWeighing([u8; 0]);
+
+#[repr(C)]
+#[derive(Debug)]
 pub(crate) struct RawSampler([u8; 0]);
 
 c_choice! {
@@ -471,6 +475,34 @@ c_choice! {
         DENSITY = 2,
         /// From p(x|y), by `label_rule`.
         CLASS_DENSITY = 3,
+        /// See `shortcut` in the options.
+        SHORTCUT = 4,
+    }
+}
+
+c_choice! {
+    /// The values of `evenly weigh *`.
+    pub struct WeighMethod(i32) {
+        /// Rows of low density weigh more: what `evenly_fit_weigh` gives.
+        DENSITY = 0,
+        /// Needs labels. A shortcut is a trait that most rows of a class share, and that a model learns in place of the class, such as a photo's background. A row's \*look\* is the class whose trait it has, and its \*group\* is its label and look together. A class's groups get equal totals.
+        SHORTCUT = 1,
+    }
+}
+
+c_choice! {
+    /// What the search for a shortcut found. With all but the first, the weights only balance the classes and each row's look is its label, unless `assume_shortcut` is set and there are enough rows.
+    pub struct Finding(i32) {
+        /// Shortcut.
+        SHORTCUT = 0,
+        /// In all or for each class, or more than 256 classes.
+        TOO_FEW_ROWS = 1,
+        /// The probe's mistakes do not stand apart from other rows.
+        NO_MINORITY = 2,
+        /// They do, but nothing in them speaks for their own labels.
+        WRONG_LABELS = 3,
+        /// Weighing them up does not teach a model to get them right.
+        NO_GAIN = 4,
     }
 }
 
@@ -493,6 +525,8 @@ c_choice! {
         LOAD = 6,
         /// Audit.
         AUDIT = 7,
+        /// Weighing, fit, weights.
+        WEIGH = 8,
     }
 }
 
@@ -535,6 +569,8 @@ c_flags! {
         HOST = 512,
         /// Auditing.
         AUDITING = 1024,
+        /// Which method weighs the rows.
+        WEIGHING = 2048,
     }
 }
 
@@ -1345,6 +1381,10 @@ c_options! {
         pub junk_fraction: f64,
         /// Try only the fit options' scaling. Default: 0.
         pub one_scaling: i64,
+        /// Try the method shortcut too. Default: 1.
+        pub shortcut: i32,
+        /// Without validation groups, infer them as the method shortcut does. Default: 0.
+        pub infer_groups: i32,
     }
 }
 
@@ -1357,9 +1397,13 @@ c_sized! {
         pub criterion: Criterion,
         /// Number 0 is no weights, and number 1 is class balancing.
         pub candidates: i32,
-        /// The better of those two, unless the best weights from a density beat it by more than the luckiest of so many candidates would in 1 of 20 searches.
+        /// The better of those two, unless the best of the other weights beat it by more than the luckiest of so many candidates would in 1 of 20 searches.
         pub winner: i32,
         pub(crate) helps: i32,
+        /// 1 if one was looked for and found.
+        pub shortcut_found: i32,
+        /// 1 if the criterion is over inferred groups.
+        pub groups_inferred: i32,
     }
 }
 
@@ -1393,6 +1437,52 @@ c_sized! {
     }
 }
 
+c_options! {
+    /// `evenly_weighing_options`.
+    pub struct WeighingOptions {
+        /// Density favours rare rows; shortcut, rows that lack a trait which most of their class has. Default: density.
+        pub method: WeighMethod,
+        /// The labels are numbers to predict; favour their rare values. Default: 0.
+        pub regression: i32,
+        /// Even out the inferred groups even with no sign of a shortcut. Default: 0.
+        pub assume_shortcut: i32,
+        /// The principal components that the probe sees. Default: 64.
+        pub probe_dimensions: i64,
+        /// The probe trains on at most this many rows. Default: 20000.
+        pub probe_rows: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawWeighingData {
+        pub(crate) reserved: i32,
+        pub(crate) rows: Address<RawMatrix>,
+        pub(crate) labels: Address<i32>,
+        pub(crate) targets: Address<f64>,
+    }
+}
+
+c_sized! {
+    /// `evenly_shortcut_summary`. A \*minority\* row's look is not its label. A figure that the search did not reach is NaN.
+    pub struct ShortcutSummary {
+        /// EVENLY_FINDING_\*.
+        pub finding: Finding,
+        /// Minority rows.
+        pub minority_rows: i64,
+        /// Rows whose labels may be wrong.
+        pub suspects: i64,
+        /// The probe's ridge penalty, over the features' mean variance.
+        pub penalty: f64,
+        /// Of the probe's mistakes from the other rows, in standard deviations.
+        pub separation: f64,
+        /// A linear model's accuracy, out of fold, on the minority or on the other rows if that is lower: with balanced classes, and with even groups. The groups are the inferred ones, so these are no estimate of test accuracy.
+        pub accuracy_before: f64,
+        /// Accuracy after.
+        pub accuracy_after: f64,
+        pub(crate) message: [u8; 256],
+    }
+}
+
 c_struct! {
     pub(crate) struct RawSetting {
         pub(crate) name: *const Char,
@@ -1412,6 +1502,7 @@ c_sized! {
         pub(crate) risk: Address<Options>,
         pub(crate) load: Address<RawLoadOptions>,
         pub(crate) audit: Address<AuditOptions>,
+        pub(crate) weighing: Address<WeighingOptions>,
     }
 }
 
@@ -1557,6 +1648,7 @@ c_calls! {
     fn evenly_classes_find(labels: *const RawLabels, memory: *mut c_void, memory_size: usize, classes: *mut RawClasses, numbers: *mut i32);
     fn evenly_classes_match_size(classes: *const RawClasses, labels: *const RawLabels, size: *mut usize);
     fn evenly_classes_match(classes: *const RawClasses, labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, numbers: *mut i32);
+    fn evenly_labels_are_targets(labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, answer: *mut i32);
     fn evenly_label_name(labels: *const RawLabels, number: i64, name: *mut Char, size: usize);
     fn evenly_columns_match_size(offered: *const RawColumns, wanted: *const RawColumns, size: *mut usize);
     fn evenly_columns_match(offered: *const RawColumns, wanted: *const RawColumns, scratch: *mut c_void, scratch_size: usize, chosen: *mut i32, count: *mut i32);
@@ -1601,6 +1693,15 @@ c_calls! {
     fn evenly_tune_describe(tune: *const RawTune, summary: *mut TuneSummary);
     fn evenly_tune_describe_candidate(tune: *const RawTune, number: i32, candidate: *mut Candidate);
     fn evenly_tune_weights(tune: *const RawTune, weights: *mut f64);
+    fn evenly_weighing_options_init(struct_size: usize, options: *mut WeighingOptions);
+    fn evenly_weighing_size(data: *const RawWeighingData, options: *const WeighingOptions, fit_options: *const FitOptions, size: *mut usize);
+    fn evenly_weighing_init(data: *const RawWeighingData, options: *const WeighingOptions, fit_options: *const FitOptions, weight_options: *const WeightOptions, memory: *mut c_void, memory_size: usize, weighing: *mut *mut RawWeighing);
+    fn evenly_weighing_step(weighing: *mut RawWeighing, parallel: *const RawParallel, progress: *mut Progress);
+    fn evenly_weighing_weights(weighing: *const RawWeighing, weights: *mut f64, summary: *mut WeightSummary);
+    fn evenly_weighing_fit(weighing: *const RawWeighing, fit: *mut *const RawFit);
+    fn evenly_weighing_shortcut(weighing: *const RawWeighing, summary: *mut ShortcutSummary);
+    fn evenly_weighing_groups(weighing: *const RawWeighing, looks: *mut i32, groups: *mut i32, trust: *mut f64);
+    fn evenly_weighing_suspects(weighing: *const RawWeighing, rows: *mut i64, looks: *mut i32);
     fn evenly_options_set(settings: *const RawSetting, count: i64, options: *const RawJobOptions);
     fn evenly_option_describe(job: i32, number: i32, info: *mut RawOptionInfo);
     fn evenly_select_fit_options_init(struct_size: usize, options: *mut FitOptions);
@@ -1635,7 +1736,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, Finding, Test, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, Finding, Test, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
 }
 
 pub(crate) mod for_risk {

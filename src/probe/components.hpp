@@ -1,4 +1,4 @@
-// The principal components of the training rows, which are the probe's features.
+// The principal components of the training rows, from which a probe's features are made.
 #pragma once
 
 #include "model/fit_api.hpp"
@@ -8,12 +8,14 @@ namespace evenly {
 
 class Components {
   public:
-    // Checks the options, which name PCA and its dimensions.
+    // `options` with PCA to at most so many dimensions.
+    static FitOptions options(FitOptions options, int64_t dimensions, int64_t columns);
+    // Checks those options.
     [[nodiscard]] static Status size(const MatrixView &rows, const FitOptions &options,
-                                     int64_t &bytes, Error *error);
+                                     const ReducerFitter &fitter, int64_t &bytes, Error *error);
     // With arguments that size() took. It lives in `memory`.
     static Components *start(const MatrixView &rows, Labels labels, Span<const int64_t> class_rows,
-                             const FitOptions &options, Memory memory);
+                             const FitOptions &options, const ReducerFitter &fitter, Memory memory);
 
     [[nodiscard]] Status step(const Parallel &parallel, Error *error) {
         return preparation_.step(parallel, error);
@@ -28,7 +30,7 @@ class Components {
 
   private:
     [[nodiscard]] Status layout(Arena &arena, const MatrixView &rows, const FitOptions &options,
-                                Error *error);
+                                const ReducerFitter &fitter, Error *error);
 
     FitOptions options_{};
     const Kernels *kernels_ = nullptr;
