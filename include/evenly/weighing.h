@@ -46,7 +46,7 @@ typedef struct evenly_weighing_data {
 
 /* Starts to weigh. Shortcut takes only `seed`, `threads`, `kernels`, `units`, `classes` and
  * `step_rows` from the fit options, and no weight option. Under regression, NULL `weight_options`
- * keep an ESS of 0.85, as `evenly_options_set` does. The size depends on the shapes and the labels,
+ * keep an ESS of 0.8, as `evenly_options_set` does. The size depends on the shapes and the labels,
  * not on the rows' values. Structs and names are copied; what `data` points to is borrowed until
  * the last call on the handle. Statuses: EVENLY_BAD_DATA, also for a shortcut among fewer than two
  * classes; EVENLY_UNSUPPORTED as for `evenly_fit_init`. */

@@ -2,7 +2,9 @@
  *
  * log w = min(-tau * log p, cap), scaled to mean 1 on the rows it is calibrated on. The cap is a
  * quantile of those rows' values, interpolated linearly. Below quantile 1, a single extreme row
- * never sets it: the second largest value stands in. Weights are finite and above 0. */
+ * never sets it: the second largest value stands in. Nor does a value that half of the rows share,
+ * or five times as many as the cap is to cut: the median of the larger values stands in, except
+ * under the paper's rule. Weights are finite and above 0. */
 #ifndef EVENLY_WEIGHTS_H
 #define EVENLY_WEIGHTS_H
 
@@ -12,9 +14,9 @@
 extern "C" {
 #endif
 
-/* What labels do to the weights. Without labels the rule has no effect. A class with fewer than 20
- * rows, and fewer than half the average, raises EVENLY_WARN_SMALL_CLASS; its total then shrinks
- * with its rows, except under the paper's rule. */
+/* What labels do to the weights. Without labels the rule bears only on a tied cap. A class with
+ * fewer than 20 rows, and fewer than half the average, raises EVENLY_WARN_SMALL_CLASS; its total
+ * then shrinks with its rows, except under the paper's rule. */
 enum {
     EVENLY_LABELS_BALANCED = 0, /* p(x|y)^-tau, capped in each class; equal class totals */
     EVENLY_LABELS_PAPER = 1,    /* (p(x|y) p(y))^-tau, capped over all rows, divided by p(y) */

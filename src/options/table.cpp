@@ -256,7 +256,7 @@ evenly_fit_options selection_fit_defaults() {
 
 evenly_weight_options regression_weight_defaults(int32_t preset) {
     auto options = defaults<evenly_weight_options>(preset);
-    options.ess_fraction = 0.85;
+    options.ess_fraction = 0.8;
     return options;
 }
 

@@ -25,10 +25,12 @@ void LabelCheck::Moments::add(double value) {
 }
 
 LabelCheck::LabelCheck(Arena &arena, int64_t classes)
-    : leads_(arena.take<Moments>(classes * classes), classes, classes) {}
+    : leads_(arena.take<Moments>(classes * classes), classes, classes),
+      class_supports_(arena.take<Moments>(classes)) {}
 
 void LabelCheck::start() {
     std::fill(leads_.values.begin(), leads_.values.end(), Moments{});
+    std::fill(class_supports_.begin(), class_supports_.end(), Moments{});
     supports_ = {};
     unsupported_ = 0;
 }
@@ -48,8 +50,9 @@ double LabelCheck::support(int32_t label, int32_t look, double lead) const {
     return (lead - mean) / std::sqrt(std::max(variance, 1e-12));
 }
 
-void LabelCheck::add_minority(double support) {
-    supports_.add(std::clamp(support, -most_support, most_support));
+void LabelCheck::add_minority(int32_t label, double support) {
+    for (Moments *sums : {&supports_, &class_supports_[label]})
+        sums->add(std::clamp(support, -most_support, most_support));
     unsupported_ += support < 0 ? 1 : 0;
 }
 
@@ -60,7 +63,10 @@ bool LabelCheck::finds_true_minority() const {
 
 // Half of the wrong labels have a support below 0, which tells how many there are. The more, the
 // higher the power of the share of the usual rows that have less support.
-double LabelCheck::trust(double support) const {
+double LabelCheck::trust(int32_t label, double support) const {
+    // One class's minority may be all wrong labels while another's is true.
+    const Moments &own = class_supports_[label];
+    if (own.sum + 2 * std::sqrt(own.count) < 2 * least_support * own.count) return least_trust;
     const double wrong_share = std::min(1.0, 2 * unsupported_ / std::max(supports_.count, 1.0));
     const double power = std::max(0.0, wrong_share - hard_share) / share_per_power;
     return std::max(std::pow(std::erfc(-support / std::sqrt(2.0)) / 2, power), least_trust);

@@ -21,12 +21,14 @@ class LabelCheck {
     double support(int32_t label, int32_t look, double lead) const;
 
     // The support of each minority row.
-    void add_minority(double support);
+    void add_minority(int32_t label, double support);
     // After the last of those. Whether they have more support than wrong labels would.
     bool finds_true_minority() const;
     // The share of its group's weight that a minority row keeps.
-    double trust(double support) const;
-    bool suspects(double support) const { return support < 0 || trust(support) < 0.5; }
+    double trust(int32_t label, double support) const;
+    bool suspects(int32_t label, double support) const {
+        return support < 0 || trust(label, support) < 0.5;
+    }
 
   private:
     struct Moments {
@@ -36,6 +38,7 @@ class LabelCheck {
     };
 
     Dense<Moments> leads_; // [look][label], among the usual rows
+    Span<Moments> class_supports_;
     Moments supports_;
     double unsupported_ = 0; // minority rows below 0
 };

@@ -21,7 +21,8 @@ constexpr double least_separation = 3.3, separation_per_share = 7;
 constexpr double largest_minority = 1.0 / 3;
 // The minority must lie at least this far beyond the boundary, against the others on their side.
 constexpr double least_depth = 0.4;
-constexpr double least_mended = 1.0 / 3; // of the worse part's errors
+// Even groups must surely gain this much accuracy, and mend this share of the errors.
+constexpr double least_gain = 0.1, least_mended = 1.0 / 3;
 
 // Weighted sums of a value: at [0] over the usual rows, and at [1] over the minority.
 struct Sides {
@@ -50,7 +51,6 @@ void ShortcutSearch::start(const FoldedRows &rows, Labels labels, bool assume) {
     summary_.finding = EVENLY_FINDING_NO_MINORITY;
     summary_.penalty = summary_.separation = NAN;
     summary_.accuracy_before = summary_.accuracy_after = NAN;
-    weigh({});
     try_penalty();
 }
 
@@ -61,6 +61,7 @@ void ShortcutSearch::weigh(Labels looks) {
 
 void ShortcutSearch::try_penalty() {
     std::copy(labels_.begin(), labels_.end(), looks_.begin());
+    weigh({});
     refits_ = 0;
     look_probe_.start(rows_, looks_, weights_, penalties[penalty_ % penalty_count]);
     begin(Round::labels);
@@ -83,10 +84,7 @@ bool ShortcutSearch::step() {
     if (next_row_ < labels_.size) return false;
 
     if (round_ <= Round::looks) return after_looks();
-    if (round_ == Round::even) {
-        check_minority();
-        return true;
-    }
+    if (round_ == Round::even) return after_even_groups();
     weigh(looks_);
     check_.start();
     begin(Round::even);
@@ -117,7 +115,6 @@ double ShortcutSearch::minority_share() const {
            static_cast<double>(labels_.size);
 }
 
-// True if the search ends here.
 bool ShortcutSearch::after_looks() {
     // Looks that most rows of their class lack are no shortcut, however they settle.
     if (changed_ * rows_per_change > labels_.size && refits_ < most_refits &&
@@ -130,11 +127,15 @@ bool ShortcutSearch::after_looks() {
     } else if (minority_stands_apart() || penalty_ == penalty_count) {
         summary_.penalty = penalties[penalty_ % penalty_count];
         begin(Round::balanced);
-    } else if (++penalty_ < penalty_count || assume_) {
-        try_penalty();
     } else {
-        return true;
+        return give_up_penalty();
     }
+    return false;
+}
+
+bool ShortcutSearch::give_up_penalty() {
+    if (++penalty_ == penalty_count && !assume_) return true;
+    try_penalty();
     return false;
 }
 
@@ -156,28 +157,34 @@ bool ShortcutSearch::minority_stands_apart() {
            summary_.separation > least_separation + separation_per_share * share;
 }
 
-void ShortcutSearch::check_minority() {
+bool ShortcutSearch::after_even_groups() {
     const auto support = [this](int64_t i) {
         return check_.support(labels_[i], looks_[i], found_[i].lead);
     };
     for (int64_t i = 0; i < labels_.size; ++i)
-        if (looks_[i] != labels_[i]) check_.add_minority(support(i));
+        if (looks_[i] != labels_[i]) check_.add_minority(labels_[i], support(i));
 
-    Sides before, after;
+    Sides before, after, sizes;
     for (int64_t i = 0; i < labels_.size; ++i) {
         const bool minority = looks_[i] != labels_[i];
-        const double weight = weights_[i] * (minority ? check_.trust(support(i)) : 1);
+        const double weight = weights_[i] * (minority ? check_.trust(labels_[i], support(i)) : 1);
         before.add(minority, weight, found_[i].right_before ? 1 : 0);
         after.add(minority, weight, found_[i].right_after ? 1 : 0);
+        sizes.add(minority, weight, weight);
     }
     summary_.accuracy_before = before.lower();
     summary_.accuracy_after = after.lower();
 
-    if (penalty_ == penalty_count) return;
-    const bool gains = after.lower() - before.lower() > least_mended * (1 - before.lower());
+    has_looks_ = true;
+    if (penalty_ == penalty_count) return true;
+    // Twice the most that the minority's accuracy can err by, from its effective number of rows.
+    const double luck = std::sqrt(sizes.mean(true) / sizes.weights[1]);
+    const double wanted = std::max(least_gain, least_mended * (1 - before.lower()));
     summary_.finding = !check_.finds_true_minority() ? EVENLY_FINDING_WRONG_LABELS
-                       : gains                       ? EVENLY_FINDING_SHORTCUT
-                                                     : EVENLY_FINDING_NO_GAIN;
+                       : after.lower() - before.lower() - luck > wanted ? EVENLY_FINDING_SHORTCUT
+                                                                        : EVENLY_FINDING_NO_GAIN;
+    has_looks_ = summary_.finding != EVENLY_FINDING_NO_GAIN;
+    return has_looks_ || give_up_penalty();
 }
 
 ShortcutSearch::Verdict ShortcutSearch::judge(Span<const float> features, int64_t fold,

@@ -2,8 +2,8 @@
 //
 // A strongly regularised probe learns the easiest trait that predicts the label, so its guesses are
 // the rows' looks. Trained again on its own guesses, it drifts to where two kinds of row lie apart,
-// if they do. Three checks follow, and each has its EVENLY_FINDING_* for a failure. The first also
-// chooses the probe's strength: it is the strongest that passes.
+// if they do. Three checks follow, and each has its EVENLY_FINDING_* for a failure. They also
+// choose the probe's strength, with no group labels: it is the strongest that passes.
 #pragma once
 
 #include "evenly/weighing.h"
@@ -30,8 +30,8 @@ class ShortcutSearch {
 
     // After the last step. The fields about all rows are left at 0.
     const evenly_shortcut_summary &summary() const { return summary_; }
-    // Whether the rest may be called: a minority stood apart, or was assumed.
-    bool has_looks() const { return round_ == Round::even; }
+    // Whether the rest may be called: it found a shortcut or wrong labels, or assumed one.
+    bool has_looks() const { return has_looks_; }
     Verdict judge(Span<const float> features, int64_t fold, int32_t label) const;
     const LabelCheck &labels() const { return check_; }
     int64_t step_rows() const { return look_probe_.step_rows(); }
@@ -56,10 +56,12 @@ class ShortcutSearch {
     void try_penalty();
     void begin(Round round);
     void score(int64_t i);
-    bool after_looks();
     bool minority_stands_apart();
     double minority_share() const;
-    void check_minority();
+    // Each is true if the search ends there.
+    bool after_looks();
+    bool after_even_groups();
+    bool give_up_penalty();
 
     Discriminant look_probe_, class_probe_;
     GroupWeights groups_;
@@ -72,7 +74,7 @@ class ShortcutSearch {
     Labels labels_;
     bool assume_ = false;
     Round round_ = Round::labels;
-    bool trained_ = false;
+    bool trained_ = false, has_looks_ = false;
     int64_t penalty_ = 0, refits_ = 0, next_row_ = 0, changed_ = 0;
     evenly_shortcut_summary summary_{};
 };

@@ -185,13 +185,14 @@ int32_t Shortcut::group(int64_t row) const {
 }
 
 double Shortcut::trust(int64_t row) const {
-    return look(row) != problem_.labels[row] ? search_.labels().trust(support_[row]) : 1;
+    const int32_t label = problem_.labels[row];
+    return look(row) != label ? search_.labels().trust(label, support_[row]) : 1;
 }
 
 bool Shortcut::is_suspect(int64_t row) const {
     if (looks_[row] == problem_.labels[row]) return false;
     return summary_.finding == EVENLY_FINDING_WRONG_LABELS ||
-           (evens_groups_ && search_.labels().suspects(support_[row]));
+           (evens_groups_ && search_.labels().suspects(problem_.labels[row], support_[row]));
 }
 
 void Shortcut::list_suspects(Span<int64_t> rows, Span<int32_t> looks) const {

@@ -30,6 +30,19 @@ double cap_density(Span<double> values, double quantile) {
     return std::clamp((1 - along) * below + along * above, below, above);
 }
 
+// The same, unless it falls on a value that many rows share, such as a column's zeros. That would
+// give the rarer rows the weight of those, so the median of the rarer rows stands in for it.
+double cap_past_ties(Span<double> values, double quantile) {
+    const double cap = cap_density(values, quantile);
+    double next = HUGE_VAL;
+    for (const double value : values) next = value >= cap ? std::min(next, value) : next;
+    const auto tied = static_cast<double>(std::count(values.begin(), values.end(), next));
+    const int64_t rarer =
+        std::count_if(values.begin(), values.end(), [next](double v) { return v < next; });
+    const double many = std::min(0.5, 5 * (1 - quantile)) * static_cast<double>(values.size);
+    return tied > many && rarer >= 2 ? order_statistic(values, rarer / 2) : cap;
+}
+
 } // namespace
 
 Calibrator Calibrator::layout(Arena &arena, int64_t rows, int64_t classes) {
@@ -140,7 +153,7 @@ void Calibrator::cap_each_class() {
         const double *end =
             std::partition(all.begin(), all.end(), [&](double v) { return v >= junk_density_[c]; });
         cap_density_[c] =
-            all.empty() ? 0 : cap_density(all.first(end - all.begin()), options_.cap_quantile);
+            all.empty() ? 0 : cap_past_ties(all.first(end - all.begin()), options_.cap_quantile);
     }
 }
 
