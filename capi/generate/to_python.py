@@ -108,7 +108,7 @@ def keywords(table: Table) -> Iterator[str]:
             yield "    threads: int | None"
             yield '    """Results do not depend on it. Default: OMP_NUM_THREADS, or every core."""'
     yield "\n\n@dataclass(kw_only=True, repr=False, eq=False)\nclass EstimatorOptions:"
-    for option in table["FIT"]:
+    for option in table["WEIGH"]:
         if option.topic not in ("RUNNING", "HOST"):
             name = option.short_name if option.short_name in _SHORT_IN_ESTIMATOR else option.name
             default = repr(option.initial) if option.topic == "PRESET" else "None"

@@ -8,7 +8,8 @@ import pandas as pd
 import torch
 import zuko
 from samples import blobs, patients, visits
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import cross_val_score
 
 import evenly
 
@@ -17,6 +18,7 @@ X_valid, y_valid = blobs(500, seed=1)
 frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(species=np.where(y, "lynx", "fox"))
 dataset = torch.utils.data.TensorDataset(torch.tensor(X).float(), torch.tensor(y))
 records = pd.DataFrame(visits(400)).assign(patient=patients(400)).query("site != 'remote'")
+rainfall = np.exp(X[:, 0] / 2)
 network = torch.nn.Linear(3, 2)
 batches = np.array_split(X, 10)
 big_X, big_y = da.from_array(X, chunks=500), da.from_array(y, chunks=500)
@@ -32,6 +34,11 @@ table = evenly.Table(records, categories=["ward"], ignore_columns=["patient"])
 print(table.kinds)  # {'age': 'number', 'dose': 'number', 'site': 'category', 'seen': 'time', ...}
 kept = evenly.select(table, keep=60, min_per={"site": 10}, group_column="patient")
 
+weights = evenly.weigh(X, rainfall, regression=True)  # more where the target is rare
+weights = evenly.weigh(X, y, method="shortcut")
+done = evenly.Weighing(X, y, method="shortcut").run()  # the same, with all that it found
+print(done.shortcut.message, done.shortcut.groups, done.shortcut.suspects, done.weights)
+
 first, why = evenly.select(X, keep=50, explain=True)
 print(why.stands_for, why.rarity, why.columns, why.summary.far_gap, why.summary.random_far_gap)
 chances = LogisticRegression().fit(X[first], y[first]).predict_proba(X)
@@ -40,6 +47,14 @@ second = evenly.select(X, keep=50, have=X[first], priority=(1 - margin) ** 2)
 
 rebalancer = evenly.Rebalancer(ess=0.5).fit(X, y)
 classifier = LogisticRegression().fit(X, y, sample_weight=rebalancer.weights_)
+
+
+class EvenRidge(Ridge):
+    def fit(self, X, y):
+        return super().fit(X, y, sample_weight=evenly.weigh(X, y, regression=True))
+
+
+scores = cross_val_score(EvenRidge(), X, rainfall, cv=2)
 
 tuning = evenly.tune(X, y, X_valid, y_valid)
 print(tuning)  # every candidate, and whether reweighting helps

@@ -79,8 +79,8 @@ def test_unfitted_it_raises_scikit_learns_error(rows):
 
 def test_it_takes_one_thread_unless_asked(rows, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
-    counts, pool = [], evenly._fitting.pool
-    monkeypatch.setattr(evenly._fitting, "pool", lambda count: counts.append(count) or pool(count))
+    counts, pool = [], evenly._stepping.pool
+    monkeypatch.setattr(evenly._stepping, "pool", lambda count: counts.append(count) or pool(count))
     for n_jobs in (None, -1):
         evenly.Rebalancer(n_jobs=n_jobs, **QUICK).fit(rows)
     assert counts == [1, 3]

@@ -22,7 +22,7 @@ from ._errors import (
     UnsupportedError,
 )
 from ._estimator import Rebalancer
-from ._fit import Calibration, Fit, fit, weigh
+from ._fit import Calibration, Fit, fit
 from ._imports import from_zuko
 from ._keywords import WeightOptions
 from ._library import function as _function
@@ -32,10 +32,12 @@ from ._progress import Progress
 from ._sampler import Sampler
 from ._select import Selection, select_log_density, select_weighted
 from ._select_rows import Explanation, SelectionSummary, SelectOptions, select
+from ._shortcut import Shortcut
 from ._states import Merged, StateInfo, describe_state, merge
 from ._table import Table
 from ._table_rows import TableColumn, TableOptions
 from ._tune import Candidate, TuneOptions, Tuning, tune
+from ._weighing import Weighing, WeighOptions, weigh
 from ._weights import WeightSummary, heaviest, weigh_log_density
 
 __version__: str = _function("version")().decode()
@@ -70,6 +72,7 @@ __all__ = [
     "SelectOptions",
     "Selection",
     "SelectionSummary",
+    "Shortcut",
     "StateInfo",
     "Table",
     "TableColumn",
@@ -78,6 +81,8 @@ __all__ = [
     "Tuning",
     "UnknownLabelError",
     "UnsupportedError",
+    "WeighOptions",
+    "Weighing",
     "WeightOptions",
     "WeightSummary",
     "dask",

@@ -11,27 +11,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Floats, Integers, is_missing
-from ._errors import NotReadyError
+from ._errors import NotReadyError, UnsupportedError
 from ._fit import Fit
-from ._keywords import EstimatorOptions, WeightOptions
-from ._labels import Labels
+from ._keywords import DensityOptions, EstimatorOptions, MethodOptions, WeightOptions
+from ._labels import Labels, are_targets, resolve, split
 from ._model import Model
 from ._progress import Reporter
 from ._select_rows import select
 from ._table import Data, opened, table_rows
-from ._table_rows import Columns, table_options
+from ._table_rows import Columns, TableOptions, table_options
+from ._targets import read_targets
 from ._threads import thread_count
+from ._weighing import Weighing
+
+# Where the weights come from elsewhere than the rows' density: the parameters that only the
+# weights take, and for each method those that only the density takes.
+_OF_WEIGHTS = {*WeightOptions.__annotations__, *MethodOptions.__annotations__, "folds"} - {"preset"}
+_NOT_OF_REGRESSION = {"reduce", "dimensions"}
+_NOT_OF_SHORTCUT = {*DensityOptions.__annotations__} - {"units", "folds", "seed", "threads"}
+
+
+def _without(options: dict[str, Any], names: set[str]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in names}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Rebalancer(EstimatorOptions):
     """Fits a density, then weighs, selects, scores and reduces rows.
 
-    The parameters are those of `FitOptions`, with `random_state` for the seed and `n_jobs` for the
-    threads: None is one, and -1 all. Any other None keeps the preset's default.
-    Labels passed to `fit` condition the density on the
-    class. After it, `weights_` has each row's weight, ready to be a `sample_weight`; `model_`,
-    `summary_` and `weight_summary_` have the rest.
+    The parameters are those of `WeighOptions`, with `random_state` for the seed and `n_jobs` for
+    the threads: None is one, and -1 all. `regression=None` takes `y` for a number to predict if it
+    looks like one, unless there is a `label_rule` or the method is shortcut. Any other None keeps
+    the preset's default.
+
+    After `fit`, `weights_` has each row's weight, ready to be a `sample_weight`, and
+    `weight_summary_` describes them. `regression_` says how `y` was taken; `target_model_` is its
+    model, or None; `shortcut_` is what that method found, or None. `model_` and `summary_` are of
+    the rows' density, within each class if there are classes. It is fitted under every method,
+    for `transform`, `score` and `sample`, so for weights alone `evenly.weigh` can be quicker.
     """
 
     columns: Columns | None = None
@@ -43,6 +60,12 @@ class Rebalancer(EstimatorOptions):
     random_state: int | np.random.RandomState | None = 0
     n_jobs: int | None = None
     progress: Reporter = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from before there were other methods is of a density."""
+        if "model_" in state:
+            state = {"regression_": False, "target_model_": None, "shortcut_": None} | state
+        vars(self).update(state)
 
     @classmethod
     def _defaults(cls) -> dict[str, Any]:
@@ -77,20 +100,47 @@ class Rebalancer(EstimatorOptions):
         return tags
 
     def fit(self, X: Data, y: Labels | None = None) -> Self:
-        """Fits p(x), or p(x|y) with labels, and weighs the rows of `X`."""
+        """Fits p(x), or p(x|y) with classes, and weighs the rows of `X`."""
+        source = opened(X, "X")  # a stream can be read only once
         options = self.get_params()
         for name in ("random_state", "n_jobs", "progress"):
             del options[name]
-        finished = Fit(X, y, seed=self._seed(), threads=self._threads(), **options)
-        finished.run(self.progress)
-        self.model_ = finished.model
-        self.summary_ = finished.summary
-        self.weights_, self.weight_summary_ = finished.weighed()
+        options |= {"seed": self._seed(), "threads": self._threads()}
+        regression = self._is_regression(source, y)
+        own: dict[str, Any]
+        if regression:
+            own = _without(options, _NOT_OF_REGRESSION) | {"regression": True}
+        else:
+            own = _without(options, _NOT_OF_SHORTCUT) if self.method == "shortcut" else options
+        weighing = Weighing(source, y, **own).run(self.progress)
+        model, summary = weighing.model, weighing.fit_summary
+        if regression or model is None or summary is None:
+            density = self._density(source, y, regression, _without(options, _OF_WEIGHTS))
+            model, summary = density.model, density.summary
+
+        self.weights_, self.weight_summary_ = weighing.weights, weighing.summary
+        self.regression_, self.shortcut_ = regression, weighing.shortcut
+        self.target_model_ = weighing.model if regression else None
+        self.model_, self.summary_ = model, summary
         self.n_features_in_ = self.model_.info.columns
         vars(self).pop("feature_names_in_", None)
         if self.model_.column_names is not None:
             self.feature_names_in_ = np.array(self.model_.column_names, object)
         return self
+
+    def _is_regression(self, source: Any, y: Labels | None) -> bool:
+        if self.regression and y is None:
+            raise ValueError("regression requires y to be passed, but the target y is None")
+        if self.regression is not None or self.method == "shortcut" or self.label_rule is not None:
+            return bool(self.regression)
+        return are_targets(resolve(source, y, "X")[0])
+
+    def _density(
+        self, source: Any, y: Labels | None, regression: bool, options: dict[str, Any]
+    ) -> Fit:
+        rows, labels = split(source, y, options=options)
+        options = _without(options, {*TableOptions.__annotations__})
+        return Fit(rows, None if regression else labels, **options).run(self.progress)
 
     def fit_weigh(self, X: Data, y: Labels | None = None) -> Floats:
         """Fits, and gives `weights_`."""
@@ -102,17 +152,31 @@ class Rebalancer(EstimatorOptions):
         return self._output(self.fit(source, y)._coordinates(source), X)
 
     def weigh(self, X: Data, y: Labels | None = None) -> Floats:
-        """Weights for any rows, on the scale of `weights_`."""
-        return self._fitted().weigh(self._rows(X), y, threads=self._threads())
+        """Weights for any rows, on the scale of `weights_`. The method shortcut has none."""
+        model, rows, labels = self._judged(X, y)
+        if self.shortcut_ is not None:
+            raise UnsupportedError(
+                "the method shortcut weighs only the rows that it is fitted to; use fit_weigh"
+            )
+        if self.regression_ and y is None:
+            raise ValueError("regression weighs by the number to predict; give it as y")
+        return model.weigh(rows, labels, threads=self._threads())
 
     def select(self, X: Data, keep: int, y: Labels | None = None) -> Integers:
-        """The numbers of `keep` rows that favour the rare ones."""
+        """The numbers of `keep` rows that favour the rare ones, or a numeric `y`'s rare values."""
         names = WeightOptions.__annotations__
         rule = cast(WeightOptions, {name: getattr(self, name, None) for name in names})
-        model = self._fitted()
+        model, rows, labels = self._judged(X, y)
         return select(
-            self._rows(X), keep, y, model=model, seed=self._seed(), threads=self._threads(), **rule
+            rows, keep, labels, model=model, seed=self._seed(), threads=self._threads(), **rule
         )
+
+    def _judged(self, X: Data, y: Labels | None) -> tuple[Model, Data, Labels | None]:
+        """The model that says what is rare, with the rows and labels to give it."""
+        model = self._fitted()
+        if self.target_model_ is None or y is None:
+            return model, self._rows(X), y
+        return self.target_model_, read_targets(X, y, self.missing_values), None
 
     def set_output(
         self, *, transform: Literal["default", "pandas", "polars"] | None = None
@@ -164,7 +228,8 @@ class Rebalancer(EstimatorOptions):
 
     def sample(self, n_samples: int = 1, y: Labels | None = None) -> Floats:
         """Draws coordinates from the density."""
-        return self._fitted().sample(n_samples, y, seed=self._seed())
+        model = self._fitted()
+        return model.sample(n_samples, None if self.regression_ else y, seed=self._seed())
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """Names for the columns that `transform` gives."""

@@ -1,19 +1,17 @@
 """Fitting a model, in one line or step by step."""
 
 import functools
-from typing import Literal, Unpack, overload
+from typing import Unpack
 
-from ._arrays import Floats
-from ._fitting import Fitting, start_calibration
+from ._fitting import Fitting, give_names, start_calibration
 from ._keywords import WeightOptions
-from ._labels import Classes, Labels, split
-from ._library import allocate, c_strings, place
+from ._labels import Classes, Labels, split, warn_of_targets
+from ._library import allocate, place
 from ._model import Model, handle_of
 from ._options import FitOptions, JobOptions, check_names
 from ._progress import Reporter
 from ._table import Data
 from ._threads import thread_count
-from ._weights import WeightSummary
 
 
 class Fit(Fitting):
@@ -28,13 +26,11 @@ class Fit(Fitting):
     ) -> None:
         check_names(options, FitOptions.__annotations__)
         rows, labels = split(X, labels, options=options)
+        warn_of_targets(labels)
         classes, numbers = Classes.find(labels, len(rows))
         job = JobOptions("fit", options)
-        settings = job.fit
-        settings.column_names = c_strings(rows.names)
-        settings.class_names = c_strings(classes.names or None)
-        settings.classes = len(classes.names)
-        inputs = rows.matrix, numbers, settings
+        give_names(job.fit, rows, classes)
+        inputs = rows.matrix, numbers, job.fit
         with rows.locating_errors():
             handle = place("fit_init", allocate("fit", *inputs), *inputs, job.weights)
         super().__init__(handle, rows, classes, job.threads)
@@ -82,37 +78,3 @@ def fit(
     a bar; a function is called with a `Progress` after each step. `FitOptions` lists the options.
     """
     return Fit(X, labels, **options).run(progress).model
-
-
-@overload
-def weigh(
-    X: Data,
-    labels: Labels | None = None,
-    *,
-    return_summary: Literal[False] = False,
-    progress: Reporter = False,
-    **options: Unpack[FitOptions],
-) -> Floats: ...
-@overload
-def weigh(
-    X: Data,
-    labels: Labels | None = None,
-    *,
-    return_summary: Literal[True],
-    progress: Reporter = False,
-    **options: Unpack[FitOptions],
-) -> tuple[Floats, WeightSummary]: ...
-def weigh(
-    X: Data,
-    labels: Labels | None = None,
-    *,
-    return_summary: bool = False,
-    progress: Reporter = False,
-    **options: Unpack[FitOptions],
-) -> Floats | tuple[Floats, WeightSummary]:
-    """A weight for each row, with mean 1, that makes the data more even.
-
-    The arguments are those of `fit`. With the option `folds`, the weights are out of fold.
-    """
-    weighed = Fit(X, labels, **options).run(progress).weighed()
-    return weighed if return_summary else weighed[0]

@@ -2,9 +2,8 @@
 
 import ctypes
 import functools
-import threading
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +12,22 @@ from . import _structs as c
 from ._arrays import Floats
 from ._constants import ROW
 from ._descriptions import FitSummary
-from ._errors import warn
 from ._keywords import WeightOptions
 from ._labels import Classes, ClassNumbers
-from ._library import allocate, call, function, place, result, saved_bytes, warning_sentences
+from ._library import (
+    allocate,
+    c_strings,
+    call,
+    function,
+    place,
+    result,
+    saved_bytes,
+    warning_sentences,
+)
 from ._options import JobOptions, check_names
-from ._progress import Progress, Reporter, run_steps
 from ._records import blank, read
 from ._rows import Rows
-from ._threads import pool
+from ._stepping import Stepping
 from ._weights import WeightSummary, summarised
 
 
@@ -42,41 +48,25 @@ def start_calibration(
     return handle
 
 
-class Fitting:
-    curve: list[Progress]
-    """The learning curve: the progress at the end of each epoch."""
+def give_names(options: c.FitOptions, rows: Rows, classes: Classes) -> None:
+    """Gives a fit the names of the columns and classes, to store in its model."""
+    options.column_names = c_strings(rows.names)
+    options.class_names = c_strings(classes.names or None)
+    options.classes = len(classes.names)
+
+
+class Fitting(Stepping):
+    _STEP = "fit_step"
 
     def __init__(self, handle: ctypes.c_void_p, rows: Rows, classes: Classes, threads: int) -> None:
-        self.curve = []
-        self._handle = handle
-        self._rows = rows
+        super().__init__(handle, rows, threads)
         self._classes = classes
-        self._threads = threads
-        self._lock = threading.Lock()
 
     def __reduce__(self) -> Any:
         raise TypeError("a Fit cannot be pickled or copied; its .model can")
 
-    def step(self) -> Progress:
-        """Does a bounded piece of the work."""
-        with pool(self._threads) as parallel:
-            return self._step(parallel)
-
-    def run(self, progress: Reporter = False) -> Self:
-        """Does all the work that is left, then raises the fit's warnings."""
-        with pool(self._threads) as parallel:
-            run_steps(functools.partial(self._step, parallel), progress)
-        warn(self.summary.warnings)
-        return self
-
-    def _step(self, parallel: c.Parallel | None) -> Progress:
-        state = blank(c.Progress)
-        with self._lock, self._rows.locating_errors():
-            call("fit_step", self._handle, parallel, state)
-            progress = read(Progress, state)
-            if progress.epoch > (self.curve[-1].epoch if self.curve else 0):
-                self.curve.append(progress)
-        return progress
+    def _warnings(self) -> tuple[str, ...]:
+        return self.summary.warnings
 
     def model_bytes(self) -> bytes:
         """The fitted model's file."""

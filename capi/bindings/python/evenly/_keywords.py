@@ -173,6 +173,11 @@ class AuditingOptions(TypedDict, total=False):
 @dataclass(kw_only=True, repr=False, eq=False)
 class EstimatorOptions:
     preset: Literal['default', 'paper'] | None = 'default'
+    method: Literal['density', 'shortcut'] | None = None
+    regression: bool | None = None
+    assume_shortcut: bool | None = None
+    probe_dimensions: int | None = None
+    probe_rows: int | None = None
     reduce: str | None = None
     dimensions: int | Literal['auto'] | None = None
     units: Literal['auto', 'shared', 'mixed'] | None = None

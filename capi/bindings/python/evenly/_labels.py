@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _structs as c
 from ._arrays import as_array, check_vector
 from ._constants import VALUES
-from ._errors import DataError
-from ._library import buffer, c_strings, call, decode, pointer
+from ._errors import DataError, warn
+from ._library import buffer, c_strings, call, decode, pointer, result
 from ._records import blank
 from ._rows import Rows
 from ._table import Data, as_rows, frame_of, opened
@@ -102,6 +102,24 @@ def _naming(what: str) -> Iterator[None]:
     except DataError as error:
         error.args = (str(error).replace(f"row {error.row}:", f"row {error.row} of {what}:", 1),)
         raise
+
+
+def are_targets(labels: Labels | None) -> bool:
+    """Whether the labels seem to be a number to predict, and no classes."""
+    if labels is None:
+        return False
+    given = _converted(labels, None, "labels")[0]
+    with _naming("labels"):
+        return bool(result(c.I32, "labels_are_targets", given, *buffer("classes_find", given)))
+
+
+def warn_of_targets(labels: Labels | None) -> None:
+    if are_targets(labels):
+        sentence = (
+            "The labels look like a number to predict, but each of their values is taken for a "
+            "class. To favour rare values, give regression=True to weigh, tune or Rebalancer."
+        )
+        warn([sentence])
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,7 @@ class JobOptions:
         self.selection, self.collector = blank(c.SelectionOptions), blank(c.CollectorOptions)
         self.tune, self.risk = blank(c.TuneOptions), blank(c.RiskOptions)
         self.load = blank(c.LoadOptions)
+        self.weighing = blank(c.WeighingOptions)
         out = blank(c.JobOptions)
         out.job, out.model = JOB[job], model
         for name, struct in vars(self).items():

@@ -10,7 +10,7 @@ from . import _structs as c
 from ._arrays import Floats, as_vector
 from ._errors import warn
 from ._keywords import DensityOptions, ProbeOptions
-from ._labels import Classes, Labels, names_column, resolve, split
+from ._labels import Classes, Labels, names_column, resolve, split, warn_of_targets
 from ._library import allocate, call, place, pointer
 from ._options import JobOptions, check_names
 from ._progress import Progress, Reporter, run_steps
@@ -20,9 +20,21 @@ from ._table import Data, like_of, opened
 from ._table_rows import TableOptions
 from ._threads import pool
 
+_HIDDEN_GAIN = (
+    "The training rows have a shortcut. Validation rows with the same shortcut will not show the "
+    "gain from removing it; give groups, or infer_groups=True."
+)
+_NONE_INFERRED = (
+    "No groups were inferred, so the class-balanced risk decided. That takes classes, a shortcut "
+    "in the training rows, and enough validation rows that look like another class."
+)
+
 
 class TuneOptions(DensityOptions, ProbeOptions, TableOptions, total=False):
     """The options of the table, of every flow that is tried, and of the probe."""
+
+    shortcut: bool | None
+    """Try the method shortcut too. Default: True."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +42,8 @@ class Candidate:
     """One way to weigh the rows. Errors are standard errors, from resampling validation rows."""
 
     weighting: str
-    """One of none, classes, density and class-density. The next five fields need a density."""
+    """One of none, classes, shortcut, density and class-density. The next five fields need a
+    density."""
     reducer: str | None
     dimensions: int | None
     scaling: str | None
@@ -59,6 +72,10 @@ class Tuning:
     """What `risk` is: the "balanced" mean over classes, or that of the "worst-group"."""
     candidates: tuple[Candidate, ...]
     warnings: tuple[str, ...]
+    shortcut_found: bool = False
+    """Whether the training rows have a shortcut, whose weights are then candidate 2."""
+    groups_inferred: bool = False
+    """Whether the worst group is one of those that `infer_groups` asked for."""
 
     def __str__(self) -> str:
         lines = [f"  {'weighting':44}{'ESS':>5}{self.criterion + ' risk':>21}{'gain':>21}"]
@@ -68,7 +85,10 @@ class Tuning:
             gain = f"{line.gain:.3g} ± {line.gain_error:.2g}"
             lines.append(f"{mark} {_title(line):44}{line.ess_fraction:5.2f}{risk:>21}{gain:>21}")
         verdict = "helps" if self.helps else "does not help by more than the noise"
-        return "\n".join([*lines, f"Reweighting {verdict}."])
+        lines.append(f"Reweighting {verdict}.")
+        if self.shortcut_found and self.criterion == "balanced":
+            lines.append(_HIDDEN_GAIN)
+        return "\n".join(lines)
 
 
 def _title(line: Candidate) -> str:
@@ -117,15 +137,16 @@ def tune(
     validation_labels: Labels,
     *,
     groups: Labels | None = None,
-    regression: bool = False,
+    regression: bool | None = None,
     progress: Reporter = False,
     **options: Unpack[TuneOptions],
 ) -> Tuning:
     """Tries reducers, scalings, temperatures and label rules, each by a weighted linear probe.
 
-    No weights and plain class balancing are always candidates. With `groups`, one for each
-    validation row, the worst group's risk decides; otherwise the class-balanced risk does. With
-    `regression`, the labels are numbers to predict. Labels and groups may name a frame's column.
+    No weights and plain class balancing are always candidates, and so is the method shortcut if it
+    finds one. With `groups`, one for each validation row, or with `infer_groups`, the worst group's
+    risk decides; otherwise the class-balanced risk does. With `regression`, the labels are numbers
+    to predict. Labels and groups may name a frame's column.
     """
     check_names(options, TuneOptions.__annotations__)
     if labels is None or validation_labels is None:
@@ -135,7 +156,9 @@ def tune(
     apart = resolve(X, groups, "X", "groups")[1] if names_column(X, groups) else []
     rows, values = split(X, labels, "X", options, apart=apart)
     held = split(validation, validation_labels, "validation", like=like_of(rows), apart=group_keys)
-    data = _tune_data((rows, values), held, group_values, regression)
+    if regression is None:
+        warn_of_targets(values)
+    data = _tune_data((rows, values), held, group_values, bool(regression))
     job = JobOptions("tune", options)
     inputs = data, job.fit, job.tune
     handle = place("tune_init", allocate("tune", *inputs), *inputs)
@@ -143,6 +166,8 @@ def tune(
         run_steps(lambda: fetch(Progress, c.Progress, "tune_step", handle, parallel), progress)
     tuning = _results(handle, len(rows))
     warn(tuning.warnings)
+    if job.tune.infer_groups and tuning.criterion == "balanced":
+        warn([_NONE_INFERRED])
     return tuning
 
 

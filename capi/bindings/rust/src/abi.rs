@@ -241,7 +241,7 @@ c_choice! {
 }
 
 c_choice! {
-    /// What labels do to the weights. Without labels the rule has no effect. A class with fewer than 20 rows, and fewer than half the average, raises EVENLY_WARN_SMALL_CLASS; its total then shrinks with its rows, except under the paper's rule.
+    /// What labels do to the weights. Without labels the rule bears only on a tied cap. A class with fewer than 20 rows, and fewer than half the average, raises EVENLY_WARN_SMALL_CLASS; its total then shrinks with its rows, except under the paper's rule.
     pub struct LabelRule(i32) {
         /// p(x|y)^-tau, capped in each class; equal class totals.
         BALANCED = 0,
