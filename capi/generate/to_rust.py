@@ -34,6 +34,8 @@ _ENUMS = {
     "NEED": "Needs",
     "OPTION": "OptionType",
     "BY": "SliceBy",
+    "FOUND": "AuditFinding",
+    "TEST": "ConditionTest",
     "WEIGH": "WeighMethod",
 }
 _SENTENCES = {"WARN": "evenly_warning_text", "RISK": "evenly_risk_text"}

@@ -56,6 +56,7 @@ EVENLY_API evenly_status evenly_audit_options_init(size_t struct_size,
                                                    evenly_error *error);
 
 /* Starts an audit. The size depends on the shapes, the names and the options, not on the values.
+ * A column that equals the losses is not searched; among embeddings, a step refuses it.
  * Structs are copied. What `data` points to is borrowed until the last step.
  * Statuses: EVENLY_BAD_DATA for losses of another length than the rows, for a loss that is not
  * finite, and for fewer than EVENLY_AUDIT_LEAST_ROWS rows; EVENLY_UNSUPPORTED. */
@@ -77,15 +78,15 @@ EVENLY_API evenly_status evenly_audit_step(evenly_audit *audit, const evenly_par
  * audit's memory. Text holds the caller's names and levels, so escape it before showing it. ---- */
 
 enum {
-    EVENLY_FINDING_SLICES = 0,
-    EVENLY_FINDING_NOTHING = 1,      /* no slice stands out */
-    EVENLY_FINDING_EQUAL_LOSSES = 2, /* every row has the same loss */
-    EVENLY_FINDING_FEW_LOSSES = 3    /* too few rows have a loss to confirm any slice */
+    EVENLY_FOUND_SLICES = 0,
+    EVENLY_FOUND_NOTHING = 1,      /* no slice stands out */
+    EVENLY_FOUND_EQUAL_LOSSES = 2, /* every row has the same loss */
+    EVENLY_FOUND_FEW_LOSSES = 3    /* too few rows have a loss to confirm any slice */
 };
 
 typedef struct evenly_audit_summary {
     uint32_t struct_size;
-    int32_t finding;  /* EVENLY_FINDING_* */
+    int32_t finding;  /* EVENLY_FOUND_* */
     int32_t slices;   /* listed */
     int32_t slice_by; /* EVENLY_BY_*, never AUTO */
     int64_t rows;

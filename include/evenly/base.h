@@ -145,7 +145,9 @@ enum {
     EVENLY_STAGE_FOLDS = 4,     /* training the out-of-fold flows */
     EVENLY_STAGE_PROBE = 5,     /* trying weights on a downstream model */
     EVENLY_STAGE_DONE = 6,
-    EVENLY_STAGE_SELECT = 7 /* choosing rows */
+    EVENLY_STAGE_SELECT = 7,  /* choosing rows */
+    EVENLY_STAGE_COMPARE = 8, /* telling two sets of rows apart */
+    EVENLY_STAGE_SEARCH = 9   /* looking for slices */
 };
 
 /* Where a long job stands after a step. A step never runs past the end of an epoch, so a host

@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 
+#include "cpp/audit.hpp"   // Audit, audit
 #include "cpp/base.hpp"    // Error, Span, Pool
 #include "cpp/collect.hpp" // Collector
 #include "cpp/fit.hpp"     // Fit, Tune, weigh

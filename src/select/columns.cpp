@@ -193,13 +193,13 @@ void ColumnSurvey::profile(int64_t column) {
 // Either the rows have length 1 already, or there are very many columns of like spread. Columns of
 // a few values each, as from one-hot encoding, are a table in any case.
 bool ColumnSurvey::looks_embedded() const {
-    constexpr int64_t least_unit_columns = 16, least_columns = 96;
+    constexpr int64_t least_columns = 96;
     constexpr double like_ratio = 4;
     const int64_t columns = rows_.schema.numbers(profiles_.size);
     const auto varying = std::count_if(profiles_.begin(), profiles_.end(),
                                        [](const ColumnProfile &p) { return p.variety > varied; });
     if (2 * varying < columns) return false;
-    if (columns >= least_unit_columns && 10 * unit_rows_ >= 9 * rows_.rows) return true;
+    if (may_be_embedded(rows_) && 10 * unit_rows_ >= 9 * rows_.rows) return true;
     if (columns < least_columns) return false;
     for (int64_t j = 0; j < profiles_.size; ++j) values_[j] = profiles_[j].spread;
     std::sort(values_.begin(), values_.end());

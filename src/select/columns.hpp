@@ -44,8 +44,14 @@ class ColumnSurvey {
     int64_t sample_row(int64_t i) const; // among those
     // Whether the rows are best compared by their directions.
     bool looks_embedded() const;
+    // Whether any rows of this shape could be.
+    static bool may_be_embedded(const MatrixView &rows) {
+        return rows.schema.numbers(rows.columns) >= least_embedded_columns;
+    }
 
   private:
+    static constexpr int64_t least_embedded_columns = 16;
+
     [[nodiscard]] Status scan(int64_t budget, Error *error);
     [[nodiscard]] Status check_sample(Error *error);
     void profile(int64_t column);

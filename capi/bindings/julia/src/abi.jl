@@ -28,9 +28,9 @@ const WARN = Flags((; collapsed = 1, small_class = 2, constant_columns = 4, depe
 const KIND = Choices((; auto = 0, number = 1, category = 2, time = 3, unused = 4, feature = 5))
 const PRESET = Choices((; default = 0, paper = 1))
 const KERNELS = Choices((; auto = 0, scalar = 1, sse2 = 2, avx2 = 3, avx512 = 4, neon = 5))
-const STAGE = Choices((; check = 0, reduce = 1, train = 2, calibrate = 3, folds = 4, probe = 5, done = 6, select = 7))
+const STAGE = Choices((; check = 0, reduce = 1, train = 2, calibrate = 3, folds = 4, probe = 5, done = 6, select = 7, compare = 8, search = 9))
 const BY = Choices((; auto = 0, columns = 1, clusters = 2))
-const FINDING = Choices((; slices = 0, nothing = 1, equal_losses = 2, few_losses = 3))
+const FOUND = Choices((; slices = 0, nothing = 1, equal_losses = 2, few_losses = 3))
 const TEST = Choices((; range = 0, in = 1, not_in = 2, missing = 3, present = 4, cluster = 5))
 const LABELS = Choices((; balanced = 0, paper = 1, ratio = 2))
 const REDUCE = Choices((; auto = 0, none = 1, pca = 2, umap = 3))
@@ -62,7 +62,7 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_progress, :stage) => STAGE,
     (:evenly_audit_options, :slice_by) => BY,
     (:evenly_audit_options, :kernels) => KERNELS,
-    (:evenly_audit_summary, :finding) => FINDING,
+    (:evenly_audit_summary, :finding) => FOUND,
     (:evenly_audit_summary, :slice_by) => BY,
     (:evenly_condition, :test) => TEST,
     (:evenly_weight_options, :label_rule) => LABELS,

@@ -30,9 +30,9 @@ WARN = {'collapsed': 1, 'small-class': 2, 'constant-columns': 4, 'dependent-colu
 KIND = {'auto': 0, 'number': 1, 'category': 2, 'time': 3, 'unused': 4, 'feature': 5}
 PRESET = {'default': 0, 'paper': 1}
 KERNELS = {'auto': 0, 'scalar': 1, 'sse2': 2, 'avx2': 3, 'avx512': 4, 'neon': 5}
-STAGE = {'check': 0, 'reduce': 1, 'train': 2, 'calibrate': 3, 'folds': 4, 'probe': 5, 'done': 6, 'select': 7}
+STAGE = {'check': 0, 'reduce': 1, 'train': 2, 'calibrate': 3, 'folds': 4, 'probe': 5, 'done': 6, 'select': 7, 'compare': 8, 'search': 9}
 BY = {'auto': 0, 'columns': 1, 'clusters': 2}
-FINDING = {'slices': 0, 'nothing': 1, 'equal-losses': 2, 'few-losses': 3}
+FOUND = {'slices': 0, 'nothing': 1, 'equal-losses': 2, 'few-losses': 3}
 TEST = {'range': 0, 'in': 1, 'not-in': 2, 'missing': 3, 'present': 4, 'cluster': 5}
 LABELS = {'balanced': 0, 'paper': 1, 'ratio': 2}
 REDUCE = {'auto': 0, 'none': 1, 'pca': 2, 'umap': 3}
@@ -64,7 +64,7 @@ FIELDS = {
     ("Progress", "stage"): STAGE,
     ("AuditOptions", "slice_by"): BY,
     ("AuditOptions", "kernels"): KERNELS,
-    ("AuditSummary", "finding"): FINDING,
+    ("AuditSummary", "finding"): FOUND,
     ("AuditSummary", "slice_by"): BY,
     ("Condition", "test"): TEST,
     ("WeightOptions", "label_rule"): LABELS,

@@ -193,6 +193,10 @@ c_choice! {
         DONE = 6,
         /// Choosing rows.
         SELECT = 7,
+        /// Telling two sets of rows apart.
+        COMPARE = 8,
+        /// Looking for slices.
+        SEARCH = 9,
     }
 }
 
@@ -209,8 +213,8 @@ c_choice! {
 }
 
 c_choice! {
-    /// The values of `evenly finding *`.
-    pub struct Finding(i32) {
+    /// The values of `evenly found *`.
+    pub struct AuditFinding(i32) {
         /// Slices.
         SLICES = 0,
         /// No slice stands out.
@@ -224,7 +228,7 @@ c_choice! {
 
 c_choice! {
     /// The values of `evenly test *`.
-    pub struct Test(i32) {
+    pub struct ConditionTest(i32) {
         /// A number or a time from `low` to `high`; a gap is not.
         RANGE = 0,
         /// One of `levels`.
@@ -700,8 +704,8 @@ c_options! {
 c_sized! {
     /// `evenly_audit_summary`.
     pub struct AuditSummary {
-        /// EVENLY_FINDING_\*.
-        pub finding: Finding,
+        /// EVENLY_FOUND_\*.
+        pub finding: AuditFinding,
         /// Listed.
         pub slices: i32,
         /// EVENLY_BY_\*, never AUTO.
@@ -738,7 +742,7 @@ c_sized! {
 
 c_sized! {
     pub(crate) struct RawCondition {
-        pub(crate) test: Test,
+        pub(crate) test: ConditionTest,
         pub(crate) text: Address<Char>,
         pub(crate) name: Address<Char>,
         pub(crate) column: i32,
@@ -1736,7 +1740,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, Finding, Test, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, AuditFinding, ConditionTest, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
 }
 
 pub(crate) mod for_risk {

@@ -1,0 +1,1 @@
+unit_tests += {'audit': files('arguments.cpp', 'slices.cpp', 'statistics.cpp')}
