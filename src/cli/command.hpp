@@ -23,6 +23,7 @@ Command collect_command();
 Command merge_command();
 Command tune_command();
 Command risk_command();
+Command audit_command();
 Command report_command();
 Command sample_command();
 Command info_command();

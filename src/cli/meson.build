@@ -58,7 +58,9 @@ cli_files_dep = declare_dependency(
 
 cli_sources = files(
   'arguments.cpp',
+  'audit/audited.cpp',
   'command_line.cpp',
+  'commands/audit.cpp',
   'commands/collect.cpp',
   'commands/fit.cpp',
   'commands/info.cpp',

@@ -15,7 +15,11 @@ std::string show(const Value &value) {
         return std::isnan(*real) ? "" : rounded(*real);
     if (const auto *truth = std::get_if<bool>(&value)) return *truth ? "yes" : "no";
     if (const auto *names = std::get_if<Names>(&value)) return printable(quote_some(*names));
-    return printable(std::get<std::string>(value));
+    if (const auto *text = std::get_if<std::string>(&value)) return printable(*text);
+    std::string listed;
+    for (const int64_t number : std::get<std::vector<int64_t>>(value))
+        listed += concat(listed.empty() ? "" : ", ", number);
+    return listed;
 }
 
 size_t characters(const std::string &text) {

@@ -8,7 +8,7 @@
 namespace evenly::cli {
 
 // A NaN is a figure that does not apply: null in JSON, and left out for a person.
-using Value = std::variant<int64_t, double, bool, std::string, Names>;
+using Value = std::variant<int64_t, double, bool, std::string, Names, std::vector<int64_t>>;
 
 struct Field {
     std::string key;   // in JSON

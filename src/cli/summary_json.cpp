@@ -13,6 +13,7 @@ Json to_json(const Value &value) {
 }
 
 void add_table(const SummaryTable &table, Json &object) {
+    if (!table.spread && table.field.key.empty()) return; // it is only for a person
     if (!table.spread) object[table.field.key] = Json::array();
     for (size_t row = 0; row < table.rows.size(); ++row) {
         for (size_t column = 0; column < table.columns.size(); ++column) {

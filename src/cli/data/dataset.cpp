@@ -36,6 +36,7 @@ namespace {
 ColumnRequest column_request(const Arguments &arguments, const DataFlags &flags) {
     arguments.allow_one_of({"--labels", "--label-column"});
     ColumnRequest request = {arguments.list("--columns"), arguments.list("--ignore-columns"), {}};
+    request.ignored.insert(request.ignored.end(), flags.ignored.begin(), flags.ignored.end());
     if (arguments.has("--label-column")) request.label = arguments.text("--label-column");
     if (request.label && (!flags.labelled || arguments.has(flags.labels))) {
         request.ignored.push_back(*request.label);
@@ -154,7 +155,8 @@ Dataset load_data(Job &job, const Schema *known, const DataFlags &flags) {
     const Cells cells = source.reader->read(data.plan.selection);
     job.summary.warn(source.reader->warnings);
     data.take(cells);
-    job.summary.warn(notes_on(data.plan, *data.table, source.unvouched));
+    job.summary.warn(
+        notes_on(data.plan, *data.table, source.unvouched && !flags.class_may_be_feature));
 
     const Arguments &arguments = job.arguments;
     const bool listed = flags.labelled && arguments.has(flags.labels);

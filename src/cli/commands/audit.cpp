@@ -1,0 +1,42 @@
+#include "audit/audited.hpp"
+#include "files/writers.hpp"
+#include "models/options.hpp"
+
+namespace evenly::cli {
+namespace {
+
+void run(Job &job) {
+    DataFlags flags;
+    flags.ignored = loss_columns(job);
+    flags.class_may_be_feature = true;
+    const Dataset data = load_data(job, nullptr, flags);
+    const std::vector<double> losses = read_number_list(job, "--losses", data.count());
+    const Audit audit = run_audit(job, data, losses);
+    summarise_data(job.summary, data);
+    summarise_audit(job.summary, audit);
+    if (!job.arguments.has("-o")) return;
+    const std::vector<int32_t> numbers = audit.assign();
+    write_values(job.output(), "slice", std::vector<int64_t>(numbers.begin(), numbers.end()));
+}
+
+} // namespace
+
+Command audit_command() {
+    FlagGroup running = option_flags("Running", EVENLY_JOB_AUDIT, EVENLY_TOPIC_RUNNING);
+    running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
+    return {"audit",
+            "Name the slices of the data where a trained model does worst",
+            {{"Options",
+              {data_flag,
+               {"--losses", "FILE[:COLUMN]",
+                "The model's loss on each row, which it was not trained on", Takes::column, true},
+               {"-o", "FILE", "For each row, the number of the first slice that holds it, or -1",
+                Takes::table_output}}},
+             audit_flags(),
+             data_flags(),
+             text_flags(),
+             running},
+            run};
+}
+
+} // namespace evenly::cli
