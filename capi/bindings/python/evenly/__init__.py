@@ -2,12 +2,14 @@
 
     weights = evenly.weigh(X, labels=y)   # a weight for each row
     rows = evenly.select(X, keep=1000)    # the numbers of the rows to keep
+    found = evenly.audit(X, losses)       # the slices where a model does worst
     model = evenly.fit(X)                 # to score, weigh, save and load
 
 `evenly.risk` bounds a trained model's risk on diverse test data.
 """
 
 from . import dask, risk
+from ._audit import Audit, AuditOptions, Condition, Slice, audit
 from ._collect import Collector, CollectorOptions
 from ._decisions import CollectorInfo, Decision, Decisions, Kept
 from ._descriptions import ClassInfo, ColumnInfo, FitSummary, ModelInfo
@@ -44,6 +46,8 @@ __version__: str = _function("version")().decode()
 
 __all__ = [
     "ArgumentError",
+    "Audit",
+    "AuditOptions",
     "Calibration",
     "Candidate",
     "ClassInfo",
@@ -51,6 +55,7 @@ __all__ = [
     "CollectorInfo",
     "CollectorOptions",
     "ColumnInfo",
+    "Condition",
     "DataError",
     "DataWarning",
     "Decision",
@@ -73,6 +78,7 @@ __all__ = [
     "Selection",
     "SelectionSummary",
     "Shortcut",
+    "Slice",
     "StateInfo",
     "Table",
     "TableColumn",
@@ -85,6 +91,7 @@ __all__ = [
     "Weighing",
     "WeightOptions",
     "WeightSummary",
+    "audit",
     "dask",
     "describe_state",
     "fit",

@@ -65,6 +65,7 @@ class JobOptions:
         self.tune, self.risk = blank(c.TuneOptions), blank(c.RiskOptions)
         self.load = blank(c.LoadOptions)
         self.weighing = blank(c.WeighingOptions)
+        self.audit = blank(c.AuditOptions)
         out = blank(c.JobOptions)
         out.job, out.model = JOB[job], model
         for name, struct in vars(self).items():
