@@ -12,17 +12,18 @@
 #include <map>
 #include <sstream>
 
-#include "cpp/audit.hpp"   // Audit, audit
-#include "cpp/base.hpp"    // Error, Span, Pool
-#include "cpp/collect.hpp" // Collector
-#include "cpp/fit.hpp"     // Fit, Tune, weigh
-#include "cpp/labels.hpp"  // Labels, Classes
-#include "cpp/matrix.hpp"  // Matrix, ColumnSet
-#include "cpp/model.hpp"   // Model
-#include "cpp/options.hpp" // each job's options, also by name
-#include "cpp/risk.hpp"    // risk::
-#include "cpp/select.hpp"  // Selector, select
-#include "cpp/table.hpp"   // Table, Column
-#include "cpp/weights.hpp" // weights and selections from densities, Sampler
+#include "cpp/audit.hpp"    // Audit, audit
+#include "cpp/base.hpp"     // Error, Span, Pool
+#include "cpp/collect.hpp"  // Collector
+#include "cpp/fit.hpp"      // Fit, Tune, weigh
+#include "cpp/labels.hpp"   // Labels, Classes
+#include "cpp/matrix.hpp"   // Matrix, ColumnSet
+#include "cpp/model.hpp"    // Model
+#include "cpp/options.hpp"  // each job's options, also by name
+#include "cpp/risk.hpp"     // risk::
+#include "cpp/select.hpp"   // Selector, select
+#include "cpp/table.hpp"    // Table, Column
+#include "cpp/weighing.hpp" // Weighing, by any method
+#include "cpp/weights.hpp"  // weights and selections from densities, Sampler
 
 #endif

@@ -101,6 +101,7 @@ class Fit {
 
   private:
     friend class Selector;
+    friend class Weighing;
 
     Fit(detail::Handle<evenly_fit> done, int64_t rows)
         : rows_(rows), threads_(1), fit_(std::move(done)) {}

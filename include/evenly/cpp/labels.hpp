@@ -24,6 +24,13 @@ struct Classes {
         return {found.count, {found.names, found.names + found.count}};
     }
 
+    // Whether the labels seem to be a number to predict, and no classes.
+    static bool are_targets(const evenly_labels &labels) {
+        const detail::Memory scratch(evenly_classes_find_size, &labels);
+        return detail::output<int32_t>(evenly_labels_are_targets, &labels, scratch.data(),
+                                       scratch.size()) != 0;
+    }
+
     std::vector<int32_t> match(const evenly_labels &labels) const {
         const detail::CStrings texts(names);
         const evenly_classes known = {sizeof known, count, texts.get(), loose, open};
@@ -83,6 +90,8 @@ class Labels {
     explicit operator bool() const { return given_; }
     const std::vector<std::string> &names() const { return names_; } // empty for class numbers
     bool are_text() const { return !values_ && !names_.empty(); }
+    // Whether they seem to be a number to predict, which `weigh_targets` is for.
+    bool are_targets() const { return values_ && Classes::are_targets(view_); }
     const std::vector<int32_t> &class_numbers() const { return numbers_; }
 
     int32_t classes() const {

@@ -42,13 +42,22 @@ struct WithDefaults : Struct {
 
 struct SelectionOptions : WithDefaults<evenly_selection_options, evenly_selection_options_init> {};
 struct CollectorOptions : WithDefaults<evenly_collector_options, evenly_collector_options_init> {};
-struct TuneOptions : WithDefaults<evenly_tune_options, evenly_tune_options_init> {};
 struct LoadOptions : WithDefaults<evenly_load_options, evenly_load_options_init> {};
 struct AuditOptions : WithDefaults<evenly_audit_options, evenly_audit_options_init> {};
 struct WeighingOptions : WithDefaults<evenly_weighing_options, evenly_weighing_options_init> {};
 namespace risk {
 struct Options : WithDefaults<evenly_risk_options, evenly_risk_options_init> {};
 } // namespace risk
+
+// With the job's defaults, which try the method shortcut, as the C struct's own do not.
+struct TuneOptions : evenly_tune_options {
+    TuneOptions() : evenly_tune_options(detail::blank<evenly_tune_options>()) {
+        auto out = detail::blank<evenly_job_options>();
+        out.job = EVENLY_JOB_TUNE;
+        out.tune = this;
+        detail::call(evenly_options_set, nullptr, 0, &out);
+    }
+};
 
 // Names and values, such as {{"reduce", "pca:8"}, {"ess", "0.5"}}.
 using Settings = std::vector<std::pair<std::string, std::string>>;
