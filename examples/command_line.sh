@@ -6,13 +6,21 @@ set -euo pipefail
 data=$(cd "$(dirname "$0")/data" && pwd)
 mkdir -p "$1"
 cd "$1"
-cp "$data"/{airports,letter,shuttle}.csv .
+cp "$data"/{airports,letter,shuttle,weather}.csv .
 head -n 4001 letter.csv >train.csv
 { head -n 1 letter.csv && tail -n 2000 letter.csv; } >valid.csv
 
 # Weigh
 evenly weigh airports.csv --columns latitude,longitude -o weights.csv
 evenly weigh train.csv --label-column label --ess 0.5 -o weights.npy
+
+# Look for a shortcut. These letters have none, and it says so.
+evenly weigh train.csv --label-column label --method shortcut -o weights.npy --groups-out groups.csv
+
+# Even out a number to predict, and weigh later rows alike
+{ head -n 1 weather.csv && tail -n 100 weather.csv; } >later.csv
+evenly weigh weather.csv --label-column rain --regression -o weights.npy --save-model rain.model
+evenly weigh later.csv --label-column rain --regression --model rain.model -o later-weights.npy
 
 # Fit once, use later
 evenly fit train.csv --label-column label -o letter.model

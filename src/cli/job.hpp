@@ -35,7 +35,7 @@ class Job {
     uint64_t seed() const { return seed_; }
     const evenly_parallel *parallel();
 
-    // Steps a Fit, a Selector or a Tune until it is done, and shows the progress.
+    // Steps a job, such as a Fit, until it is done, and shows the progress.
     template <class Work> void run_steps(Work &work, const StepHook &after_step = {}) {
         for (evenly_progress state{}; state.done == 0;) {
             state = work.step(parallel());

@@ -46,6 +46,7 @@ std::string weighting_name(const evenly_tune_candidate &candidate) {
         return concat(word_for("label_rule", candidate.label_rule), " rule");
     return choice_name({{"no weights", EVENLY_WEIGHTING_NONE},
                         {"class balancing", EVENLY_WEIGHTING_CLASSES},
+                        {"shortcut", EVENLY_WEIGHTING_SHORTCUT},
                         {"labels unseen", EVENLY_WEIGHTING_DENSITY}},
                        candidate.weighting);
 }
@@ -107,15 +108,39 @@ void summarise_search(Summary &summary, const Tune &tune) {
     if (outcome.helps == 0)
         summary.warn(
             "Reweighting does not help here: the gain over no weights is within the noise.");
-    else if (!uses_density(best))
+    else if (best.weighting == EVENLY_WEIGHTING_CLASSES)
         summary.remark("Weights from a density do no better here than plain class balancing.");
     summary.warn_flags(outcome.warnings);
+}
+
+void summarise_groups(Job &job, const evenly_tune_summary &outcome) {
+    Summary &summary = job.summary;
+    const bool found = outcome.shortcut_found != 0, inferred = outcome.groups_inferred != 0;
+    const bool asked = job.arguments.has("--infer-groups");
+    summary.add({"shortcut_found", job.arguments.has("--regression") ? "" : "shortcut found"},
+                found);
+    summary.add({"groups_inferred", asked ? "groups inferred" : ""}, inferred);
+    if (inferred)
+        summary.remark("The groups were inferred: each class's validation rows that look like "
+                       "another class, and the rest.");
+    else if (asked)
+        summary.warn(concat("No groups were inferred, as ",
+                            found ? "too few validation rows look like another class"
+                                  : "no shortcut was found in the training rows",
+                            ", so the class-balanced risk decided."));
+    else if (found && outcome.criterion == EVENLY_CRITERION_BALANCED)
+        summary.remark("The training rows have a shortcut. Validation rows with the same shortcut "
+                       "will not show the gain from removing it; give --infer-groups, or "
+                       "--validation-groups.");
 }
 
 void run_tune(Job &job) {
     const Arguments &arguments = job.arguments;
     arguments.require_one_of({"--labels", "--label-column"});
     if (!arguments.has("--label-column")) arguments.require_one_of({"--validation-labels"});
+    arguments.allow_one_of({"--infer-groups", "--validation-groups"});
+    if (arguments.has("--regression"))
+        arguments.refuse(Names{"--infer-groups"}, "with --regression, as it needs classes");
     const JobOptions options = options_for(job, EVENLY_JOB_TUNE);
     const Sets sets = read_sets(job);
     Tune tune(set_of(sets.training), set_of(sets.validation), sets.groups, options.fit,
@@ -125,6 +150,7 @@ void run_tune(Job &job) {
     summarise_data(job.summary, sets.training);
     job.summary.add({"validation_rows", "validation rows"}, sets.validation.rows.rows);
     summarise_search(job.summary, tune);
+    summarise_groups(job, tune.summary());
     write_values(job.output(), "weight", tune.weights());
 }
 

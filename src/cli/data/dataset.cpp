@@ -248,6 +248,7 @@ void summarise_columns(Summary &summary, const Dataset &data, bool with_counts) 
 
 void summarise_data(Summary &summary, const Dataset &data) {
     summary.add({"rows", "rows"}, data.rows.rows);
+    if (!data.table) return;
     summary.add({"columns", "columns"}, data.rows.columns);
     if (!data.column_names.empty())
         summary.add({"column_names", "column names"}, data.column_names);

@@ -33,7 +33,7 @@ struct Dataset {
     ColumnPlan plan;
     Heading heading;
     RowOrigins origins;
-    std::shared_ptr<const Table> table;
+    std::shared_ptr<const Table> table; // null if no features were read
     Matrix rows;        // its features without their names, so that no call matches them anew
     Names column_names; // empty if the file has none
     Classes classes;

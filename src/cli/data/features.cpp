@@ -73,26 +73,32 @@ Names notes_on(const ColumnPlan &plan, const Table &table, bool unvouched) {
     return notes;
 }
 
-std::vector<double> read_numbers(TableReader &reader, size_t column) {
+std::vector<double> read_numbers(TableReader &reader, size_t column, const Names &missing_values) {
     const Heading &heading = reader.heading;
     Cells cells = reader.read({{{column}}, {}});
     cells.columns[0].name = heading.title(column);
     cells.columns[0].kind = EVENLY_KIND_NUMBER;
     std::vector<double> values;
     try {
-        const Table table(cells.columns);
+        TableOptions options;
+        options.missing_values = missing_values;
+        const Table table(cells.columns, options);
         if (table.columns > 1) throw Error(EVENLY_BAD_DATA, "it holds lists; give one value a row");
         values = table.read(0, cells.rows);
     } catch (const Error &error) {
-        // No flag names the missing values of a list.
+        // The library's other advice, to allow a gap or a category, cannot serve here.
         const std::string message = error.what();
-        const Error worded(error.status(), message.substr(0, message.rfind(", or name it among")),
-                           error.row());
+        const size_t advice =
+            std::min(message.rfind(", or name it among"), message.rfind(", name it among"));
+        const Error worded(error.status(), message.substr(0, advice), error.row());
         refuse(worded, heading.file, cells, "");
     }
+    const std::string among_others =
+        heading.width > 1 ? concat(" in column ", quote(heading.title(column))) : "";
     for (int64_t row = 0; row < cells.rows; ++row)
         if (std::isnan(values[row]))
-            throw Failure(concat(cells.origins.where(row), " is NaN or empty; drop or impute it"));
+            throw Failure(concat(cells.origins.where(row), " is NaN or empty", among_others,
+                                 "; drop or impute it"));
     return values;
 }
 

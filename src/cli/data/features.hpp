@@ -12,7 +12,8 @@ Table table_of(const ColumnPlan &plan, const Cells &cells);
 Names notes_on(const ColumnPlan &plan, const Table &table, bool unvouched);
 
 // Reads one column that must hold a finite number in every row.
-std::vector<double> read_numbers(TableReader &reader, size_t column);
+std::vector<double> read_numbers(TableReader &reader, size_t column,
+                                 const Names &missing_values = {});
 
 // A message of the library, with the flags that do what it advises.
 std::string with_flags(std::string message);

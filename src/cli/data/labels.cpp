@@ -32,7 +32,14 @@ void refuse_measurements(const TextColumn &labels) {
     if (fractional && count > 10 && 2 * count > labels.codes.size())
         throw Failure(concat(labels.file, " has ", count, " different labels in ",
                              labels.codes.size(), " rows, so they are measurements, not classes; ",
-                             "put them in bins, or use evenly tune --regression"));
+                             "put them in bins, or give --regression to weigh or tune"));
+}
+
+void warn_of_targets(const TextColumn &labels, Names &warnings) {
+    if (!with_cells(labels, Classes::are_targets)) return;
+    warnings.push_back(concat(labels.file, ": the labels look like a number to predict, but each ",
+                              "of their values is taken for a class; to favour rare values, give ",
+                              "--regression to weigh or tune"));
 }
 
 // A slip of the keyboard makes a class of its own, which balancing then weighs heavily.
@@ -69,6 +76,7 @@ void warn_of_slips(const TextColumn &labels, const Classes &classes,
 
 Classes find_classes(const TextColumn &labels, std::vector<int32_t> &numbers, Names &warnings) {
     refuse_measurements(labels);
+    warn_of_targets(labels, warnings);
     Classes classes = with_cells(
         labels, [&](const evenly_labels &cells) { return Classes::find(cells, numbers); });
     warn_of_slips(labels, classes, numbers, warnings);

@@ -46,12 +46,15 @@ void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags) {
     summary.warn_flags(raised);
 }
 
-void summarise_weights(Summary &summary, const Weighed &weights, const Dataset &data) {
-    summary.add({"tau", "tau"}, weights.summary.tau);
+void summarise_weights(Summary &summary, const Weighed &weights, const Dataset &data,
+                       bool has_curve) {
+    const auto of_curve = [has_curve](const char *label) { return has_curve ? label : ""; };
+    summary.add({"tau", of_curve("tau")}, weights.summary.tau);
     summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, weights.summary.ess_fraction);
     summary.add({"max_weight", "largest possible weight"}, weights.summary.max_weight);
-    summary.add({"capped_rows", "rows at the cap"}, weights.summary.capped_rows);
-    summary.add({"capped_share", "  their share of the weight"}, weights.summary.capped_share);
+    summary.add({"capped_rows", of_curve("rows at the cap")}, weights.summary.capped_rows);
+    summary.add({"capped_share", of_curve("  their share of the weight")},
+                weights.summary.capped_share);
     summary.warn_flags(weights.summary.warnings);
     if (data.labels.empty()) return;
 
@@ -77,11 +80,13 @@ void summarise_heaviest(Summary &summary, const std::vector<double> &weights,
         {}};
     table.shown_rows = rows.size();
     if (!data.labels.empty()) table.columns.push_back({"class", "class"});
+    if (!data.targets.empty()) table.columns.push_back({"target", "target"});
     for (const int64_t row : rows) {
         table.rows.push_back(
             {row, weights[row], log_density.empty() ? std::nan("") : log_density[row]});
         if (!data.labels.empty())
             table.rows.back().emplace_back(data.classes.name(data.labels[row]));
+        if (!data.targets.empty()) table.rows.back().emplace_back(data.targets[row]);
     }
     summary.add(std::move(table));
 }

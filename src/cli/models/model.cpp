@@ -38,9 +38,19 @@ Model open_saved_model(Job &job, bool recalibrates) {
     if (!recalibrates)
         arguments.refuse(Names{"--save-model"}, "with --model, which is saved already");
     Model model = load_model(job);
-    if (model.info().classes == 0)
+    const evenly_model_info &info = model.info();
+    const bool suits_targets = info.columns == 1 && info.classes == 0 && info.has_kinds == 0;
+    if (arguments.has("--regression")) {
+        if (suits_targets) return model;
+        throw Failure(concat(arguments.text("--model"), " is no model of a number to predict; ",
+                             "make one with evenly weigh --regression --save-model"));
+    }
+    if (info.classes == 0)
         arguments.refuse(Names{"--labels", "--label-column"},
-                         "on a model that was fitted without labels; leave it out, or fit with it");
+                         concat("on a model that was fitted without labels; leave it out, or ",
+                                suits_targets ? "if the model is of a number to predict, use "
+                                                "evenly weigh --regression"
+                                              : "fit with it"));
     return model;
 }
 

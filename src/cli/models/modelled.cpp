@@ -1,34 +1,39 @@
 #include "models/modelled.hpp"
 
+#include "data/targets.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
 
 namespace evenly::cli {
 namespace {
 
-// `start` gives the Fit.
-template <class Start>
-Modelled run_fit(Job &job, Dataset data, const StepHook &after_step, Start start) {
-    Fit fit = data.blame([&] {
-        Fit started = start(data);
-        job.run_steps(started, after_step);
-        return started;
-    });
+bool is_regression(const Job &job) { return job.arguments.has("--regression"); }
+
+Dataset load(Job &job, const Schema *known, const DataHook &after_reading) {
+    Dataset data = is_regression(job) ? load_targets(job) : load_data(job, known);
+    if (after_reading) after_reading(data);
+    return data;
+}
+
+// `run` gives the finished Fit.
+template <class Run> Modelled run_fit(Dataset data, Run run) {
+    Fit fit = data.blame([&] { return run(data); });
     Model model = fit.model();
     return {std::move(data), std::move(model), std::move(fit)};
 }
 
 Modelled from_new_fit(Job &job, Use use, const StepHook &after_step,
                       const DataHook &after_reading) {
-    JobOptions options = options_for(job, EVENLY_JOB_FIT);
+    JobOptions options = options_for(job, is_regression(job) ? EVENLY_JOB_WEIGH : EVENLY_JOB_FIT);
     // Weights that nobody will see should raise no warning.
     if (use == Use::density && !job.arguments.has("--save-model")) options.weights = {};
-    Dataset data = load_data(job);
-    if (after_reading) after_reading(data);
-    return run_fit(job, std::move(data), after_step, [&](const Dataset &read) {
+    return run_fit(load(job, nullptr, after_reading), [&](const Dataset &read) {
         const detail::CStrings names(read.column_names);
         options.fit.column_names = names.get();
-        return Fit(read.rows, read.labelled(), options.fit, options.weights);
+        Weighing weighing = is_regression(job) ? Weighing::of_targets(read.targets, options)
+                                               : Weighing(read.rows, read.labelled(), options);
+        job.run_steps(weighing, after_step);
+        return *weighing.fit();
     });
 }
 
@@ -38,19 +43,22 @@ Modelled from_saved_model(Job &job, Use use, const DataHook &after_reading) {
         use == Use::recalibration ||
         (use == Use::weights && has_topic(arguments, EVENLY_TOPIC_WEIGHTS | EVENLY_TOPIC_PRESET));
     const Model model = open_saved_model(job, recalibrates);
-    const WeightOptions weighting = options_for(job, EVENLY_JOB_CALIBRATE, &model).weights;
+    const WeightOptions weighting =
+        options_for(job, is_regression(job) ? EVENLY_JOB_WEIGH : EVENLY_JOB_CALIBRATE, &model)
+            .weights;
     if (use != Use::density) require_labels(arguments, model);
     if (use == Use::weights && !recalibrates && model.info().calibration_rows == 0)
         throw Failure(concat(arguments.text("--model"),
                              " has no calibrated weights; set them with ",
                              "evenly fit DATA --model MODEL -o NEW_MODEL"));
     const Schema schema = schema_of(model);
-    Dataset data = load_data(job, &schema);
-    if (after_reading) after_reading(data);
+    Dataset data = load(job, &schema, after_reading);
     if (!recalibrates) return {std::move(data), model, {}};
     job.summary.remark("The weights were calibrated anew on these rows.");
-    return run_fit(job, std::move(data), {}, [&](const Dataset &read) {
-        return Fit::calibrate(model, read.rows, read.labelled(), weighting, job.threads());
+    return run_fit(std::move(data), [&](const Dataset &read) {
+        Fit fit = Fit::calibrate(model, read.rows, read.labelled(), weighting, job.threads());
+        job.run_steps(fit);
+        return fit;
     });
 }
 

@@ -1,4 +1,4 @@
-// DATA, with the model that --model names or one fitted to it.
+// DATA, or with --regression its targets, and the model that --model names or one fitted to them.
 #pragma once
 
 #include "models/model.hpp"

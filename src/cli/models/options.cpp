@@ -55,6 +55,7 @@ std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int
     FlagGroup running = group("Running", EVENLY_TOPIC_RUNNING);
     running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
     return {{"Options", std::move(own)},
+            group("Method", EVENLY_TOPIC_WEIGHING),
             group("Choosing", EVENLY_TOPIC_SELECTING),
             group("Deciding", EVENLY_TOPIC_COLLECTING),
             group("Searching", EVENLY_TOPIC_TUNING),
