@@ -5,17 +5,44 @@ use core::ptr::{null, null_mut};
 
 use crate::abi::*;
 use crate::labels::Names;
-use crate::memory::{int, long, optional, output, text, zeros, Memory};
+use crate::memory::{int, long, optional, output, text, zeros, Address, Char, Memory};
 use crate::{JobOptions, Labels, Matrix, Model, Parallel, Pool, Result, Weighed};
 
-/// Fits a model with the default options, and weighs the rows.
-pub fn weigh(rows: Matrix, labels: Option<&Labels>) -> Result<Weighed> {
-    weigh_with(rows, labels, &JobOptions::new(Job::FIT, &[])?)
+/// The options with the names to store in a model, which must outlive them.
+pub(crate) fn named(
+    options: FitOptions,
+    columns: Address<*const Char>,
+    classes: &Names,
+) -> Result<FitOptions> {
+    let mut options = options.column_names(columns);
+    if classes.count() > 0 {
+        options.classes = classes.count();
+        options.class_names = classes.address("class_names", options.classes as usize)?;
+    }
+    Ok(options)
 }
 
-/// The same with options of [`Job::FIT`]. With `folds`, the weights are out of fold.
-pub fn weigh_with(rows: Matrix, labels: Option<&Labels>, options: &JobOptions) -> Result<Weighed> {
-    Fit::new(rows, labels, &options.fit, &options.weights)?.finish()?.weigh()
+/// The model in a fit's memory.
+///
+/// # Safety
+/// The fit is live, and unchanged, for `'a`.
+pub(crate) unsafe fn model_of<'a>(fit: *const RawFit) -> Result<Model<'a>> {
+    let mut model = null();
+    evenly_fit_model(fit, &mut model)?;
+    Model::from_handle(model, Memory::borrowed(&mut []))
+}
+
+/// The sentences in a fit's memory.
+///
+/// # Safety
+/// As for [`model_of`].
+pub(crate) unsafe fn warnings_of<'a>(fit: *const RawFit) -> Result<Vec<&'a str>> {
+    let summary: FitSummary = output(|summary| evenly_fit_describe(fit, summary))?;
+    Ok(summary
+        .warnings
+        .iter()
+        .filter_map(|flag| text(evenly_fit_warning_text(fit, flag.0)))
+        .collect())
 }
 
 /// A fit, under way or done. It borrows its rows and labels. To give up, drop it.
@@ -53,14 +80,11 @@ impl<'a> Fit<'a> {
     ) -> Result<Self> {
         let (columns, classes) =
             (Names::new(Some(names))?, Names::new(labels.and_then(Labels::names))?);
-        let mut options = options.column_names(match names {
+        let column_names = match names {
             [] => rows.names()?,
             _ => columns.address("column_names", rows.columns())?,
-        });
-        if classes.count() > 0 {
-            options.classes = classes.count();
-            options.class_names = classes.address("class_names", options.classes as usize)?;
-        }
+        };
+        let options = named(*options, column_names, &classes)?;
         let labels = Labels::start(labels, "labels", rows.rows())?;
         let mut handle = null_mut();
         // SAFETY: options and names are copied; rows and labels live for `'a`.
@@ -123,12 +147,8 @@ impl<'a> Fit<'a> {
     }
 
     fn borrowed_model(&self) -> Result<Model<'_>> {
-        let mut model = null();
-        // SAFETY: the model lies in the fit's memory, which it borrows.
-        unsafe {
-            evenly_fit_model(self.handle, &mut model)?;
-            Model::from_handle(model, Memory::borrowed(&mut []))
-        }
+        // SAFETY: the model borrows the fit.
+        unsafe { model_of(self.handle) }
     }
 
     /// The fitted model, in memory of its own.
@@ -155,7 +175,7 @@ impl<'a> Fit<'a> {
         Ok(values)
     }
 
-    /// What [`weigh_with`] gives: out of fold if the options have `folds`.
+    /// What [`weigh_with`](crate::weigh_with) gives: out of fold if the options have `folds`.
     pub fn weigh(&self) -> Result<Weighed> {
         let classes = self.borrowed_model()?.info().classes;
         // SAFETY: there is one weight for each fitted row.
@@ -200,9 +220,7 @@ impl<'a> Fit<'a> {
 
     /// A sentence for each raised warning, naming its rows or columns.
     pub fn warnings(&self) -> Result<Vec<&str>> {
-        // SAFETY: the text lies in the fit's memory.
-        let sentence =
-            |flag: Warnings| unsafe { text(evenly_fit_warning_text(self.handle, flag.0)) };
-        Ok(self.summary()?.warnings.iter().filter_map(sentence).collect())
+        // SAFETY: the text borrows the fit.
+        unsafe { warnings_of(self.handle) }
     }
 }

@@ -36,8 +36,8 @@ impl Given {
         numbers.unwrap_or(Self::Texts(texts))
     }
 
-    /// The class numbers that `call` writes for these labels.
-    fn numbers(&self, call: impl FnOnce(&RawLabels, *mut i32) -> Result<()>) -> Result<Vec<i32>> {
+    /// Gives `call` these labels as the library takes them.
+    fn with_raw<T>(&self, call: impl FnOnce(&RawLabels) -> Result<T>) -> Result<T> {
         let names;
         let (kind, start, count) = match self {
             Self::Singles(all) => (Values::FLOAT32, all.as_ptr().cast(), all.len()),
@@ -50,9 +50,16 @@ impl Given {
         };
         let mut raw = RawLabels::blank();
         (raw.r#type, raw.values, raw.count) = (kind, Address(start), long(count));
-        let mut numbers = zeros(count)?;
-        call(&raw, numbers.as_mut_ptr())?;
-        Ok(numbers)
+        call(&raw)
+    }
+
+    /// The class numbers that `call` writes for these labels.
+    fn numbers(&self, call: impl FnOnce(&RawLabels, *mut i32) -> Result<()>) -> Result<Vec<i32>> {
+        self.with_raw(|raw| {
+            let mut numbers = zeros(raw.count as usize)?;
+            call(raw, numbers.as_mut_ptr())?;
+            Ok(numbers)
+        })
     }
 }
 
@@ -98,6 +105,18 @@ impl Labels {
     /// The class number of each row; none if a label is missing.
     pub fn class_numbers(&self) -> &[i32] {
         self.numbers.as_deref().unwrap_or_default()
+    }
+
+    /// Whether they seem to be a number to predict, which [`weigh_targets`](crate::weigh_targets)
+    /// is for. Taken for classes, such labels give weights near 1.
+    pub fn are_targets(&self) -> Result<bool> {
+        let Some(given) = &self.given else { return Ok(false) };
+        // SAFETY: the scratch has the size that the library asked for.
+        given.with_raw(|labels| unsafe {
+            let scratch = Memory::sized_by(|size| evenly_classes_find_size(labels, size))?;
+            let Memory { start, size, .. } = scratch;
+            Ok(output(|answer| evenly_labels_are_targets(labels, start, size, answer))? != 0)
+        })
     }
 
     /// The start of `count` class numbers, or NULL without labels.

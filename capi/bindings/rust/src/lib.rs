@@ -53,6 +53,8 @@ mod table;
 #[cfg(feature = "std")]
 mod tune;
 #[cfg(feature = "std")]
+mod weighing;
+#[cfg(feature = "std")]
 mod weights;
 
 pub use abi::for_crate::*;
@@ -66,7 +68,7 @@ pub use table::{Column, Like, Table, TableColumn, Text};
 #[cfg(feature = "std")]
 pub use {
     collect::{merge, Collected, KeptRow},
-    fit::{weigh, weigh_with, Fit},
+    fit::Fit,
     import::FlowArrays,
     labels::Labels,
     owned::Forward,
@@ -76,6 +78,7 @@ pub use {
     settings::{options_of, JobOptions, OptionInfo},
     table::{TableBuilder, Value},
     tune::{Outcomes, Tune, TuneData},
+    weighing::{weigh, weigh_targets, weigh_with, Shortcut, Suspect, Weighing},
     weights::{heaviest, weigh_by_density, Weighed},
 };
 

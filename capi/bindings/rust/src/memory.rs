@@ -72,7 +72,7 @@ macro_rules! blank_is_zero {
         }
     )*};
 }
-blank_is_zero!(usize, i64, f64);
+blank_is_zero!(usize, i32, i64, f64);
 
 /// The value that `call` writes.
 pub(crate) fn output<T: Blank>(call: impl FnOnce(&mut T) -> Result<()>) -> Result<T> {

@@ -51,6 +51,15 @@ impl Default for WeightOptions {
     }
 }
 
+impl Default for TuneOptions {
+    /// As for [`Job::TUNE`]: the method shortcut is tried, which the C struct's defaults leave out.
+    fn default() -> Self {
+        // SAFETY: `size` is that of `options`.
+        defaults::<Self>(|size, options| unsafe { evenly_tune_options_init(size, options) })
+            .shortcut(1)
+    }
+}
+
 macro_rules! default_by {
     ($($options:ty = $init:ident,)*) => {$(
         impl Default for $options {
@@ -64,7 +73,7 @@ macro_rules! default_by {
 default_by! {
     SelectionOptions = evenly_selection_options_init,
     CollectorOptions = evenly_collector_options_init,
-    TuneOptions = evenly_tune_options_init,
+    WeighingOptions = evenly_weighing_options_init,
     Options = evenly_risk_options_init,
     RawLoadOptions = evenly_load_options_init,
 }

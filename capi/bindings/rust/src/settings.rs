@@ -12,6 +12,7 @@ use crate::{Model, Result};
 pub struct JobOptions {
     pub fit: FitOptions,
     pub weights: WeightOptions,
+    pub weighing: WeighingOptions,
     pub selection: SelectionOptions,
     pub collector: CollectorOptions,
     pub tune: TuneOptions,
@@ -22,6 +23,11 @@ impl JobOptions {
     /// The job's defaults with settings laid over them, such as `[("reduce", "pca:8")]`.
     pub fn new(job: Job, settings: &[(&str, &str)]) -> Result<Self> {
         Self::read(job, settings, core::ptr::null())
+    }
+
+    /// The same for weighing by a number to predict, which has defaults of its own.
+    pub fn for_regression(settings: &[(&str, &str)]) -> Result<Self> {
+        Self::new(Job::WEIGH, &[settings, &[("regression", "1")]].concat())
     }
 
     /// The same for calibrating `model`, whose label rule is the default.
@@ -40,6 +46,7 @@ impl JobOptions {
         let mut all = Self {
             fit: Blank::blank(),
             weights: Blank::blank(),
+            weighing: Blank::blank(),
             selection: Blank::blank(),
             collector: Blank::blank(),
             tune: Blank::blank(),
@@ -49,6 +56,7 @@ impl JobOptions {
         (out.job, out.model) = (job, Address(model));
         (out.fit.0, out.weights.0) = (&mut all.fit as *mut _, &mut all.weights as *mut _);
         (out.tune.0, out.risk.0) = (&mut all.tune as *mut _, &mut all.risk as *mut _);
+        out.weighing.0 = &mut all.weighing as *mut _;
         out.selection.0 = &mut all.selection as *mut _;
         out.collector.0 = &mut all.collector as *mut _;
         let start = pairs.address("settings", texts.len())?.0.cast::<RawSetting>();

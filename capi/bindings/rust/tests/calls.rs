@@ -222,6 +222,7 @@ fn absurd_sizes_are_errors_and_not_aborts() {
 fn handles_cross_threads() {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Model, Fit, Tune, Collector, Sampler, Pool, Matrix, Error, FitOptions, Weighed)>();
+    shareable::<(evenly::Weighing, evenly::Shortcut)>();
     shareable::<(Table, TableBuilder, Column, Text, Like, SelectionInputs)>();
     let (model, values) = (normal().with_threads(2).unwrap(), cloud().0);
     let score = || model.score(matrix(&values, 2), None).unwrap();
