@@ -18,8 +18,8 @@ julia --project=app -e 'using Pkg; Pkg.add(url = ARGS[1], subdir = "capi/binding
 julia --project=app "$root/examples/julia/weigh.jl" letters.csv model.evenly >weights.txt
 expect_weights weights.txt
 julia --project=app --optimize=0 --compile=min "$package/test/runtests.jl"
-# The calls for a cold start and for an attachment do all that these do.
-unused='collector_cover|collector_save' expect_every_call "$package"/src/*.jl
+# The calls for a cold start, an attachment and a weighing do all that these do.
+unused='collector_cover|collector_save|fit_weigh$' expect_every_call "$package"/src/*.jl
 
 echo '-- without a library, it says how to get one'
 export EVENLY_LIBRARY=$work/absent.so

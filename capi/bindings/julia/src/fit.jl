@@ -36,6 +36,7 @@ function Fit(X; labels = nothing, threads::Integer = default_threads(), options.
     features = features_of(X; reading...)
     data = features.data
     classes, numbers = find_classes(labels, length(data))
+    warn_of_targets(labels)
     names = name!(job.fit, features.names, classes)
     GC.@preserve names begin
         memory = bytes_for(evenly_fit_size, data, numbers, job.fit)
@@ -66,7 +67,7 @@ end
 """
     step!(job) -> (; done, stage, epoch, fraction, ...)
 
-Does a bounded piece of the work of a `Fit`, a `Selector`, a `Tune` or a `Collector`.
+Does a bounded piece of the work of a `Fit`, a `Weighing`, a `Selector`, a `Tune` or a `Collector`.
 """
 step!(job) = with_threads(parallel -> stepped!(job, parallel), job.threads)
 
@@ -132,10 +133,11 @@ function sentences(fit, flags)
                   for (flag, text) in zip(flags, texts)]
 end
 
-function finished(inputs...; progress = identity, options...)
-    fit = finish!(Fit(inputs...; options...); progress)
-    foreach(sentence -> @warn(sentence), warnings(fit))
-    return fit
+"Runs a job of that type, and logs its warnings."
+function finished(Job, inputs...; progress = identity, options...)
+    job = finish!(Job(inputs...; options...); progress)
+    foreach(sentence -> @warn(sentence), warnings(job))
+    return job
 end
 
 """
@@ -143,23 +145,11 @@ end
 
 Fits a model, and logs its warnings. The options are those of [`Fit`](@ref).
 """
-fit(X; options...) = Model(finished(X; options...))
+fit(X; options...) = Model(finished(Fit, X; options...))
 
 """
     calibrate(model, X; labels, progress, options...) -> Model
 
 A model with the same density, and with its weights calibrated on `X`.
 """
-calibrate(model::Model, X; options...) = Model(finished(model, X; options...))
-
-"""
-    weigh(X; labels, progress, options...) -> Weights
-
-Fits a model, and gives each observation a weight. The weights have mean 1. With `folds`, they
-are out of fold.
-"""
-function weigh(X; options...)
-    fit = finished(X; options...)
-    values = zeros(fit.count)
-    return Weights(values, summarised(fit.classes, evenly_fit_weigh, fit.handle, nothing, values))
-end
+calibrate(model::Model, X; options...) = Model(finished(Fit, model, X; options...))

@@ -52,6 +52,19 @@ end
 
 find_classes(::Nothing, count) = Classes(0, nothing, false), nothing
 
+"Warns if the labels seem to be a number to predict, and no classes."
+function warn_of_targets(labels::AbstractVector)
+    answer = with_labels(labels) do given
+        scratch = bytes_for(evenly_classes_find_size, given)
+        output(Int32, evenly_labels_are_targets, given, scratch, length(scratch))
+    end
+    answer == 0 || @warn("The labels look like a number to predict, but each of their values is " *
+                         "taken for a class. To favour rare values, give regression = true to " *
+                         "weigh or tune.")
+end
+
+warn_of_targets(::Nothing) = nothing
+
 "Each label's number among `classes`, from 0. With `open`, one of no class has -1."
 function class_numbers(classes::Classes, labels::AbstractVector, count; open::Bool = false)
     classes.count == 0 && throw(ArgumentError("there are no classes to match; leave labels out"))

@@ -36,7 +36,8 @@ function job_options(job::Symbol, keywords; model = nothing)
     structs = (fit = blank(evenly_fit_options), weights = blank(evenly_weight_options),
                selection = blank(evenly_selection_options), tune = blank(evenly_tune_options),
                collector = blank(evenly_collector_options), risk = blank(evenly_risk_options),
-               load = blank(evenly_load_options))
+               load = blank(evenly_load_options),
+               weighing = blank(evenly_weighing_options))
     out = blank(evenly_job_options)
     out.job = encode(JOB, "job", job)
     GC.@preserve texts structs model begin

@@ -5,7 +5,8 @@
 
 Starts a search for the weights that most help a linear probe, trained on `X` and judged on `V`.
 `y` holds labels or, with `regression`, numbers. With `groups`, one for each column of `V`, the
-worst group counts. `options(:tune)` lists the options. It also takes the keywords of a
+worst group counts; `infer_groups = true` infers them. The method `:shortcut` is tried too.
+`options(:tune)` lists the options. It also takes the keywords of a
 [`Table`](@ref).
 """
 struct Tune
@@ -15,12 +16,15 @@ struct Tune
 end
 
 function Tune(X, y::AbstractVector, V, validation_y::AbstractVector; groups = nothing,
-              regression::Bool = false, threads::Integer = default_threads(), options...)
+              regression::Union{Bool,Nothing} = nothing, threads::Integer = default_threads(),
+              options...)
+    unsaid, regression = isnothing(regression), something(regression, false)
     reading, options = split_reading(options)
     job = job_options(:tune, (; threads, options...))
     features = features_of(X; reading...)
     rows, held = features.data, more_features(V, features, X, reading).data
     classes, numbers = find_classes(regression ? nothing : y, length(rows))
+    unsaid && warn_of_targets(y)
     targets(data, values) = regression ? copy(doubles("targets", values, length(data))) : nothing
     held_numbers = class_numbers(classes, regression ? nothing : validation_y, length(held))
     borrowed = (rows, numbers, targets(rows, y), held, held_numbers, targets(held, validation_y),
@@ -60,5 +64,11 @@ end
 Runs a [`Tune`](@ref), and gives the winner's weights.
 """
 function tune(data...; progress = identity, options...)
-    return weigh(finish!(Tune(data...; options...); progress))
+    weights = weigh(finish!(Tune(data...; options...); progress))
+    if get(options, :infer_groups, false) == true && weights.summary.criterion == :balanced
+        @warn("No groups were inferred, so the class-balanced risk decided. That takes classes, a " *
+              "shortcut in the training set, and enough validation observations that look like " *
+              "another class.")
+    end
+    return weights
 end

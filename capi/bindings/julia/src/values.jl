@@ -2,7 +2,7 @@
 
 const HIDDEN = (:struct_size, :reserved, :class_capacity, :class_shares)
 const BOOLEANS = (:done, :known, :helps, :fit_pending, :loose_labels, :has_gaps,
-                  :has_kinds, :takes_gaps)
+                  :has_kinds, :takes_gaps, :shortcut_found, :groups_inferred)
 
 decode(set::Choices, value) = something(findfirst(==(value), set.members), :unknown)
 decode(set::Flags, bits) = Symbol[name for (name, bit) in pairs(set.members) if bits & bit != 0]

@@ -14,5 +14,6 @@ const ROOT = joinpath(@__DIR__, "..", "..", "..", "..")
     if isdir(joinpath(ROOT, "tests", "conformance"))
         include("conformance.jl")
         include("jobs.jl")
+        include("weighing.jl")
     end
 end
