@@ -107,8 +107,14 @@ def test_only_the_targets_are_read_wherever_they_are():
         ({"target": TARGETS},),
     ]:
         assert_array_equal(evenly.weigh(*inputs, regression=True, **SMALL), weights)
+
+
+def test_a_target_that_is_a_missing_value_is_named():
+    days = {"rain": [0.5, -99, 2]}
     with pytest.raises(evenly.DataError, match="row 1"):
-        evenly.weigh({"rain": [0, -99, 2]}, "rain", regression=True, missing_values=-99)
+        evenly.weigh(days, "rain", regression=True, missing_values=-99)
+    with pytest.raises(evenly.DataError, match="row 1"):
+        evenly.weigh(evenly.Table(days, missing_values=-99), "rain", regression=True)
 
 
 @quiet
@@ -132,7 +138,10 @@ def test_the_estimator_tells_a_numeric_target_from_classes():
     assert fitted.score(X, TARGETS) == evenly.Rebalancer(**SMALL).fit(X).score(X)
     with pytest.raises(ValueError, match="give it as y"):
         fitted.weigh(X)
+    with pytest.raises(ValueError, match="479 values, but 480"):
+        fitted.fit(pl.DataFrame(X), TARGETS[1:])
 
+    assert fitted.fit(X, TARGETS.astype(object)).regression_
     assert not fitted.fit(X, LABELS).regression_
     assert not fitted.set_params(regression=False).fit(X, np.arange(480) % 30 / 4).regression_
     fitted.set_params(regression=True, reduce="pca:2").fit(TABLE.assign(n=TARGETS // 1), "n")

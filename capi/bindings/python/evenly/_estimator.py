@@ -10,7 +10,7 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Floats, Integers, is_missing
+from ._arrays import Floats, Integers, as_vector, is_missing
 from ._errors import NotReadyError, UnsupportedError
 from ._fit import Fit
 from ._keywords import DensityOptions, EstimatorOptions, MethodOptions, WeightOptions
@@ -139,6 +139,8 @@ class Rebalancer(EstimatorOptions):
         self, source: Any, y: Labels | None, regression: bool, options: dict[str, Any]
     ) -> Fit:
         rows, labels = split(source, y, options=options)
+        if regression and labels is not None:
+            as_vector(labels, "y", len(rows))  # Arrow's rows are counted only now
         options = _without(options, {*TableOptions.__annotations__})
         return Fit(rows, None if regression else labels, **options).run(self.progress)
 

@@ -108,6 +108,9 @@ def are_targets(labels: Labels | None) -> bool:
     """Whether the labels seem to be a number to predict, and no classes."""
     if labels is None:
         return False
+    array = as_array(labels, "labels")
+    if array.dtype.kind == "O" and all(isinstance(item, numbers.Real) for item in array.flat):
+        labels = array.astype(np.float64)  # or they would go by their names, as text
     given = _converted(labels, None, "labels")[0]
     with _naming("labels"):
         return bool(result(c.I32, "labels_are_targets", given, *buffer("classes_find", given)))

@@ -8,7 +8,8 @@ import numpy as np
 from ._arrays import Floats, as_vector
 from ._frames import Frame
 from ._labels import Labels, resolve
-from ._table import Data, as_rows, frame_of, opened
+from ._table import Data, Table, as_rows, frame_of, opened
+from ._table_rows import TableRows, table_options
 
 
 def _row_count(data: Any) -> int | None:
@@ -38,6 +39,9 @@ def read_targets(data: Data, labels: Labels | None, missing_values: Any = None) 
     """A copy, as one column. `missing_values` are those of `data`, and become NaN."""
     if labels is not None and not isinstance(labels, str):
         return as_vector(labels, "labels", _row_count(data))[:, None].copy()
+    markers = table_options({"missing_values": missing_values}).get("missing_values", [])
+    if isinstance(data, Table | TableRows):
+        markers += opened(data, "X").options.get("missing_values", [])
     column = _own_targets(data, labels)[:, None]
-    marked = as_rows(column, "X", {"missing_values": missing_values})
+    marked = as_rows(column, "X", {"missing_values": [np.nan, *markers] if markers else None})
     return np.array(marked.read(slice(None)), np.float64)
