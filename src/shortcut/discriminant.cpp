@@ -85,6 +85,15 @@ void Discriminant::add_sums() {
                sums_[rows_.folds[next_] * class_count_ + classes_[next_]]);
 }
 
+Span<const double> Discriminant::map(int64_t coordinate) const {
+    return whitening_.slice(Axes::whitening_size(coordinate) + 1, coordinate + 1);
+}
+
+double Discriminant::whitened_mean(Span<const double> sums, int64_t coordinate) const {
+    return whitening_[Axes::whitening_size(coordinate)] +
+           dot(map(coordinate), sums.first(coordinate + 1)) / sums[dimensions()];
+}
+
 // With the whitening map W and the class's mean m, the score is W(x) . W(m) - |W(m)|^2 / 2.
 void Discriminant::solve(int64_t fold, int64_t label) {
     std::fill(values_.begin(), values_.end(), 0.0);
@@ -98,9 +107,8 @@ void Discriminant::solve(int64_t fold, int64_t label) {
     if (total == 0) intercept = -HUGE_VAL;
     for (int64_t i = 0; total > 0 && i < dimensions(); ++i) {
         const double offset = whitening_[Axes::whitening_size(i)];
-        const Span<double> map = whitening_.slice(Axes::whitening_size(i) + 1, i + 1);
-        const double whitened = offset + dot(map, values_.first(i + 1)) / total;
-        add_scaled(whitened, map, coefficients.first(i + 1));
+        const double whitened = whitened_mean(values_, i);
+        add_scaled(whitened, map(i), coefficients.first(i + 1));
         intercept += whitened * (offset - whitened / 2);
     }
 }

@@ -33,6 +33,9 @@ class Discriminant {
     // Writes a score for each class, and returns the class of the highest. One that has no rows
     // outside the fold scores minus infinity.
     int32_t score(Span<const float> features, int64_t fold, Span<double> scores) const;
+    // One coordinate of a mean, in which the metric is the plain one and all rows have mean 0. The
+    // mean is given as weighted sums of the features.
+    double whitened_mean(Span<const double> sums, int64_t coordinate) const;
     // How many rows make a step's work of scoring.
     int64_t step_rows() const;
 
@@ -40,6 +43,7 @@ class Discriminant {
     enum class Phase { covariance, metric, sums, coefficients, done };
 
     int64_t dimensions() const { return sums_.columns - 1; }
+    Span<const double> map(int64_t coordinate) const;
     void add_covariance();
     void add_sums();
     void solve(int64_t fold, int64_t label);

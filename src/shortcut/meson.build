@@ -1,1 +1,8 @@
-core_sources += files('discriminant.cpp', 'groups.cpp', 'label_check.cpp', 'search.cpp', 'shortcut.cpp')
+core_sources += files(
+  'discriminant.cpp',
+  'groups.cpp',
+  'label_check.cpp',
+  'likeness.cpp',
+  'search.cpp',
+  'shortcut.cpp',
+)

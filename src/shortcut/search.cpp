@@ -17,7 +17,10 @@ constexpr int64_t rows_per_change = 1000; // the looks have settled when fewer c
 
 // Cutting one Gaussian in two separates the halves by 2.7 standard deviations, and a skewed or flat
 // shape by more. The larger the minority, the more it costs to be wrong, so the more is asked.
-constexpr double least_separation = 3.3, separation_per_share = 7;
+constexpr double least_separation = 3, separation_per_share = 7;
+// More is asked, too, the less alike the trait is in the two classes: by 1 less the cosine.
+constexpr double separation_per_unlikeness = 5.5, most_unlikeness = 0.35;
+constexpr double unmeasured_unlikeness = 0.06; // among more classes
 constexpr double largest_minority = 1.0 / 3;
 // The minority must lie at least this far beyond the boundary, against the others on their side.
 constexpr double least_depth = 0.4;
@@ -40,9 +43,9 @@ struct Sides {
 
 ShortcutSearch::ShortcutSearch(Arena &arena, int64_t rows, int64_t features, int64_t classes)
     : look_probe_(arena, features, classes), class_probe_(arena, features, classes),
-      groups_(arena, classes, classes), check_(arena, classes), looks_(arena.take<int32_t>(rows)),
-      found_(arena.take<Row>(rows)), weights_(arena.take<double>(rows)),
-      scores_(arena.take<double>(classes)) {}
+      groups_(arena, classes, classes), check_(arena, classes), likeness_(arena, features),
+      looks_(arena.take<int32_t>(rows)), found_(arena.take<Row>(rows)),
+      weights_(arena.take<double>(rows)), scores_(arena.take<double>(classes)) {}
 
 void ShortcutSearch::start(const FoldedRows &rows, Labels labels, bool assume) {
     rows_ = rows;
@@ -71,6 +74,7 @@ void ShortcutSearch::begin(Round round) {
     round_ = round;
     trained_ = false;
     next_row_ = changed_ = 0;
+    likeness_.start();
     if (round >= Round::balanced) class_probe_.start(rows_, labels_, weights_, class_penalty);
 }
 
@@ -98,6 +102,7 @@ void ShortcutSearch::score(int64_t i) {
     if (round_ <= Round::looks) {
         changed_ += guess != looks_[i] ? 1 : 0;
         looks_[i] = guess;
+        if (has_two_classes()) likeness_.add(rows_.features[i], label, guess, weights_[i]);
         const double own = std::exchange(scores_[label], -HUGE_VAL);
         row.margin = own - *std::max_element(scores_.begin(), scores_.end());
     } else if (round_ == Round::balanced) {
@@ -153,8 +158,12 @@ bool ShortcutSearch::minority_stands_apart() {
     // The floor is for a trait with no noise, such as a category.
     summary_.separation = (usual - minority) / std::sqrt(std::max(variance, 1e-4 * usual * usual));
     const double share = minority_share();
+    const double unlikeness = has_two_classes()
+                                  ? std::min(1 - likeness_.cosine(look_probe_), most_unlikeness)
+                                  : unmeasured_unlikeness;
     return share < largest_minority && -minority > least_depth * usual &&
-           summary_.separation > least_separation + separation_per_share * share;
+           summary_.separation > least_separation + separation_per_share * share +
+                                     separation_per_unlikeness * unlikeness;
 }
 
 bool ShortcutSearch::after_even_groups() {

@@ -10,6 +10,7 @@
 #include "shortcut/discriminant.hpp"
 #include "shortcut/groups.hpp"
 #include "shortcut/label_check.hpp"
+#include "shortcut/likeness.hpp"
 
 namespace evenly {
 
@@ -52,6 +53,7 @@ class ShortcutSearch {
     };
 
     Discriminant &probe() { return round_ <= Round::looks ? look_probe_ : class_probe_; }
+    bool has_two_classes() const { return scores_.size == 2; }
     void weigh(Labels looks);
     void try_penalty();
     void begin(Round round);
@@ -66,6 +68,7 @@ class ShortcutSearch {
     Discriminant look_probe_, class_probe_;
     GroupWeights groups_;
     LabelCheck check_;
+    TraitLikeness likeness_;
     Span<int32_t> looks_;
     Span<Row> found_;
     Span<double> weights_, scores_;

@@ -129,3 +129,32 @@ TEST_CASE("columns are found by exact name first, and an index is no feature unl
     CHECK(choose({"a", "b", "a"}, {}, error).empty());
     CHECK(error.says("columns 0 and 2 have a duplicate name"));
 }
+
+TEST_CASE("labels are taken for a number to predict when they could hardly be classes") {
+    const auto are_targets = [](const evenly_labels &given) {
+        Checked ok;
+        size_t size = 0;
+        int32_t answer = -1;
+        ok(evenly_classes_find_size(&given, &size, &ok));
+        ok(evenly_labels_are_targets(&given, Buffer(size).data(), size, &answer, &ok));
+        return answer == 1;
+    };
+    const auto of_numbers = [&](int64_t rows, int64_t distinct, double step) {
+        Values values;
+        for (int64_t i = 0; i < rows; ++i)
+            values.push_back(static_cast<double>(i % distinct) * step);
+        return are_targets(labels(EVENLY_VALUES_FLOAT64, values));
+    };
+    CHECK(of_numbers(300, 21, 0.5));
+    CHECK(of_numbers(300, 151, 1));
+    CHECK(of_numbers(EVENLY_MAX_CLASSES + 1, EVENLY_MAX_CLASSES + 1, 1));
+    CHECK_FALSE(of_numbers(300, 20, 0.5));
+    CHECK_FALSE(of_numbers(300, 150, 1));
+
+    Strings spelled;
+    Texts cells;
+    for (int i = 0; i < 30; ++i) spelled.push_back(std::to_string(i) + ".5");
+    for (const std::string &text : spelled) cells.push_back(text.c_str());
+    CHECK(are_targets(labels(EVENLY_VALUES_CELLS, cells)));
+    CHECK_FALSE(are_targets(labels(EVENLY_VALUES_TEXT, cells)));
+}

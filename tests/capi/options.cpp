@@ -86,7 +86,10 @@ TEST_CASE("every option that a job lists takes its own default back, and has one
             REQUIRE(evenly_option_describe(job, number, &info, nullptr) == EVENLY_OK);
             CHECK(names.insert(info.short_name).second);
             if (std::string(info.initial) == "by method") continue;
-            const Job set(job, {{info.name, info.initial}});
+            std::vector<evenly_setting> settings = {{info.name, info.initial}};
+            if (job == EVENLY_JOB_WEIGH && std::strncmp(info.name, "probe_", 6) == 0)
+                settings.push_back({"method", "shortcut"});
+            const Job set(job, settings);
             set.error(set.status);
             CHECK(set.fit.learning_rate_decay == 0.5);
         }

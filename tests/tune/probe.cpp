@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "tune/placed.hpp"
+#include "support/placed.hpp"
 
 using namespace evenly;
 using doctest::Approx;

@@ -114,6 +114,38 @@ TEST_CASE("tune finds weights that undo a shortcut") {
     CHECK(search.share(disagree) > 0.15);
 }
 
+TEST_CASE("tune tries the method shortcut when asked, and can infer the validation groups") {
+    Search search(0.95);
+    search.fit_options.max_epochs = 1;
+    search.options.one_scaling = 1;
+    search.validation = Shortcut(2000, 0.95, 2); // no better than the training rows
+    search.data.validation_labels = search.validation.labels.data();
+    REQUIRE(search.run() == EVENLY_OK);
+    CHECK(search.candidate(2).weighting == EVENLY_WEIGHTING_CLASS_DENSITY);
+
+    search.options.shortcut = 1;
+    REQUIRE(search.run() == EVENLY_OK);
+    CHECK(search.candidate(2).weighting == EVENLY_WEIGHTING_SHORTCUT);
+    CHECK((search.summary.shortcut_found == 1 && search.summary.groups_inferred == 0));
+    CHECK(search.summary.helps == 0);
+
+    search.options.infer_groups = 1;
+    REQUIRE(search.run() == EVENLY_OK);
+    CHECK(search.summary.groups_inferred == 1);
+    CHECK(search.summary.criterion == EVENLY_CRITERION_WORST_GROUP);
+    CHECK(search.candidate(2).gain > 0.3);
+    CHECK(search.share(disagree) > 0.3);
+}
+
+TEST_CASE("without a shortcut there are no groups to infer") {
+    Search search(0.5);
+    search.fit_options.max_epochs = 1;
+    search.options.one_scaling = search.options.infer_groups = 1;
+    REQUIRE(search.run() == EVENLY_OK);
+    CHECK((search.summary.shortcut_found == 0 && search.summary.groups_inferred == 0));
+    CHECK(search.summary.criterion == EVENLY_CRITERION_BALANCED);
+}
+
 TEST_CASE("tune says that reweighting does not help on even data") {
     Search search(0.5);
     REQUIRE(search.run() == EVENLY_OK);

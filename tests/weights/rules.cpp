@@ -188,6 +188,21 @@ TEST_CASE("bad values are refused by row, and bad options by name") {
     }
 }
 
+TEST_CASE("a cap that falls on many tied rows leaves the rarer ones heavier, but for the paper's") {
+    for (const int rare : {2, 16, 20}) {
+        for (const int second_level : {0, 900}) {
+            Values log_density(2000, 0);
+            std::fill_n(log_density.begin(), rare + second_level, -0.1);
+            for (int i = 0; i < rare; ++i) log_density[i] = -5 - 0.1 * i;
+            const Weighed found(log_density);
+            CHECK(found.weights[0] > 4 * found.weights[rare]);
+            CHECK(found.summary.ess_fraction >= 0.7);
+            const Weighed paper(log_density, preset(EVENLY_PRESET_PAPER));
+            CHECK(paper.weights[0] < 1.1 * paper.weights[rare]);
+        }
+    }
+}
+
 TEST_CASE("the heaviest rows are listed in order, with ties by lowest density") {
     const Values weights{1, 5, 2, 5, 5, 0}, log_density{0, -3, -1, -9, -3, -20};
     std::vector<int64_t> rows(4);

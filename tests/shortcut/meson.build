@@ -1,0 +1,1 @@
+unit_tests += {'shortcut': files('discriminant.cpp', 'shortcut.cpp', 'weighing.cpp')}
