@@ -4,6 +4,7 @@ core_sources += files(
   'collect.cpp',
   'collect_cold.cpp',
   'collect_state.cpp',
+  'comparison.cpp',
   'fit.cpp',
   'fit_options.cpp',
   'fit_start.cpp',

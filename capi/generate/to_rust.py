@@ -52,6 +52,7 @@ _IN_RISK = (
     "Bound",
     "Movement",
     "EntropyReport",
+    "GammaEstimate",
 )
 _INTERNAL = ("job_options", "load_options", "table_options")
 _INTERNAL_ENUMS = ("VALUES", "SOURCE")

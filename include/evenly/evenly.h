@@ -25,19 +25,20 @@
 #ifndef EVENLY_EVENLY_H
 #define EVENLY_EVENLY_H
 
-#include "audit.h"     /* find the rows that a model fails on */
-#include "base.h"      /* statuses, matrices, progress, threads */
-#include "collect.h"   /* keep or drop rows of a stream */
-#include "fit.h"       /* fit a model */
-#include "model.h"     /* load, save, score, weigh, sample */
-#include "names.h"     /* labels and column names */
-#include "options.h"   /* options by name */
-#include "risk.h"      /* bound the risk on diverse test distributions */
-#include "select.h"    /* choose rows by weight */
-#include "selection.h" /* choose rows to keep */
-#include "table.h"     /* categories, times and gaps; Arrow */
-#include "tune.h"      /* choose a configuration on validation data */
-#include "weighing.h"  /* training weights, by any method */
-#include "weights.h"   /* weights from log-densities */
+#include "audit.h"      /* find the rows that a model fails on */
+#include "base.h"       /* statuses, matrices, progress, threads */
+#include "collect.h"    /* keep or drop rows of a stream */
+#include "comparison.h" /* estimate gamma from a second set of rows */
+#include "fit.h"        /* fit a model */
+#include "model.h"      /* load, save, score, weigh, sample */
+#include "names.h"      /* labels and column names */
+#include "options.h"    /* options by name */
+#include "risk.h"       /* bound the risk on diverse test distributions */
+#include "select.h"     /* choose rows by weight */
+#include "selection.h"  /* choose rows to keep */
+#include "table.h"      /* categories, times and gaps; Arrow */
+#include "tune.h"       /* choose a configuration on validation data */
+#include "weighing.h"   /* training weights, by any method */
+#include "weights.h"    /* weights from log-densities */
 
 #endif

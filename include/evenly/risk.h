@@ -36,7 +36,9 @@ enum {
     EVENLY_RISK_FEW_ROWS = 1 << 11,       /* too few rows, or effective rows, to trust it */
     EVENLY_RISK_HEAVY_TAIL = 1 << 12,     /* `pareto_k` is above `pareto_k_limit` */
     EVENLY_RISK_UNBOUNDED_LOSS = 1 << 13, /* a loss is outside [0, 1], so no bound applies */
-    EVENLY_RISK_CHANCE_FLOOR = 1 << 14    /* Theorem 4.2 never certifies better than chance */
+    EVENLY_RISK_CHANCE_FLOOR = 1 << 14,   /* Theorem 4.2 never certifies better than chance */
+    EVENLY_RISK_NO_GAMMA = 1 << 15,       /* compared rows lie where the data has none */
+    EVENLY_RISK_SOME_OUTSIDE = 1 << 16    /* some do, and the estimated gamma is for the rest */
 };
 /* A sentence for one flag, or NULL for any other value. Static text. */
 EVENLY_API const char *evenly_risk_text(uint32_t flag);

@@ -13,11 +13,7 @@ Status find_heaviest(Losses &losses, Error *error) {
     losses.heaviest = 0;
     for (int64_t row = 0; row < losses.count(); ++row) {
         const double weight = losses.weights[row];
-        if (!(weight >= 0 && std::isfinite(weight)))
-            return fail_at(error, EVENLY_BAD_DATA, row, -1,
-                           "the weight of row %lld is %s; weights must be finite and 0 or more",
-                           lld(row),
-                           std::isnan(weight) ? "NaN" : (weight < 0 ? "negative" : "infinite"));
+        EVENLY_TRY(check_weight(weight, row, error));
         if (weight > losses.heaviest) {
             losses.heaviest = weight;
             losses.heaviest_rows = 0;
@@ -79,6 +75,13 @@ void find_deviation(Losses &losses) {
 }
 
 } // namespace
+
+Status check_weight(double weight, int64_t row, Error *error) {
+    if (weight >= 0 && std::isfinite(weight)) return EVENLY_OK;
+    return fail_at(error, EVENLY_BAD_DATA, row, -1,
+                   "the weight of row %lld is %s; weights must be finite and 0 or more", lld(row),
+                   std::isnan(weight) ? "NaN" : (weight < 0 ? "negative" : "infinite"));
+}
 
 Status Losses::read(Span<const double> values, Span<const double> weights, Losses &losses,
                     Error *error) {

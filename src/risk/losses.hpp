@@ -6,6 +6,8 @@
 
 namespace evenly {
 
+[[nodiscard]] Status check_weight(double weight, int64_t row, Error *error);
+
 // Rows of weight 0 take no part in any figure.
 struct Losses {
     Span<const double> values;

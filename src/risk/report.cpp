@@ -150,6 +150,12 @@ const char *risk_text(uint32_t flag) {
     case EVENLY_RISK_CHANCE_FLOOR:
         return "The theorem needs an unbiased prior, whose risk is chance, so it never certifies "
                "better than chance; use it to rank checkpoints.";
+    case EVENLY_RISK_NO_GAMMA:
+        return "Some compared rows lie where the data has next to none, so no gamma covers them: "
+               "the data's losses say nothing of such rows. Measure the model on some of them.";
+    case EVENLY_RISK_SOME_OUTSIDE:
+        return "Some compared rows lie beyond nearly all of the data. The estimated gamma covers "
+               "only the others; the model may do worse on these.";
     default:
         return nullptr;
     }

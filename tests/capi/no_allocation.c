@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 7 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 8 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
@@ -111,6 +111,12 @@ int main(void) {
     check(evenly_fit_size(&mixed.rows, NULL, &options, &size, &error));
     check(evenly_fit_init(&mixed.rows, NULL, &options, NULL, buffer(size), size, &fit, &error));
     do check(evenly_fit_step(fit, NULL, &progress, &error));
+    while (!progress.done);
+    evenly_comparison *comparison = NULL;
+    check(evenly_comparison_size(&mixed.rows, &mixed.rows, 0, &size, &error));
+    check(evenly_comparison_init(&mixed.rows, out, &mixed.rows, 0, 0, buffer(size), size,
+                                 &comparison, &error));
+    do check(evenly_comparison_step(comparison, NULL, &progress, &error));
     while (!progress.done);
     const evenly_status refusal =
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);

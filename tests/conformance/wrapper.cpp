@@ -131,6 +131,9 @@ TEST_CASE("the risk calls give their closed forms") {
     CHECK(risk::entropy({points, 1}, lower, upper, 2).entropy == Approx(std::log(2)));
     CHECK(risk::adversary({points, 1}, Doubles{0, 1}, lower, upper, 2, 1).chosen[1] == 1);
     CHECK(std::isnan(risk::pareto_k(points).value));
+    Doubles coin(400, 0), heads(200, 1);
+    std::fill_n(coin.begin(), 200, 1);
+    CHECK(risk::estimate_gamma({coin, 1}, {heads, 1}).gamma == Approx(std::log(2)).epsilon(0.02));
     risk::Movement movement;
     movement.add({points, 1}, {shifted, 1});
     CHECK(movement.distance == Approx(5));

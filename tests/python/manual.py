@@ -85,6 +85,10 @@ report = evenly.risk.assess(
 )
 print(report.dd_risk, report.dd_risk_upper, report.cautions)
 
+shift = evenly.risk.estimate_gamma(X_valid, X_valid[X_valid[:, 0] > 0])
+if np.isfinite(shift.gamma):
+    print(evenly.risk.assess(losses, shift.gamma).dd_risk)
+
 initial = copy.deepcopy(network.state_dict())
 optimiser = torch.optim.Adam(network.parameters())
 loader = torch.utils.data.DataLoader(dataset, batch_size=64, sampler=evenly.Sampler(weights))

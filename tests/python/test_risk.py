@@ -2,6 +2,7 @@ import copy
 from math import exp, log, sqrt
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from samples import QUICK
@@ -114,3 +115,51 @@ def test_a_tensor_at_fault_is_named(other):
 
 def test_wdl2_takes_the_nearest_checkpoint_that_is_good_enough():
     assert risk.choose_checkpoint([0, 1, 2], [0.5, 0.1, 0.05], max_risk=0.2) == 1
+
+
+def visits(count, seed, north=0.2):
+    random = np.random.default_rng(seed)
+    return pd.DataFrame(
+        {
+            "dose": np.where(random.random(count) < 0.1, np.nan, random.normal(size=count)),
+            "age": random.integers(20, 80, count).astype(float),
+            "site": np.where(random.random(count) < north, "north", "south"),
+            "ward": [f"w{number}" for number in random.zipf(1.7, count)],
+            "time": pd.to_datetime(random.integers(0, 10**8, count), unit="s"),
+        }
+    )
+
+
+def test_gamma_of_a_mixed_table_follows_its_levels_and_gaps():
+    data, other = visits(2000, 0), visits(4000, 1)
+    same = risk.estimate_gamma(data, other[:1000].iloc[:, ::-1], categories=["ward"])
+    assert (same.gamma < 0.02, same.cautions, same.column) == (True, (), None)
+    found = risk.estimate_gamma(data, visits(1000, 1, north=0.7))
+    assert found.gamma == pytest.approx(bernoulli_kl(0.7, 0.2), abs=0.1)
+    assert (found.kind, found.covers, found.column) == ("lower-estimate", "sampled", "site")
+    for part, share in [(other.dose.isna(), 0.1), (other.time.dt.hour < 6, 0.25)]:
+        assert float(risk.estimate_gamma(data, other[part])) == pytest.approx(-log(share), abs=0.2)
+    weights = np.where(data.site == "north", 0.7 / 0.2, 0.3 / 0.8)
+    assert risk.estimate_gamma(data, visits(1000, 1, north=0.7), weights).gamma < 0.02
+
+
+@pytest.mark.parametrize(("column", "value"), [("site", "moon"), ("age", np.nan), ("age", 200)])
+def test_no_gamma_covers_a_new_level_a_new_gap_or_a_far_value(column, value):
+    other = visits(600, 1)
+    other.loc[:59, column] = value
+    found = risk.estimate_gamma(visits(1200, 0), other)
+    assert (found.gamma, found.column) == (np.inf, column)
+    assert found.outside_share == pytest.approx(0.1, abs=0.02)
+    assert "no gamma covers" in found.cautions[0]
+
+
+def test_bad_input_to_a_comparison_is_named():
+    data = visits(100, 0)
+    with pytest.raises(ValueError, match="site"):
+        risk.estimate_gamma(data, data.drop(columns="site"))
+    with pytest.raises(ValueError, match="weights"):
+        risk.estimate_gamma(data, data, [1, 2])
+    with pytest.raises(ValueError, match="too few rows"):
+        risk.estimate_gamma(data, data[:3])
+    with pytest.raises(TypeError, match="sed"):
+        risk.estimate_gamma(data, data, sed=1)

@@ -44,6 +44,40 @@ inline double gamma_budget(double target, double uniform_risk) {
     return detail::output<double>(evenly_gamma_budget, target, uniform_risk);
 }
 
+// ---- Gamma, from a second set of rows; comparison.h explains it ----
+
+// The rows' numbers and the weights must stay in place until it is done.
+class Comparison {
+  public:
+    Comparison(const Matrix &rows, const Matrix &compared, Span<double> weights = {},
+               uint64_t seed = 0, int64_t max_rows = 0)
+        : rows_(rows.arranged()), compared_(compared.arranged(rows_.column_set())),
+          comparison_(detail::Memory(evenly_comparison_size, &rows_, &compared_, max_rows),
+                      evenly_comparison_init, &rows_,
+                      detail::optional(rows_.rows, weights, "weights"), &compared_, max_rows,
+                      seed) {}
+
+    evenly_progress step(const evenly_parallel *parallel = nullptr) {
+        return detail::output<evenly_progress>(evenly_comparison_step, comparison_.get(), parallel);
+    }
+    void finish(int32_t threads = 1) { detail::finish(*this, threads); }
+
+    evenly_gamma_estimate estimate() const {
+        return detail::output<evenly_gamma_estimate>(evenly_comparison_describe, comparison_.get());
+    }
+
+  private:
+    Matrix rows_, compared_;
+    detail::Handle<evenly_comparison> comparison_;
+};
+
+inline evenly_gamma_estimate estimate_gamma(const Matrix &rows, const Matrix &compared,
+                                            Span<double> weights = {}, uint64_t seed = 0) {
+    Comparison job(rows, compared, weights, seed);
+    job.finish();
+    return job.estimate();
+}
+
 // ---- The theorems. `estimated` says that an input comes from a sample. ----
 
 inline evenly_bound shift_bound(double training_risk, double distance, bool estimated) {

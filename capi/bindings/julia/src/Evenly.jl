@@ -41,5 +41,6 @@ include("collect.jl")
 include("decisions.jl")
 include("states.jl")
 include("risk.jl")
+include("comparison.jl")
 
 end

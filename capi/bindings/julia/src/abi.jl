@@ -21,6 +21,7 @@ const MAX_CONDITIONS = 3
 const TAU_AUTO = -1.0
 const COLLECT_ROUND = 256
 const MAX_SLOTS = 1073741824
+const LEAST_COMPARED = 10
 const BY_METHOD = -1.0
 
 const STATUS = Choices((; ok = 0, bad_argument = 1, short_buffer = 2, bad_data = 3, unknown_label = 4, bad_file = 5, newer_version = 6, unsupported = 7, too_large = 8, not_ready = 9, system = 10))
@@ -41,8 +42,8 @@ const UNITS = Choices((; auto = 0, shared = 1, mixed = 2))
 const ROW = Choices((; unused = 0, training = 1, held_out = 2, outlier = 3))
 const COLLECT = Choices((; auto = 0, cover = 1, rare = 2))
 const DECISION = Flags((; novel = 1, flood = 2, stuck = 4, drift = 8, forced = 16))
+const RISK = Flags((; exact = 1, bound = 2, estimate = 4, upper_estimate = 8, lower_estimate = 16, covers_uniform = 32, covers_sampled = 64, covers_reweighted = 128, vacuous = 256, vacuous_limit = 512, no_loss_seen = 1024, few_rows = 2048, heavy_tail = 4096, unbounded_loss = 8192, chance_floor = 16384, no_gamma = 32768, some_outside = 65536))
 const VALUES = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, cells = 4))
-const RISK = Flags((; exact = 1, bound = 2, estimate = 4, upper_estimate = 8, lower_estimate = 16, covers_uniform = 32, covers_sampled = 64, covers_reweighted = 128, vacuous = 256, vacuous_limit = 512, no_loss_seen = 1024, few_rows = 2048, heavy_tail = 4096, unbounded_loss = 8192, chance_floor = 16384))
 const METHOD = Choices((; auto = 0, cover = 1, sample = 2, rare = 3))
 const DISTANCE = Choices((; auto = 0, table = 1, cosine = 2, euclidean = 3))
 const NEED = Flags((; probabilities = 1, rarity = 2, model = 4))
@@ -84,7 +85,6 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_collector_options, :method) => COLLECT,
     (:evenly_decision, :flags) => DECISION,
     (:evenly_collector_info, :method) => COLLECT,
-    (:evenly_labels, :type) => VALUES,
     (:evenly_risk_report, :kind) => RISK,
     (:evenly_risk_report, :covers) => RISK,
     (:evenly_risk_report, :cautions) => RISK,
@@ -96,6 +96,10 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_bound, :cautions) => RISK,
     (:evenly_entropy_report, :kind) => RISK,
     (:evenly_entropy_report, :cautions) => RISK,
+    (:evenly_gamma_estimate, :kind) => RISK,
+    (:evenly_gamma_estimate, :covers) => RISK,
+    (:evenly_gamma_estimate, :cautions) => RISK,
+    (:evenly_labels, :type) => VALUES,
     (:evenly_selection_options, :method) => METHOD,
     (:evenly_selection_options, :distance) => DISTANCE,
     (:evenly_selection_options, :needs) => NEED,
@@ -124,6 +128,7 @@ abstract type evenly_audit end
 abstract type evenly_model end
 abstract type evenly_fit end
 abstract type evenly_collector end
+abstract type evenly_comparison end
 abstract type evenly_selection end
 abstract type evenly_reducers end
 abstract type evenly_tune end
@@ -442,31 +447,6 @@ struct evenly_merged_row
     probability::Float64
 end
 
-mutable struct evenly_labels <: CStruct
-    struct_size::UInt32
-    type::Int32
-    values::Ptr{Cvoid}
-    count::Int64
-    codes::Ptr{Int32}
-    rows::Int64
-end
-
-mutable struct evenly_classes <: CStruct
-    struct_size::UInt32
-    count::Int32
-    names::Ptr{Ptr{Cchar}}
-    loose::Int32
-    open::Int32
-end
-
-mutable struct evenly_columns <: CStruct
-    struct_size::UInt32
-    count::Int32
-    names::Ptr{Ptr{Cchar}}
-    left_out::Ptr{UInt8}
-    owner::Ptr{Cchar}
-end
-
 mutable struct evenly_risk_report <: CStruct
     struct_size::UInt32
     kind::UInt32
@@ -544,6 +524,44 @@ mutable struct evenly_entropy_report <: CStruct
     entropy::Float64
     uniform_entropy::Float64
     gap::Float64
+end
+
+mutable struct evenly_gamma_estimate <: CStruct
+    struct_size::UInt32
+    kind::UInt32
+    covers::UInt32
+    cautions::UInt32
+    gamma::Float64
+    standard_error::Float64
+    outside_share::Float64
+    rows::Int64
+    compared_rows::Int64
+    column::Int64
+end
+
+mutable struct evenly_labels <: CStruct
+    struct_size::UInt32
+    type::Int32
+    values::Ptr{Cvoid}
+    count::Int64
+    codes::Ptr{Int32}
+    rows::Int64
+end
+
+mutable struct evenly_classes <: CStruct
+    struct_size::UInt32
+    count::Int32
+    names::Ptr{Ptr{Cchar}}
+    loose::Int32
+    open::Int32
+end
+
+mutable struct evenly_columns <: CStruct
+    struct_size::UInt32
+    count::Int32
+    names::Ptr{Ptr{Cchar}}
+    left_out::Ptr{UInt8}
+    owner::Ptr{Cchar}
 end
 
 struct evenly_quota
@@ -841,14 +859,6 @@ end
 @c_call evenly_collector_cover_load(Ptr{Cvoid}, Csize_t, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_collector}})
 @c_call evenly_merge_size(Ptr{evenly_saved_state}, Int64, Int64, Ptr{Csize_t})
 @c_call evenly_merge(Ptr{evenly_saved_state}, Int64, Int64, UInt64, Ptr{Cvoid}, Csize_t, Ptr{evenly_merged_row}, Ptr{Int64})
-@c_call evenly_classes_find_size(Ptr{evenly_labels}, Ptr{Csize_t})
-@c_call evenly_classes_find(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{evenly_classes}, Ptr{Int32})
-@c_call evenly_classes_match_size(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Csize_t})
-@c_call evenly_classes_match(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
-@c_call evenly_labels_are_targets(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
-@c_call evenly_label_name(Ptr{evenly_labels}, Int64, Ptr{Cchar}, Csize_t)
-@c_call evenly_columns_match_size(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Csize_t})
-@c_call evenly_columns_match(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Cvoid}, Csize_t, Ptr{Int32}, Ptr{Int32})
 @c_plain Ptr{Cchar} evenly_risk_text(UInt32)
 @c_call evenly_dd_risk(Float64, Float64, Ptr{evenly_risk_report})
 @c_call evenly_risk_options_init(Csize_t, Ptr{evenly_risk_options})
@@ -872,6 +882,18 @@ end
 @c_call evenly_entropy_size(Int64, Ptr{Csize_t})
 @c_call evenly_entropy(Ptr{evenly_matrix}, Ptr{Float64}, Ptr{Float64}, Int64, Ptr{Cvoid}, Csize_t, Ptr{evenly_entropy_report})
 @c_call evenly_adversary(Ptr{evenly_matrix}, Ptr{Float64}, Ptr{Float64}, Ptr{Float64}, Int64, Float64, Ptr{Cvoid}, Csize_t, Ptr{UInt8}, Ptr{evenly_estimate})
+@c_call evenly_comparison_size(Ptr{evenly_matrix}, Ptr{evenly_matrix}, Int64, Ptr{Csize_t})
+@c_call evenly_comparison_init(Ptr{evenly_matrix}, Ptr{Float64}, Ptr{evenly_matrix}, Int64, UInt64, Ptr{Cvoid}, Csize_t, Ptr{Ptr{evenly_comparison}})
+@c_call evenly_comparison_step(Ptr{evenly_comparison}, Ptr{evenly_parallel}, Ptr{evenly_progress})
+@c_call evenly_comparison_describe(Ptr{evenly_comparison}, Ptr{evenly_gamma_estimate})
+@c_call evenly_classes_find_size(Ptr{evenly_labels}, Ptr{Csize_t})
+@c_call evenly_classes_find(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{evenly_classes}, Ptr{Int32})
+@c_call evenly_classes_match_size(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Csize_t})
+@c_call evenly_classes_match(Ptr{evenly_classes}, Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
+@c_call evenly_labels_are_targets(Ptr{evenly_labels}, Ptr{Cvoid}, Csize_t, Ptr{Int32})
+@c_call evenly_label_name(Ptr{evenly_labels}, Int64, Ptr{Cchar}, Csize_t)
+@c_call evenly_columns_match_size(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Csize_t})
+@c_call evenly_columns_match(Ptr{evenly_columns}, Ptr{evenly_columns}, Ptr{Cvoid}, Csize_t, Ptr{Int32}, Ptr{Int32})
 @c_plain Ptr{evenly_reducers} evenly_all_reducers()
 @c_call evenly_selection_options_init(Csize_t, Ptr{evenly_selection_options})
 @c_call evenly_selection_weight_options_init(Csize_t, Ptr{evenly_weight_options})

@@ -117,6 +117,18 @@ end
     @test Evenly.choose_checkpoint([0, 2, 1], [0.9, 0.1, 0.2]; max_risk = 0.5) == 3
 end
 
+@testset "gamma is estimated from a second set, with or without weights" begin
+    coin(period) = (; flat = zeros(400), side = [i % period == 0 ? "heads" : "tails" for i in 1:400])
+    found = Evenly.estimate_gamma(coin(10), reverse(coin(2)))
+    @test found.gamma ≈ (log(5) + log(5 / 9)) / 2 atol = 0.04
+    @test (found.kind, found.feature) == (:lower_estimate, 2)
+    weights = [i % 10 == 0 ? 9 : 1 for i in 1:400]
+    @test Evenly.estimate_gamma(coin(10), coin(2); weights).gamma < 0.01
+    @test Evenly.estimate_gamma(CLOUD, CLOUD .+ 100).cautions == [:no_gamma]
+    @test_throws DimensionMismatch Evenly.estimate_gamma(CLOUD, CLOUD; weights = [1])
+    @test_throws "no option sed" Evenly.estimate_gamma(CLOUD, CLOUD; sed = 1)
+end
+
 @testset "wrong shapes, types and values are errors" begin
     @test_throws DimensionMismatch Evenly.score(normal(), CLOUD')
     @test_throws DimensionMismatch Evenly.score!(zeros(3), normal(), CLOUD)

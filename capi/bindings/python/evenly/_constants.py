@@ -22,6 +22,7 @@ MAX_CONDITIONS = 3
 TAU_AUTO = -1.0
 COLLECT_ROUND = 256
 MAX_SLOTS = 1073741824
+LEAST_COMPARED = 10
 BY_METHOD = -1.0
 
 # Each enumeration, by the words that stand for its values.
@@ -43,8 +44,8 @@ UNITS = {'auto': 0, 'shared': 1, 'mixed': 2}
 ROW = {'unused': 0, 'training': 1, 'held-out': 2, 'outlier': 3}
 COLLECT = {'auto': 0, 'cover': 1, 'rare': 2}
 DECISION = {'novel': 1, 'flood': 2, 'stuck': 4, 'drift': 8, 'forced': 16}
+RISK = {'exact': 1, 'bound': 2, 'estimate': 4, 'upper-estimate': 8, 'lower-estimate': 16, 'covers-uniform': 32, 'covers-sampled': 64, 'covers-reweighted': 128, 'vacuous': 256, 'vacuous-limit': 512, 'no-loss-seen': 1024, 'few-rows': 2048, 'heavy-tail': 4096, 'unbounded-loss': 8192, 'chance-floor': 16384, 'no-gamma': 32768, 'some-outside': 65536}
 VALUES = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'cells': 4}
-RISK = {'exact': 1, 'bound': 2, 'estimate': 4, 'upper-estimate': 8, 'lower-estimate': 16, 'covers-uniform': 32, 'covers-sampled': 64, 'covers-reweighted': 128, 'vacuous': 256, 'vacuous-limit': 512, 'no-loss-seen': 1024, 'few-rows': 2048, 'heavy-tail': 4096, 'unbounded-loss': 8192, 'chance-floor': 16384}
 METHOD = {'auto': 0, 'cover': 1, 'sample': 2, 'rare': 3}
 DISTANCE = {'auto': 0, 'table': 1, 'cosine': 2, 'euclidean': 3}
 NEED = {'probabilities': 1, 'rarity': 2, 'model': 4}
@@ -86,7 +87,6 @@ FIELDS = {
     ("CollectorOptions", "method"): COLLECT,
     ("Decision", "flags"): DECISION,
     ("CollectorInfo", "method"): COLLECT,
-    ("Labels", "type"): VALUES,
     ("RiskReport", "kind"): RISK,
     ("RiskReport", "covers"): RISK,
     ("RiskReport", "cautions"): RISK,
@@ -98,6 +98,10 @@ FIELDS = {
     ("Bound", "cautions"): RISK,
     ("EntropyReport", "kind"): RISK,
     ("EntropyReport", "cautions"): RISK,
+    ("GammaEstimate", "kind"): RISK,
+    ("GammaEstimate", "covers"): RISK,
+    ("GammaEstimate", "cautions"): RISK,
+    ("Labels", "type"): VALUES,
     ("SelectionOptions", "method"): METHOD,
     ("SelectionOptions", "distance"): DISTANCE,
     ("SelectionOptions", "needs"): NEED,

@@ -378,37 +378,6 @@ class MergedRow(ctypes.Structure):
     )
 
 
-class Labels(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", U32),
-        ("type", I32),
-        ("values", ADDRESS),
-        ("count", I64),
-        ("codes", POINTER(I32)),
-        ("rows", I64),
-    )
-
-
-class Classes(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", U32),
-        ("count", I32),
-        ("names", POINTER(TEXT)),
-        ("loose", I32),
-        ("open", I32),
-    )
-
-
-class Columns(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", U32),
-        ("count", I32),
-        ("names", POINTER(TEXT)),
-        ("left_out", POINTER(U8)),
-        ("owner", TEXT),
-    )
-
-
 class RiskReport(ctypes.Structure):
     _fields_ = (
         ("struct_size", U32),
@@ -499,6 +468,52 @@ class EntropyReport(ctypes.Structure):
         ("entropy", F64),
         ("uniform_entropy", F64),
         ("gap", F64),
+    )
+
+
+class GammaEstimate(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("kind", U32),
+        ("covers", U32),
+        ("cautions", U32),
+        ("gamma", F64),
+        ("standard_error", F64),
+        ("outside_share", F64),
+        ("rows", I64),
+        ("compared_rows", I64),
+        ("column", I64),
+    )
+
+
+class Labels(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("type", I32),
+        ("values", ADDRESS),
+        ("count", I64),
+        ("codes", POINTER(I32)),
+        ("rows", I64),
+    )
+
+
+class Classes(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("count", I32),
+        ("names", POINTER(TEXT)),
+        ("loose", I32),
+        ("open", I32),
+    )
+
+
+class Columns(ctypes.Structure):
+    _fields_ = (
+        ("struct_size", U32),
+        ("count", I32),
+        ("names", POINTER(TEXT)),
+        ("left_out", POINTER(U8)),
+        ("owner", TEXT),
     )
 
 

@@ -28,6 +28,7 @@ pub(crate) const MAX_CONDITIONS: i64 = 3;
 pub(crate) const TAU_AUTO: f64 = -1.0;
 pub(crate) const COLLECT_ROUND: i64 = 256;
 pub(crate) const MAX_SLOTS: i64 = 1073741824;
+pub(crate) const LEAST_COMPARED: i64 = 10;
 pub(crate) const BY_METHOD: f64 = -1.0;
 
 #[repr(C)]
@@ -53,6 +54,10 @@ pub(crate) struct RawFit([u8; 0]);
 #[repr(C)]
 #[derive(Debug)]
 pub(crate) struct RawCollector([u8; 0]);
+
+#[repr(C)]
+#[derive(Debug)]
+pub(crate) struct RawComparison([u8; 0]);
 
 #[repr(C)]
 #[derive(Debug)]
@@ -366,22 +371,6 @@ c_flags! {
     }
 }
 
-c_choice! {
-    /// ---- Labels ---- Text names its class exactly: "01", "1" and " 1" are three. A number's name is its shortest spelling in its own type, so 3.0 is "3" and a float32 0.1 is "0.1". Pass a boolean as 0 or 1. A NULL text, a NaN and an infinity are missing, which gives EVENLY_BAD_DATA.
-    pub struct Values(i32) {
-        /// Const char \*.
-        TEXT = 0,
-        /// float32.
-        FLOAT32 = 1,
-        /// float64.
-        FLOAT64 = 2,
-        /// int64.
-        INT64 = 3,
-        /// Text from a file that has no types. If all of it is numbers as programs write them, unlike "+1", "007" or "1.10", or all is "true" and "false" in any case, it counts as those numbers. Missing are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like.
-        CELLS = 4,
-    }
-}
-
 c_flags! {
     /// What a result says about itself.
     pub struct Notes, evenly_risk_text {
@@ -415,6 +404,26 @@ c_flags! {
         UNBOUNDED_LOSS = 8192,
         /// Theorem 4.2 never certifies better than chance.
         CHANCE_FLOOR = 16384,
+        /// Compared rows lie where the data has none.
+        NO_GAMMA = 32768,
+        /// Some do, and the estimated gamma is for the rest.
+        SOME_OUTSIDE = 65536,
+    }
+}
+
+c_choice! {
+    /// ---- Labels ---- Text names its class exactly: "01", "1" and " 1" are three. A number's name is its shortest spelling in its own type, so 3.0 is "3" and a float32 0.1 is "0.1". Pass a boolean as 0 or 1. A NULL text, a NaN and an infinity are missing, which gives EVENLY_BAD_DATA.
+    pub struct Values(i32) {
+        /// Const char \*.
+        TEXT = 0,
+        /// float32.
+        FLOAT32 = 1,
+        /// float64.
+        FLOAT64 = 2,
+        /// int64.
+        INT64 = 3,
+        /// Text from a file that has no types. If all of it is numbers as programs write them, unlike "+1", "007" or "1.10", or all is "true" and "false" in any case, it counts as those numbers. Missing are "", "nan" and "NaN", and among numbers "NA", "null", "?" and the like.
+        CELLS = 4,
     }
 }
 
@@ -1105,34 +1114,6 @@ c_struct! {
 }
 
 c_sized! {
-    pub(crate) struct RawLabels {
-        pub(crate) r#type: Values,
-        pub(crate) values: Address<c_void>,
-        pub(crate) count: i64,
-        pub(crate) codes: Address<i32>,
-        pub(crate) rows: i64,
-    }
-}
-
-c_sized! {
-    pub(crate) struct RawClasses {
-        pub(crate) count: i32,
-        pub(crate) names: Address<*const Char>,
-        pub(crate) loose: i32,
-        pub(crate) open: i32,
-    }
-}
-
-c_sized! {
-    pub(crate) struct RawColumns {
-        pub(crate) count: i32,
-        pub(crate) names: Address<*const Char>,
-        pub(crate) left_out: Address<u8>,
-        pub(crate) owner: Address<Char>,
-    }
-}
-
-c_sized! {
     /// `evenly_risk_report`. A figure that does not apply, or was not asked for, is NaN.
     pub struct Report {
         /// Of `dd_risk`: EXACT from a known risk, ESTIMATE from rows.
@@ -1270,6 +1251,58 @@ c_sized! {
         pub uniform_entropy: f64,
         /// Their difference, at least 0.
         pub gap: f64,
+    }
+}
+
+c_sized! {
+    /// `evenly_gamma_estimate`.
+    pub struct GammaEstimate {
+        /// EVENLY_RISK_LOWER_ESTIMATE.
+        pub kind: Notes,
+        /// EVENLY_RISK_COVERS_SAMPLED, or _REWEIGHTED with weights.
+        pub covers: Notes,
+        /// A sum of EVENLY_RISK_FEW_ROWS, _NO_GAMMA and _SOME_OUTSIDE.
+        pub cautions: Notes,
+        /// 0 or more; infinite with EVENLY_RISK_NO_GAMMA.
+        pub gamma: f64,
+        /// How far chance moves it; NaN if it is infinite. What the estimate misses is not in this.
+        pub standard_error: f64,
+        /// The share of the compared rows that lie beyond all but a few of `rows`; 0 if chance could explain them.
+        pub outside_share: f64,
+        /// That were drawn from each set.
+        pub rows: i64,
+        /// Compared rows.
+        pub compared_rows: i64,
+        /// The one that tells the sets apart, if one stands out; otherwise -1.
+        pub column: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawLabels {
+        pub(crate) r#type: Values,
+        pub(crate) values: Address<c_void>,
+        pub(crate) count: i64,
+        pub(crate) codes: Address<i32>,
+        pub(crate) rows: i64,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawClasses {
+        pub(crate) count: i32,
+        pub(crate) names: Address<*const Char>,
+        pub(crate) loose: i32,
+        pub(crate) open: i32,
+    }
+}
+
+c_sized! {
+    pub(crate) struct RawColumns {
+        pub(crate) count: i32,
+        pub(crate) names: Address<*const Char>,
+        pub(crate) left_out: Address<u8>,
+        pub(crate) owner: Address<Char>,
     }
 }
 
@@ -1648,14 +1681,6 @@ c_calls! {
     fn evenly_collector_cover_load(bytes: *const c_void, byte_count: usize, memory: *mut c_void, memory_size: usize, collector: *mut *mut RawCollector);
     fn evenly_merge_size(states: *const RawSavedState, count: i64, keep: i64, size: *mut usize);
     fn evenly_merge(states: *const RawSavedState, count: i64, keep: i64, seed: u64, memory: *mut c_void, memory_size: usize, rows: *mut MergedRow, kept: *mut i64);
-    fn evenly_classes_find_size(labels: *const RawLabels, size: *mut usize);
-    fn evenly_classes_find(labels: *const RawLabels, memory: *mut c_void, memory_size: usize, classes: *mut RawClasses, numbers: *mut i32);
-    fn evenly_classes_match_size(classes: *const RawClasses, labels: *const RawLabels, size: *mut usize);
-    fn evenly_classes_match(classes: *const RawClasses, labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, numbers: *mut i32);
-    fn evenly_labels_are_targets(labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, answer: *mut i32);
-    fn evenly_label_name(labels: *const RawLabels, number: i64, name: *mut Char, size: usize);
-    fn evenly_columns_match_size(offered: *const RawColumns, wanted: *const RawColumns, size: *mut usize);
-    fn evenly_columns_match(offered: *const RawColumns, wanted: *const RawColumns, scratch: *mut c_void, scratch_size: usize, chosen: *mut i32, count: *mut i32);
     fn evenly_dd_risk(uniform_risk: f64, gamma: f64, report: *mut Report);
     fn evenly_risk_options_init(struct_size: usize, options: *mut Options);
     fn evenly_assess_size(count: i64, size: *mut usize);
@@ -1678,6 +1703,18 @@ c_calls! {
     fn evenly_entropy_size(count: i64, size: *mut usize);
     fn evenly_entropy(points: *const RawMatrix, lower: *const f64, upper: *const f64, bins: i64, scratch: *mut c_void, scratch_size: usize, report: *mut EntropyReport);
     fn evenly_adversary(points: *const RawMatrix, losses: *const f64, lower: *const f64, upper: *const f64, bins: i64, gamma: f64, scratch: *mut c_void, scratch_size: usize, chosen: *mut u8, estimate: *mut Estimate);
+    fn evenly_comparison_size(rows: *const RawMatrix, compared: *const RawMatrix, max_rows: i64, size: *mut usize);
+    fn evenly_comparison_init(rows: *const RawMatrix, weights: *const f64, compared: *const RawMatrix, max_rows: i64, seed: u64, memory: *mut c_void, memory_size: usize, comparison: *mut *mut RawComparison);
+    fn evenly_comparison_step(comparison: *mut RawComparison, parallel: *const RawParallel, progress: *mut Progress);
+    fn evenly_comparison_describe(comparison: *const RawComparison, estimate: *mut GammaEstimate);
+    fn evenly_classes_find_size(labels: *const RawLabels, size: *mut usize);
+    fn evenly_classes_find(labels: *const RawLabels, memory: *mut c_void, memory_size: usize, classes: *mut RawClasses, numbers: *mut i32);
+    fn evenly_classes_match_size(classes: *const RawClasses, labels: *const RawLabels, size: *mut usize);
+    fn evenly_classes_match(classes: *const RawClasses, labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, numbers: *mut i32);
+    fn evenly_labels_are_targets(labels: *const RawLabels, scratch: *mut c_void, scratch_size: usize, answer: *mut i32);
+    fn evenly_label_name(labels: *const RawLabels, number: i64, name: *mut Char, size: usize);
+    fn evenly_columns_match_size(offered: *const RawColumns, wanted: *const RawColumns, size: *mut usize);
+    fn evenly_columns_match(offered: *const RawColumns, wanted: *const RawColumns, scratch: *mut c_void, scratch_size: usize, chosen: *mut i32, count: *mut i32);
     fn evenly_selection_options_init(struct_size: usize, options: *mut SelectionOptions);
     fn evenly_selection_weight_options_init(struct_size: usize, options: *mut WeightOptions);
     fn evenly_selection_size(data: *const RawSelectionData, keep: i64, options: *const SelectionOptions, fit_options: *const FitOptions, weight_options: *const WeightOptions, size: *mut usize);
@@ -1744,5 +1781,5 @@ pub(crate) mod for_crate {
 }
 
 pub(crate) mod for_risk {
-    pub use super::{Notes, Report, Options, Estimate, BoxReport, Bound, Movement, EntropyReport};
+    pub use super::{Notes, Report, Options, Estimate, BoxReport, Bound, Movement, EntropyReport, GammaEstimate};
 }

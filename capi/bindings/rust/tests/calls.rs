@@ -185,6 +185,24 @@ fn the_estimators_give_their_closed_forms() -> Outcome {
 }
 
 #[test]
+fn gamma_is_estimated_from_a_second_set() -> Outcome {
+    let coin = |period| (0..400).map(|i| f64::from(i % period == 0)).collect::<Vec<_>>();
+    let (bent, fair, far) = (coin(10), coin(2), [5.0; 50]);
+    let (rows, compared) = (matrix(&bent, 1), matrix(&fair, 1));
+    let found = risk::estimate_gamma(rows, None, compared, 0)?;
+    assert!((found.gamma - (25.0_f64 / 9.0).ln() / 2.0).abs() < 0.04);
+    let weights: Vec<_> = bent.iter().map(|heads| 1.0 + 8.0 * heads).collect();
+    let job = risk::Comparison::new(rows, Some(&weights), compared, Some(600), 1)?;
+    assert_fails(job.estimate(), Status::NOT_READY, "not finished");
+    let found = job.finish(2)?.estimate()?;
+    assert!(found.gamma < 0.01 && found.compared_rows == 200);
+    assert_eq!(risk::estimate_gamma(rows, None, matrix(&far, 1), 0)?.cautions, Notes::NO_GAMMA);
+    let short = risk::estimate_gamma(rows, Some(&[1.0]), compared, 0);
+    assert_fails(short, Status::BAD_ARGUMENT, "give 400");
+    Ok(())
+}
+
+#[test]
 fn wrong_shapes_and_values_are_errors() {
     let (model, values, bad) = (normal(), [0.0, 1.0, 2.0, f64::NAN], Status::BAD_ARGUMENT);
     assert_fails(Matrix::new(&values, 3), bad, "rows of 3 columns");

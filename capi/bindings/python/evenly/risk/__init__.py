@@ -10,6 +10,7 @@ has a sentence for each reason to doubt it.
 """
 
 from ._bounds import Bound, finetuning_bound, rebalancing_bound, shift_bound, validation_bound
+from ._comparison import GammaEstimate, estimate_gamma
 from ._dd_risk import RiskReport, assess, dd_risk, gamma_budget, risk_budget, tangent_bound
 from ._estimators import (
     BoxReport,
@@ -29,6 +30,7 @@ __all__ = [
     "BoxReport",
     "EntropyReport",
     "Estimate",
+    "GammaEstimate",
     "Movement",
     "RiskReport",
     "adversary",
@@ -38,6 +40,7 @@ __all__ = [
     "dd_risk",
     "distance_to_init",
     "entropy",
+    "estimate_gamma",
     "finetuning_bound",
     "gamma_budget",
     "pareto_k",

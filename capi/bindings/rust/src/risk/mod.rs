@@ -6,11 +6,15 @@
 
 mod bounds;
 #[cfg(feature = "std")]
+mod comparison;
+#[cfg(feature = "std")]
 mod estimates;
 mod finetuning;
 
 pub use crate::abi::for_risk::*;
 pub use bounds::*;
+#[cfg(feature = "std")]
+pub use comparison::*;
 #[cfg(feature = "std")]
 pub use estimates::*;
 pub use finetuning::*;
