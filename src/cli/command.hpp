@@ -24,6 +24,7 @@ Command merge_command();
 Command tune_command();
 Command risk_command();
 Command audit_command();
+Command bounds_command();
 Command report_command();
 Command sample_command();
 Command info_command();

@@ -30,12 +30,16 @@ size_t terminal_width() {
 ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && can_redraw()) {}
 
 void ProgressLine::show(const evenly_progress &progress) {
-    static const Choices stages = {
-        {"checking rows", EVENLY_STAGE_CHECK},      {"preparing", EVENLY_STAGE_REDUCE},
-        {"training", EVENLY_STAGE_TRAIN},           {"scoring rows", EVENLY_STAGE_CALIBRATE},
-        {"training folds", EVENLY_STAGE_FOLDS},     {"trying weights", EVENLY_STAGE_PROBE},
-        {"choosing rows", EVENLY_STAGE_SELECT},     {"done", EVENLY_STAGE_DONE},
-        {"looking for slices", EVENLY_STAGE_SEARCH}};
+    static const Choices stages = {{"checking rows", EVENLY_STAGE_CHECK},
+                                   {"preparing", EVENLY_STAGE_REDUCE},
+                                   {"training", EVENLY_STAGE_TRAIN},
+                                   {"scoring rows", EVENLY_STAGE_CALIBRATE},
+                                   {"training folds", EVENLY_STAGE_FOLDS},
+                                   {"trying weights", EVENLY_STAGE_PROBE},
+                                   {"choosing rows", EVENLY_STAGE_SELECT},
+                                   {"done", EVENLY_STAGE_DONE},
+                                   {"looking for slices", EVENLY_STAGE_SEARCH},
+                                   {"comparing the sets", EVENLY_STAGE_COMPARE}};
     std::string activity = choice_name(stages, progress.stage);
     if (progress.stage == EVENLY_STAGE_TRAIN) {
         activity += concat(", epoch ", progress.epoch + 1);

@@ -1,9 +1,11 @@
-#include "data/lists.hpp"
+#include "audit/audited.hpp"
 #include "files/writers.hpp"
 #include "models/options.hpp"
+#include "risk/compared.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace evenly::cli {
 namespace {
@@ -19,12 +21,16 @@ void add_if_known(Summary &summary, const Field &field, double value) {
 // A column for each figure that applies, and a row for each gamma.
 SummaryTable by_gamma(const std::vector<double> &gammas, const Reports &reports) {
     const std::vector<std::pair<Field, double evenly_risk_report::*>> figures = {
-        {{"dd_risk", "DD risk"}, &evenly_risk_report::dd_risk},
+        {{"dd_risk", "worst-case risk"}, &evenly_risk_report::dd_risk},
         {{"dd_risk_upper", "upper limit"}, &evenly_risk_report::dd_risk_upper},
         {{"zero_one_bound", ""}, &evenly_risk_report::zero_one_bound},
         {{"additive_bound", "additive bound"}, &evenly_risk_report::additive_bound},
         {{"simplified_bound", "simplified bound"}, &evenly_risk_report::simplified_bound}};
-    SummaryTable table = {{"", "The worst case"}, {{"gamma", "gamma"}}, {}, true, gammas.size()};
+    SummaryTable table = {{"", "The worst case, over every test distribution within gamma"},
+                          {{"gamma", "gamma"}},
+                          {},
+                          true,
+                          gammas.size()};
     for (const double gamma : gammas) table.rows.push_back({gamma});
     for (const auto &[field, member] : figures) {
         if (std::isnan(reports[0].*member)) continue;
@@ -69,7 +75,7 @@ void summarise_reports(Summary &summary, const std::vector<double> &gammas,
 
 // Both budgets are for a 0-1 loss, and are safe for any other loss in [0, 1].
 void add_risk_budgets(Summary &summary, const std::vector<double> &gammas, double target) {
-    SummaryTable table = {{"", concat("To keep the DD risk at most ", exact(target))},
+    SummaryTable table = {{"", concat("To keep the worst-case risk at most ", exact(target))},
                           {{"gamma", "gamma"}, {"risk_budget", "largest risk"}},
                           {},
                           true,
@@ -95,31 +101,68 @@ risk::Options risk_options(const Job &job) {
     return options_for(job, EVENLY_JOB_ASSESS).risk;
 }
 
+// Where more rows share the worst loss than the list holds, as with a 0-1 loss, only their weights
+// or their order would say which are listed.
 void list_worst_rows(Summary &summary, const std::vector<double> &worst_case,
-                     const std::vector<double> &losses, int64_t wanted) {
-    const std::vector<int64_t> rows =
-        heaviest(worst_case, std::min<int64_t>(wanted, losses.size()));
-    if (rows.empty()) return;
+                     const std::vector<double> &losses, std::optional<int64_t> wanted) {
+    const int64_t count = std::min<int64_t>(wanted.value_or(usual_worst_rows), losses.size());
+    if (count == 0) return;
+    std::vector<double> gains(losses.size()); // they decide among equal probabilities
+    std::transform(losses.begin(), losses.end(), gains.begin(), std::negate<>());
     SummaryTable table = {{"worst_rows", "The rows, from 0, that the worst case favours"},
                           {{"row", "row"}, {"loss", "loss"}, {"probability", "probability"}},
                           {},
                           false,
-                          rows.size()};
-    for (const int64_t row : rows) table.rows.push_back({row, losses[row], worst_case[row]});
+                          static_cast<size_t>(count)};
+    for (const int64_t row : heaviest(worst_case, count, gains))
+        table.rows.push_back({row, losses[row], worst_case[row]});
+    const double worst = *std::max_element(losses.begin(), losses.end());
+    const int64_t tied = std::count(losses.begin(), losses.end(), worst);
+    if (tied > count && !wanted) table.field.label.clear();
     summary.add(std::move(table));
+    summary.add({"tied_rows", ""}, tied > count ? tied : 0);
+    if (tied > count)
+        summary.remark(concat(tied, " rows tie for the worst loss, ", rounded(worst),
+                              ". To see what they have in common, run: evenly audit DATA --losses "
+                              "FILE"));
 }
 
-Reports assess_losses(Job &job, const std::vector<double> &gammas) {
+// Adds the estimate to `gammas`, if there is one.
+void add_estimated_gamma(Job &job, const Dataset &data, const std::vector<double> &weights,
+                         std::vector<double> &gammas) {
+    const Gamma found = estimate_gamma(job, data, load_compared(job, data.schema()), weights);
+    if (!found.is_finite()) return;
+    gammas.push_back(found.gamma);
+    if (job.arguments.has("--confidence"))
+        job.summary.remark("The upper limit takes the estimated gamma for the true one.");
+}
+
+Reports assess_losses(Job &job, std::vector<double> &gammas) {
     const Arguments &arguments = job.arguments;
     const risk::Options options = risk_options(job);
-    const int64_t listed =
-        arguments.integer("--worst-rows", 0, EVENLY_MAX_ROWS).value_or(usual_worst_rows);
-    if (gammas.size() > 1)
+    const auto listed = arguments.integer("--worst-rows", 0, EVENLY_MAX_ROWS);
+    if (gammas.size() + (arguments.has("--compare") ? 1 : 0) > 1)
         arguments.refuse(Names{"-o", "--worst-rows"}, "with several gammas; give one");
-    const std::vector<double> losses = read_number_list(job, "--losses", {});
+    std::optional<Dataset> data;
+    if (arguments.has("DATA")) {
+        DataFlags flags;
+        flags.ignored = loss_columns(job);
+        flags.class_may_be_feature = true;
+        data = load_data(job, nullptr, flags);
+    }
+    const std::vector<double> losses =
+        read_number_list(job, "--losses", data ? std::optional(data->count()) : std::nullopt);
     const RowCount count = {static_cast<int64_t>(losses.size()), arguments.text("--losses")};
     std::vector<double> weights;
     if (arguments.has("--weights")) weights = read_number_list(job, "--weights", count);
+    job.summary.add({"rows", "rows"}, count.rows);
+    if (data) add_estimated_gamma(job, *data, weights, gammas);
+    if (gammas.empty()) {
+        if (arguments.has("-o"))
+            throw Failure("no gamma covers the compared rows, so there is no worst case to write");
+        job.summary.add({"risk", "risk on DATA"}, risk::assess(losses, 0, weights).risk);
+        return {};
+    }
 
     std::vector<double> worst_case;
     Reports reports;
@@ -129,7 +172,6 @@ Reports assess_losses(Job &job, const std::vector<double> &gammas) {
         reports.push_back(static_cast<const evenly_risk_report &>(found));
     }
 
-    job.summary.add({"rows", "rows"}, count.rows);
     if (options.confidence > 0) job.summary.add({"confidence", "confidence"}, options.confidence);
     summarise_reports(job.summary, gammas, reports);
     if (!worst_case.empty()) list_worst_rows(job.summary, worst_case, losses, listed);
@@ -155,9 +197,29 @@ FlagGroup loss_flags() {
     return group;
 }
 
+FlagGroup comparing_flags() {
+    FlagGroup group = data_flags();
+    group.title = "To estimate gamma";
+    group.flags.erase(group.flags.begin()); // labels in a file of their own would change nothing
+    group.flags.insert(group.flags.begin(),
+                       {{"DATA", "", "The rows that the losses belong to", Takes::table},
+                        compare_flag,
+                        {"--seed", "N", "Of the random draws (0)"},
+                        threads_flag});
+    return group;
+}
+
 void run_risk(Job &job) {
     const Arguments &arguments = job.arguments;
-    const std::vector<double> gammas = arguments.numbers("--gamma", from_zero);
+    arguments.require_any_of({"--gamma", "--compare"});
+    if (!arguments.has("--compare")) {
+        arguments.refuse(comparing_flags(), "without --compare");
+        arguments.refuse(Names{"--header"}, "without --compare");
+    } else if (!arguments.has("DATA") || !arguments.has("--losses")) {
+        throw UsageError("--compare needs the rows that the losses belong to, as in: evenly risk "
+                         "DATA --losses FILE --compare TEST");
+    }
+    std::vector<double> gammas = arguments.numbers("--gamma", from_zero);
     const auto target = arguments.number("--target", zero_to_one);
     const auto known_risk = arguments.number("--uniform-risk", zero_to_one);
     arguments.allow_one_of({"--uniform-risk", "--losses"});
@@ -167,7 +229,7 @@ void run_risk(Job &job) {
     Reports reports;
     if (known_risk) reports = assess_known_risk(job, gammas, *known_risk);
     if (arguments.has("--losses")) reports = assess_losses(job, gammas);
-    if (!target) return;
+    if (!target || gammas.empty()) return;
     if (!reports.empty() && (reports[0].cautions & EVENLY_RISK_UNBOUNDED_LOSS) != 0)
         throw Failure("--target needs losses in [0, 1]; scale them, or leave it out");
     add_risk_budgets(job.summary, gammas, *target);
@@ -177,20 +239,18 @@ void run_risk(Job &job) {
 } // namespace
 
 Command risk_command() {
-    FlagGroup text = text_flags();
-    const auto is_for_data = [](const Flag &flag) { return flag.name == "--header"; };
-    text.flags.erase(std::find_if(text.flags.begin(), text.flags.end(), is_for_data));
     return {"risk",
             "Say how bad a trained model can get on any diverse test distribution",
             {{"Options",
               {{"--gamma", "G,...",
                 "How concentrated the test data may be: 0.69 allows any half of the domain, 2.3 "
-                "any tenth",
-                Takes::list, true},
+                "any tenth. --compare estimates it",
+                Takes::list},
                {"--uniform-risk", "R", "The model's error rate on uniform data, if it is known"},
-               {"--target", "T", "Give the largest risk and gamma that keep the DD risk at T"}}},
+               {"--target", "T", "Give the largest risk and gamma that keep the worst case at T"}}},
              loss_flags(),
-             text,
+             comparing_flags(),
+             text_flags(),
              {"Running", {json_flag, quiet_flag}}},
             run_risk};
 }

@@ -1,5 +1,6 @@
 #include "models/modelled.hpp"
 
+#include "audit/audited.hpp"
 #include "data/targets.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
@@ -10,7 +11,9 @@ namespace {
 bool is_regression(const Job &job) { return job.arguments.has("--regression"); }
 
 Dataset load(Job &job, const Schema *known, const DataHook &after_reading) {
-    Dataset data = is_regression(job) ? load_targets(job) : load_data(job, known);
+    DataFlags flags;
+    flags.ignored = loss_columns(job);
+    Dataset data = is_regression(job) ? load_targets(job) : load_data(job, known, flags);
     if (after_reading) after_reading(data);
     return data;
 }
