@@ -1,6 +1,7 @@
 #include "audit/audited.hpp"
 #include "files/writers.hpp"
 #include "models/options.hpp"
+#include "risk/compared.hpp"
 
 namespace evenly::cli {
 namespace {
@@ -14,6 +15,9 @@ void run(Job &job) {
     const Audit audit = run_audit(job, data, losses);
     summarise_data(job.summary, data);
     summarise_audit(job.summary, audit);
+    if (job.arguments.has("--compare"))
+        summarise_worst_case(job.summary,
+                             estimate_gamma(job, data, load_compared(job, data.schema())), losses);
     if (!job.arguments.has("-o")) return;
     const std::vector<int32_t> numbers = audit.assign();
     write_values(job.output(), "slice", std::vector<int64_t>(numbers.begin(), numbers.end()));
@@ -30,6 +34,7 @@ Command audit_command() {
               {data_flag,
                {"--losses", "FILE[:COLUMN]",
                 "The model's loss on each row, which it was not trained on", Takes::column, true},
+               compare_flag,
                {"-o", "FILE", "For each row, the number of the first slice that holds it, or -1",
                 Takes::table_output}}},
              audit_flags(),
