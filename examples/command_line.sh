@@ -65,5 +65,13 @@ awk 'BEGIN { print "loss"; for (i = 0; i < 2000; i++) print (i % 20 == 0) }' >lo
 evenly risk --gamma 0.1,0.5,1 --uniform-risk 0.02 --target 0.3
 evenly risk --gamma 0.5 --losses losses.csv --confidence 0.95 -o worst-case.csv
 
+# Estimate gamma from rows like those that the model will meet: here, the vowels
+awk -F, 'NR == 1 || (NR <= 10000 && $NF ~ /[AEIOU]/)' letter.csv >vowels.csv
+evenly risk valid.csv --label-column label --losses losses.csv --compare vowels.csv
+
+# Work out the paper's theorems
+evenly bounds valid.csv --columns width,high --losses losses.csv
+
 # Look
 evenly report train.csv --ignore-columns label --compare valid.csv --keep 200 -o report.html
+evenly report valid.csv --label-column label --losses losses.csv --compare vowels.csv -o audit.html

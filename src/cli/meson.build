@@ -93,6 +93,7 @@ cli_sources = files(
   'report/kept_sections.cpp',
   'report/page.cpp',
   'report/plot.cpp',
+  'report/risk_sections.cpp',
   'report/verdict.cpp',
   'risk/compared.cpp',
   'risk/terms.cpp',

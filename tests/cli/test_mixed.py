@@ -132,7 +132,7 @@ class Mixed(ProgramTest):
 
     def test_a_report_needs_no_numbers(self):
         line = f"report visits.csv --columns site,when --keep 9 -o r.html {QUICK}"
-        self.assertEqual(self.summary(line)["verdict"], "same domain")
+        self.assertEqual(self.summary(line)["verdict"], "good fit")
 
     def test_a_resumed_stream_finds_its_columns_by_name(self):
         self.write("first.csv", csv_text(HEADER, self.visits[:300]))

@@ -1,6 +1,7 @@
 """report."""
 
 import json
+import math
 import random
 from html.parser import HTMLParser
 from statistics import NormalDist
@@ -31,7 +32,7 @@ def check_named(summary, name):
     return next(check for check in summary["checks"] if check["name"] == name)
 
 
-class Report(ProgramTest):
+class PageTest(ProgramTest):
     def report(self, flags):
         """The summary and the page, which is checked to be inert and to have finite marks."""
         summary = self.summary(f"report {flags} -o page.html")
@@ -44,6 +45,8 @@ class Report(ProgramTest):
         self.assertIn(summary["verdict"], page.texts)
         return summary, page
 
+
+class Report(PageTest):
     def compare(self, rows):
         self.write("other.csv", csv_text("x,y", [row[:2] for row in rows]))
         return self.report(f"x.csv --compare other.csv {QUICK}")[0]
@@ -53,12 +56,35 @@ class Report(ProgramTest):
             told = self.compare(normal_rows(count, seed=1))
             self.assertEqual((told["verdict"], told["compared_rows"]), ("same domain", count))
             self.assertTrue(all(check["passed"] for check in told["checks"]))
+            self.assertEqual("estimated_gamma" in told, count >= 10)
 
     def test_other_proportions_are_the_same_domain_and_the_gap_is_measured(self):
         told = self.compare([(x + 0.7, y) for x, y, _ in normal_rows(2000, seed=1)])
         spread = check_named(told, "compared_spread")
         self.assertEqual((told["verdict"], spread["passed"]), ("same domain", False))
         self.assertAlmostEqual(spread["value"], 2 * NormalDist().cdf(0.35) - 1, delta=0.05)
+
+    def test_gamma_is_estimated_and_sees_a_change_in_the_levels_alone(self):
+        dogs = [row for row in normal_rows(2000, seed=1) if row[2] == "dog"]
+        self.write("dogs.csv", csv_text("x,y,label", dogs))
+        told, page = self.report(f"data.csv --compare dogs.csv {QUICK}")
+        self.assertAlmostEqual(told["estimated_gamma"], math.log(5), delta=0.05)
+        self.assertEqual(told["verdict"], "same domain")
+        failed = [check["name"] for check in told["checks"] if not check["passed"]]
+        self.assertEqual(failed, ["compared_gamma"])
+        for text in (f"{told['estimated_gamma']:.2f}", "\u03b3, estimated"):
+            self.assertIn(text, page.texts)
+
+    def test_a_shift_in_what_the_reducer_discards_is_a_domain_shift(self):
+        def rows(seed, gap):
+            draw = random.Random(seed)
+            return [(x, x + draw.gauss(gap, 0.01)) for x, _, _ in normal_rows(600, seed=seed)]
+
+        self.write("a.csv", csv_text("x,y", rows(1, 0)))
+        self.write("b.csv", csv_text("x,y", rows(2, 0.3)))
+        told = self.report(f"a.csv --compare b.csv --reduce pca:1 {QUICK}")[0]
+        self.assertTrue(check_named(told, "compared_range")["passed"])
+        self.assertEqual((told["verdict"], told["covered"]), ("domain shift", False))
 
     def test_a_far_set_and_a_far_fifth_are_domain_shifts(self):
         rows = normal_rows(500, seed=1)
@@ -78,17 +104,34 @@ class Report(ProgramTest):
 
     def test_a_curve_is_a_poor_fit_until_the_flow_is_trained(self):
         self.write("curve.csv", csv_text("x,y", [(x, x * x + y / 50) for x, y, _ in self.rows]))
-        told = self.report("curve.csv --max-epochs 1 --learning-rate 1e-9")[0]
-        self.assertEqual(told["verdict"], "poor fit")
-        self.assertFalse(check_named(told, "drawn_pairs")["passed"])
-        told = self.report("curve.csv --layers 2 --hidden 16 --max-epochs 60")[0]
-        self.assertEqual(told["verdict"], "same domain")
+        for seed in range(3):
+            line = f"curve.csv --layers 2 --hidden 16 --seed {seed}"
+            told = self.report(f"{line} --max-epochs 1 --learning-rate 1e-9")[0]
+            self.assertEqual(told["verdict"], "poor fit")
+            self.assertFalse(check_named(told, "drawn_pairs")["passed"])
+            self.assertEqual(self.report(f"{line} --max-epochs 60")[0]["verdict"], "good fit")
+
+    def test_common_rows_on_one_side_of_the_split_do_not_decide_the_verdict(self):
+        """Four rows make up a third of the table, and no one of them stands out as a repeat."""
+        draw = random.Random(0)
+        common = [(0, 0, 0, 0), (1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0)] * 120
+        common += [(i, j, k, 1) for i in (-1, 0, 1) for j in (-1, 0, 1) for k in (-1, 0, 1)] * 15
+        rest = [tuple(round(draw.gauss(0, 3)) for _ in range(4)) for _ in range(900)]
+        self.write("t.csv", csv_text("a,b,c,d", common + rest))
+        for seed in range(8):
+            told = self.summary(f"report t.csv --seed {seed} {QUICK} -o page.html")
+            self.assertTrue(check_named(told, "held_out_log_density")["passed"], seed)
+
+    def test_one_set_is_not_spoken_of_as_a_domain(self):
+        told, page = self.report(f"x.csv {QUICK}")
+        self.assertEqual(told["verdict"], "good fit")
+        self.assertNotIn("domain", json.dumps(told) + " ".join(page.texts))
 
     def test_a_saved_model_is_judged_on_the_rows_that_it_is_given(self):
         self.execute(f"fit data.csv --label-column label {QUICK} -o m")
         self.write("far.csv", csv_text("y,label,x", [(y + 90, c, x) for x, y, c in self.rows]))
         for flags, verdict in [
-            ("data.csv", "same domain"),
+            ("data.csv", "good fit"),
             ("data.csv --compare x.csv --tau 0.5", "same domain"),
             ("data.csv --compare far.csv", "domain shift"),
             ("far.csv", "poor fit"),
@@ -142,7 +185,7 @@ class Report(ProgramTest):
         self.execute(f"report x.csv {QUICK} --threads 1 -o page.html")
         page, told = self.execute(f"report x.csv {QUICK} --threads 2 -o - --json")
         self.assertEqual(page.encode(), self.read("page.html"))
-        self.assertEqual(json.loads(told)["verdict"], "same domain")
+        self.assertEqual(json.loads(told)["verdict"], "good fit")
 
     def test_a_bad_compared_file_is_named_and_the_earlier_page_is_kept(self):
         self.write("page.html", "earlier")

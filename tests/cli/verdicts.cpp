@@ -36,6 +36,14 @@ TEST_CASE("A flag matches a density that spreads its values evenly") {
           doctest::Approx(0));
 }
 
+TEST_CASE("A sparse column matches a density that blurs its zeros, but not one that misses them") {
+    Values sparse = run_of(200, 1).sorted(), blurred = sparse;
+    sparse.insert(sparse.end(), 800, 0);
+    for (int i = 0; i < 800; ++i) blurred.push_back((i - 399.5) / 50);
+    CHECK(largest_midpoint_gap(Distribution(sparse), Distribution(blurred)) < 0.01);
+    CHECK(largest_midpoint_gap(Distribution(sparse), run_of(200, -100)) > 0.2);
+}
+
 TEST_CASE("Weights move the cumulative share only between distinct values") {
     CHECK(weighted_gap({2, 1}, {3, 1}) == 0.25);
     CHECK(weighted_gap({1, 1}, {3, 1}) == 0);
@@ -49,6 +57,22 @@ TEST_CASE("Three quarters of the points must move to make a diagonal independent
 
 TEST_CASE("Unlikely held-out rows are a poor fit, unless the gap is small or within chance") {
     CHECK(verdict_when_held_out_lag(1000, 0.3) == Verdict::poor_fit);
-    CHECK(verdict_when_held_out_lag(1000, 0.1) == Verdict::same_domain);
-    CHECK(verdict_when_held_out_lag(20, 0.3) == Verdict::same_domain);
+    CHECK(verdict_when_held_out_lag(1000, 0.1) == Verdict::good_fit);
+    CHECK(verdict_when_held_out_lag(20, 0.3) == Verdict::good_fit);
+}
+
+TEST_CASE("Copies count once if they stay on one side of the split, and in full if dealt out") {
+    Values held_out = run_of(100, 0.5).sorted();
+    held_out.insert(held_out.end(), 100, 90.5);
+    Evidence evidence;
+    evidence.training = run_of(100, 0);
+    evidence.held_out = Distribution(held_out);
+    CHECK(judge(evidence, {"x"}).checks[0].value == doctest::Approx(0.01));
+
+    Values mostly_low(900, 0), mostly_high(90, 1);
+    mostly_low.insert(mostly_low.end(), 100, 1);
+    mostly_high.insert(mostly_high.end(), 10, 0);
+    evidence.training = Distribution(mostly_high);
+    evidence.held_out = Distribution(mostly_low);
+    CHECK(judge(evidence, {"x"}).verdict == Verdict::poor_fit);
 }

@@ -1,3 +1,4 @@
+#include "audit/audited.hpp"
 #include "files/joined_table.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
@@ -38,7 +39,7 @@ void summarise_judgement(Summary &summary, const Judgement &judgement) {
         table.rows.push_back({std::string(check.key), std::string(check.question), check.passed(),
                               check.value, check.limit});
     summary.add(table);
-    if (judgement.verdict == Verdict::same_domain)
+    if (is_good(judgement.verdict))
         summary.remark(judgement.explanation);
     else
         summary.warn(judgement.explanation);
@@ -65,18 +66,23 @@ void run(Job &job) {
         chosen_keep(arguments);
     else
         arguments.refuse(selection_flags(), "without --keep");
+    if (!arguments.has("--losses")) arguments.refuse(audit_flags(), "without --losses");
     Findings findings;
+    Values losses;
+    std::optional<Audit> audit;
     std::optional<Dataset> compared;
     const auto read_compared = [&](const Schema &schema) {
-        if (arguments.has("--compare"))
-            compared = load_data(job, &schema, {"--compare", "--labels", false});
+        if (arguments.has("--compare")) compared = load_compared(job, schema);
     };
-    // A fault in the compared file should not cost a whole fit.
+    // A fault in the compared file or the losses should not cost a whole fit.
     const Modelled modelled = model_data(
         job, Use::weights, [&](const evenly_progress &now) { note_epoch(now, findings.learning); },
         [&](const Dataset &data) {
             if (arguments.has("--keep")) check_keep(chosen_keep(arguments), data.count());
             if (!is_saved) read_compared(data.schema());
+            if (!arguments.has("--losses")) return;
+            losses = read_number_list(job, "--losses", data.count());
+            audit = run_audit(job, data, losses);
         });
     if (is_saved)
         read_compared(schema_of(modelled.model));
@@ -91,12 +97,16 @@ void run(Job &job) {
         summarise_selection(job, selected);
         findings.kept = gather_kept(job, modelled, selected, findings.picture);
     }
+    if (audit) {
+        summarise_audit(job.summary, *audit);
+        if (findings.gamma) summarise_worst_case(job.summary, *findings.gamma, losses);
+        findings.audited = gather_audited(*audit, losses, findings.gamma);
+    }
     findings.data_name = file_name(arguments, "DATA");
     findings.compared_name = file_name(arguments, "--compare");
     findings.model_name = file_name(arguments, "--model");
     findings.warnings = job.summary.warnings();
 
-    if (compared) job.summary.add({"compared_rows", "compared rows"}, compared->rows.rows);
     summarise_judgement(job.summary, findings.judgement);
     job.output().write(report_page(findings));
 }
@@ -104,18 +114,20 @@ void run(Job &job) {
 } // namespace
 
 Command report_command() {
-    std::vector<FlagGroup> groups =
-        with_shared_flags({data_flag,
-                           {"-o", "FILE.html", "The page", Takes::output, true},
-                           {"--compare", "DATA",
-                            "Other rows, such as a test set, to check against DATA", Takes::table},
-                           {"--keep", "N", "Also show the N rows that select would keep"},
-                           model_flag,
-                           save_model_flag},
-                          EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
-    groups.insert(groups.begin() + 1, selection_flags());
-    return {"report", "Write a page that shows the fit and the weights, with a verdict", groups,
-            run};
+    std::vector<FlagGroup> groups = with_shared_flags(
+        {data_flag,
+         {"-o", "FILE.html", "The page", Takes::output, true},
+         {"--compare", "DATA", "Other rows, such as a test set, to check against DATA",
+          Takes::table},
+         {"--losses", "FILE[:COLUMN]", "A model's loss on each row, to show where it does worst",
+          Takes::column},
+         {"--keep", "N", "Also show the N rows that select would keep"},
+         model_flag,
+         save_model_flag},
+        EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
+    groups.insert(groups.begin() + 1, {audit_flags(), selection_flags()});
+    return {"report", "Write a page that shows the fit, the weights and where a model does worst",
+            groups, run};
 }
 
 } // namespace evenly::cli

@@ -26,6 +26,30 @@ Grid dependence(const Quarters &x, const Quarters &y) {
     return cells;
 }
 
+// The commonest value, and how far a fit blurs it so that it makes no spike: by up to a tenth of
+// the other values' interquartile range, and as much again for the flow's soft edges.
+struct Blur {
+    double centre = 0;
+    double reach = 0;
+};
+
+Blur blur_of(const Values &sorted) {
+    size_t first = 0, copies = 0;
+    for (auto run = sorted.begin(); run != sorted.end();) {
+        const auto end = std::upper_bound(run, sorted.end(), *run);
+        if (static_cast<size_t>(end - run) > copies) {
+            first = run - sorted.begin();
+            copies = end - run;
+        }
+        run = end;
+    }
+    const size_t others = sorted.size() - copies;
+    if (others == 0) return {};
+    const auto other = [&](size_t i) { return sorted[i < first ? i : i + copies]; };
+    const double share = static_cast<double>(copies) / static_cast<double>(sorted.size());
+    return {sorted[first], 0.2 * share * (other(others * 3 / 4) - other(others / 4))};
+}
+
 } // namespace
 
 Distribution::Distribution(Values values) : sorted_(std::move(values)) {
@@ -34,10 +58,10 @@ Distribution::Distribution(Values values) : sorted_(std::move(values)) {
     std::sort(sorted_.begin(), sorted_.end());
 }
 
-int64_t Distribution::distinct() const {
-    int64_t count = 0;
-    for (int64_t i = 0; i < size(); ++i) count += i == 0 || sorted_[i] != sorted_[i - 1] ? 1 : 0;
-    return count;
+Distribution Distribution::distinct() const {
+    Distribution once;
+    std::unique_copy(sorted_.begin(), sorted_.end(), std::back_inserter(once.sorted_));
+    return once;
 }
 
 double Distribution::quantile(double share) const {
@@ -66,9 +90,11 @@ double largest_midpoint_gap(const Distribution &data, const Distribution &smooth
     const auto middle = [](const Distribution &of, double value) {
         return (of.share_below(value) + of.share_up_to(value)) / 2;
     };
+    const Blur blur = blur_of(data.sorted());
     double gap = 0;
     for (const double value : data.sorted())
-        gap = std::max(gap, std::abs(middle(data, value) - middle(smooth, value)));
+        if (value == blur.centre || std::abs(value - blur.centre) >= blur.reach)
+            gap = std::max(gap, std::abs(middle(data, value) - middle(smooth, value)));
     return gap;
 }
 

@@ -16,7 +16,7 @@ class Distribution {
     const Values &sorted() const { return sorted_; }
     bool empty() const { return sorted_.empty(); }
     int64_t size() const { return static_cast<int64_t>(sorted_.size()); }
-    int64_t distinct() const;
+    Distribution distinct() const; // each value once
 
     // These need one value at least.
     double quantile(double share) const;
@@ -35,7 +35,8 @@ inline std::vector<Distribution> distributions(const std::vector<Values> &lists)
 double largest_gap(const Distribution &first, const Distribution &second);
 
 // The same, judged only at the middle of each run of equal values in `data`. A smooth density
-// that spreads each value of an integer column evenly then matches that column.
+// that spreads each value of an integer column evenly then matches that column. Nor is it judged
+// close beside a much repeated value, such as the zeros of a sparse column, which a fit blurs.
 double largest_midpoint_gap(const Distribution &data, const Distribution &smooth);
 
 // The same between values as they are and as they count with weights.

@@ -134,6 +134,28 @@ Html line_picture(const Picture &picture, const Values &others, const Values &ma
     return plot.finish(concat("Along the one coordinate. ", first_name, ". ", second_name));
 }
 
+Html worst_case_plot(const Audited &audited, const std::optional<Gamma> &gamma, double width) {
+    const double mean = audited.summary.loss;
+    double low = std::min(mean, 0.0), high = audited.worst_cases.back();
+    for (const Slice &slice : audited.slices) {
+        low = std::min(low, slice.low);
+        high = std::max(high, slice.loss);
+    }
+    const double end = audited.gammas.back();
+    Plot plot({"γ: how far a test set lies from all rows", 0, end},
+              {"Mean loss", low, high + 0.05 * (high - low)}, width, 340);
+    plot.curve(audited.gammas, audited.worst_cases, "blue", "Worst case");
+    plot.curve({0, end}, {mean, mean}, "grey", "All rows");
+    if (gamma && gamma->is_finite()) plot.mark(gamma->gamma, "compared rows, estimated");
+    for (size_t number = 0; number < audited.slices.size(); ++number) {
+        const Slice &slice = audited.slices[number];
+        plot.estimate(slice.gamma, slice.loss, slice.low, slice.high, "orange",
+                      std::to_string(number));
+    }
+    if (!audited.slices.empty()) plot.key("orange", "Slices, with their intervals");
+    return plot.finish("The worst-case loss at each gamma, and the loss of each slice");
+}
+
 } // namespace
 
 Html log_density_chart(const Findings &findings) {
@@ -199,6 +221,12 @@ Html picture_charts(const Picture &picture) {
     if (picture.coordinates.size() == 2) return plane_picture(picture);
     return line_picture(picture, picture.coordinates[0], picture.weights,
                         "Before: share of the rows", "After: share of the weight");
+}
+
+// Twice, as scrolling would hide the slices, which lie to the right.
+Html worst_case_chart(const Audited &audited, const std::optional<Gamma> &gamma) {
+    return element("div", {{"class", "wide"}}, worst_case_plot(audited, gamma, full_width)) +
+           element("div", {{"class", "narrow"}}, worst_case_plot(audited, gamma, half_width));
 }
 
 Html kept_charts(const Kept &kept, const Picture &picture) {

@@ -4,6 +4,7 @@
 #include <evenly/evenly.h>
 
 #include "report/verdict.hpp"
+#include "risk/compared.hpp"
 #include "selection/selected.hpp"
 #include "text.hpp"
 
@@ -48,6 +49,15 @@ struct Kept {
     std::vector<Values> random_coordinates;
 };
 
+// Where a model does worst, and how bad it could get.
+struct Audited {
+    evenly_audit_summary summary{};
+    std::vector<Slice> slices;
+    Values gammas;
+    Values worst_cases;                // at each of those
+    std::optional<double> at_estimate; // the worst case at the estimated gamma
+};
+
 struct Findings {
     std::string data_name;
     std::string compared_name;
@@ -66,6 +76,8 @@ struct Findings {
     Names first_columns; // of HeavyRow::first_values
     std::vector<HeavyRow> heaviest;
     std::optional<Kept> kept;
+    std::optional<Gamma> gamma;
+    std::optional<Audited> audited;
 };
 
 } // namespace evenly::cli

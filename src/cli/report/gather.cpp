@@ -14,7 +14,8 @@ namespace {
 constexpr int64_t most_sampled_rows = 20000;
 constexpr int64_t most_sampled_values = 4000000;
 // Drawing a point runs the flow once for each dimension, so a large flow is not drawn from.
-constexpr int64_t most_drawn = 2000;
+// With 2,000 points, chance alone would move a check by a tenth of its limit.
+constexpr int64_t most_drawn = 20000;
 constexpr int64_t least_drawn = 200;
 constexpr double drawing_budget = 1e10; // multiplications
 
@@ -23,6 +24,8 @@ constexpr int64_t most_heaviest = 15;
 constexpr int64_t most_shown_columns = 6;
 constexpr int64_t most_dots = 2000;
 constexpr int64_t gap_count = 201;
+constexpr int gamma_steps = 40;
+constexpr double least_gamma_shown = 3; // a twentieth of the rows
 
 using RowNumbers = std::vector<int64_t>;
 
@@ -59,7 +62,7 @@ void drop_gaps(std::vector<Values> &lists, Values &weights) {
 // Samples of rows, and of the density itself, in a model's coordinates.
 class PointSampler {
   public:
-    PointSampler(const Model &model, uint64_t seed)
+    explicit PointSampler(const Model &model, uint64_t seed = 0)
         : model_(model), dimensions_(model.info().dimensions), random_(seed) {}
 
     RowNumbers pick(const RowNumbers &rows) {
@@ -192,12 +195,22 @@ void list_heaviest(const Dataset &data, const Values &log_density, Findings &fin
     }
 }
 
+// The other checks serve for fewer rows.
+std::optional<Gamma> gamma_if_enough(Job &job, const Dataset &data, const Dataset &compared) {
+    if (std::min(data.rows.rows, compared.rows.rows) >= EVENLY_LEAST_COMPARED)
+        return estimate_gamma(job, data, compared);
+    job.summary.add({"compared_rows", "compared rows"}, compared.rows.rows);
+    job.summary.warn(
+        concat("Gamma is not estimated: that takes ", EVENLY_LEAST_COMPARED, " rows in each set."));
+    return {};
+}
+
 void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
                     const Dataset *compared, Findings &findings) {
     const Dataset &data = modelled.data;
     const Model &model = modelled.model;
     const Names names = model.info().dimensions > 0 ? coordinate_names(model) : Names();
-    PointSampler sampler(model, job.seed());
+    PointSampler sampler(model); // not by the seed, so that one model gets one verdict
     Evidence &evidence = findings.evidence;
 
     const RowNumbers shown = sampler.pick(all_rows(data));
@@ -216,6 +229,7 @@ void weigh_evidence(Job &job, const Modelled &modelled, const Values &marginal,
         evidence.compared = {
             Distribution(score(job, model, *compared, false)),
             distributions(sampler.coordinates(*compared, sampler.pick(all_rows(*compared))))};
+    evidence.gamma = findings.gamma;
     evidence.has_levels = model.info().density == EVENLY_DENSITY_LEVELS;
     findings.judgement = judge(evidence, names);
 }
@@ -236,6 +250,7 @@ void gather(Job &job, const Modelled &modelled, const Weighed &weights, const Da
         data.labels.empty() ? given_class : score(job, modelled.model, data, false);
     list_heaviest(data, given_class, findings);
     trace_ess(job, data, given_class, marginal, findings);
+    if (compared != nullptr) findings.gamma = gamma_if_enough(job, data, *compared);
     weigh_evidence(job, modelled, marginal, compared, findings);
 }
 
@@ -254,6 +269,23 @@ Kept gather_kept(const Job &job, const Modelled &modelled, const Selector &selec
     return {selected.summary(), explain_kept(selected, modelled.data), selected.gaps(gap_count),
             pictured(shown),
             pictured(sampler.pick(all_rows(modelled.data), static_cast<int64_t>(shown.size())))};
+}
+
+Audited gather_audited(const Audit &audit, const Values &losses,
+                       const std::optional<Gamma> &gamma) {
+    Audited audited = {audit.summary(), audit.slices(), {}, {}, {}};
+    double furthest = least_gamma_shown;
+    for (const Slice &slice : audited.slices) furthest = std::max(furthest, slice.gamma);
+    if (gamma && gamma->is_finite()) {
+        furthest = std::max(furthest, gamma->gamma);
+        audited.at_estimate = risk::assess(losses, gamma->gamma).dd_risk;
+    }
+    for (int step = 0; step <= gamma_steps; ++step) {
+        const double share = static_cast<double>(step) / gamma_steps;
+        audited.gammas.push_back(1.08 * furthest * share * share); // it rises as a square root
+        audited.worst_cases.push_back(risk::assess(losses, audited.gammas.back()).dd_risk);
+    }
+    return audited;
 }
 
 } // namespace evenly::cli

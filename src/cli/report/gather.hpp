@@ -13,4 +13,6 @@ void gather(Job &job, const Modelled &modelled, const Weighed &weights, const Da
 Kept gather_kept(const Job &job, const Modelled &modelled, const Selector &selected,
                  const Picture &picture);
 
+Audited gather_audited(const Audit &audit, const Values &losses, const std::optional<Gamma> &gamma);
+
 } // namespace evenly::cli

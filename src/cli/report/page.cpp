@@ -6,6 +6,7 @@
 #include "report/kept_sections.hpp"
 #include "report/parts.hpp"
 #include "report/plot.hpp"
+#include "report/risk_sections.hpp"
 #include "report/style.hpp"
 
 namespace evenly::cli {
@@ -21,7 +22,7 @@ Html heading(const Findings &findings) {
 }
 
 const char *colour_of(Verdict verdict) {
-    if (verdict == Verdict::same_domain) return "green";
+    if (is_good(verdict)) return "green";
     return verdict == Verdict::domain_shift ? "orange" : "red";
 }
 
@@ -30,17 +31,17 @@ Html verdict(const Judgement &judgement) {
     for (const Check &check : judgement.checks) {
         const char *colour = colour_of(check.passed() ? Verdict::same_domain : check.on_failure);
         const Html answer = element("b", {{"class", colour}}, check.passed() ? "Yes" : "No");
-        rows +=
-            element("tr", text_cell("td", check.question) + text_cell("td", answer) +
-                              text_cell("td", check.measure) + element("td", percent(check.value)) +
-                              element("td", percent(check.limit)));
+        rows += element("tr", long_cell(check.question) + text_cell("td", answer) +
+                                  long_cell(check.measure) +
+                                  figure_cell("Value", percent(check.value)) +
+                                  figure_cell("Limit", percent(check.limit)));
     }
     Html content = element("h2", name_of(judgement.verdict)) + element("p", judgement.explanation);
     if (!judgement.checks.empty())
-        content += table(text_cell("th", "Check") + text_cell("th", "Answer") +
-                             text_cell("th", "Measured by") + element("th", "Value") +
-                             element("th", "Limit"),
-                         rows);
+        content += stacking_table(text_cell("th", "Check") + text_cell("th", "Answer") +
+                                      text_cell("th", "Measured by") + element("th", "Value") +
+                                      element("th", "Limit"),
+                                  rows);
     return element("section", {{"class", concat("verdict ", colour_of(judgement.verdict))}},
                    content);
 }
@@ -144,9 +145,12 @@ Html heaviest(const Findings &findings) {
 Html body(const Findings &findings) {
     const Html log_density = section(
         "Log-density",
-        "How likely each row is. Sets from one domain overlap; a set that lies to the left is one "
-        "that the density has not seen. A gap is the largest difference between two sets' "
-        "cumulative shares.",
+        concat("How likely each row is. ",
+               findings.evidence.compared
+                   ? "Sets from one domain overlap; a set that lies to the left is one that the "
+                     "density has not seen."
+                   : "Under a good fit, new rows are as likely as those that it was fitted on.",
+               " A gap is the largest difference between two sets' cumulative shares."),
         log_density_chart(findings));
     const Html weights = section(
         "Weights", "The further the weight lies to the right of the rows, the fewer rows hold it.",
@@ -156,6 +160,7 @@ Html body(const Findings &findings) {
                 "A higher τ makes the data more even, and leaves fewer rows that count.",
                 ess_chart(findings));
     return heading(findings) + verdict(findings.judgement) + warnings(findings.warnings) +
+           risk_sections(findings) +
            (findings.kept ? kept_sections(*findings.kept, findings.picture) : Html()) +
            facts(findings) + log_density + learning(findings) + pair(weights + ess) +
            class_shares(findings.classes) + picture(findings.picture) + heaviest(findings) +

@@ -16,6 +16,14 @@ inline Html text_cell(const char *tag, const Html &content) {
 inline Html table(const Html &heads, const Html &rows) {
     return element("div", {{"class", "scroll"}}, element("table", element("tr", heads) + rows));
 }
+// A table whose rows a narrow screen wraps: a long cell gets a line, and each figure its name.
+inline Html stacking_table(const Html &heads, const Html &rows) {
+    return element("div", {{"class", "stacks"}}, table(heads, rows));
+}
+inline Html long_cell(const Html &content) { return element("td", {{"class", "long"}}, content); }
+inline Html figure_cell(const std::string &name, const std::string &figure) {
+    return element("td", {{"data-name", name}}, figure);
+}
 
 inline Html fact(const std::string &value, const char *name) {
     return element("div", element("b", value) + name);

@@ -120,7 +120,7 @@ void Plot::curve(const Values &xs, const Values &ys, const char *colour, const s
     if (points.empty()) return;
     if (xs.size() == 1) points += points; // shows as a dot
     marks_ += element("polyline", {{"class", concat("curve ", colour)}, {"points", points}}, {});
-    legend_ += legend_key(colour, name);
+    key(colour, name);
 }
 
 void Plot::bins(const Values &heights, const char *colour, const std::string &name) {
@@ -132,7 +132,7 @@ void Plot::bins(const Values &heights, const char *colour, const std::string &na
         points += point(edge(i), heights[i]) + point(edge(i + 1), heights[i]);
     points += point(x_.high, 0);
     marks_ += element("polyline", {{"class", concat("bins ", colour)}, {"points", points}}, {});
-    legend_ += legend_key(colour, name);
+    key(colour, name);
 }
 
 void Plot::cells(const Values &strengths, int columns, const char *colour) {
@@ -158,6 +158,26 @@ void Plot::dots(const Values &xs, const Values &ys, const char *colour) {
     for (size_t i = 0; i < xs.size(); ++i) path += concat("M", point(xs[i], ys[i]), "h0");
     marks_ += element("path", {{"class", concat("dots ", colour)}, {"d", path}}, {});
 }
+
+void Plot::estimate(double x, double y, double low, double high, const char *colour,
+                    const std::string &text) {
+    constexpr double room = 13;
+    const auto is_taken = [&](double across) {
+        return std::any_of(taken_.begin(), taken_.end(), [&](const auto &other) {
+            return std::abs(other.first - across) < room && std::abs(other.second - top(y)) < room;
+        });
+    };
+    double offset = room; // right, left, further right, and so on
+    while (is_taken(left(x) + offset)) offset = offset > 0 ? -offset : room - offset;
+    taken_.emplace_back(left(x) + offset, top(y));
+    const Html dot =
+        element("path", {{"class", "dots large"}, {"d", "M" + point(x, y) + "h0"}}, {});
+    marks_ += element("g", {{"class", colour}},
+                      line("interval", left(x), top(low), left(x), top(high)) + dot +
+                          label("middle title", left(x) + offset, top(y) + 4, text));
+}
+
+void Plot::key(const char *colour, const std::string &name) { legend_ += legend_key(colour, name); }
 
 void Plot::mark(double x, const std::string &text) {
     marks_ += line("mark", left(x), top(y_.low), left(x), top_margin - 2);

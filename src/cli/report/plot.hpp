@@ -41,6 +41,11 @@ class Plot {
     // A grid over both axes, row after row from the bottom. Strengths are from 0 to 1.
     void cells(const Values &strengths, int columns, const char *colour);
     void dots(const Values &xs, const Values &ys, const char *colour);
+    // A labelled dot, on a bar from `low` to `high`. Its label gives way to those of earlier dots.
+    void estimate(double x, double y, double low, double high, const char *colour,
+                  const std::string &label);
+    // A legend entry for marks that make none.
+    void key(const char *colour, const std::string &name);
     // A labelled vertical line.
     void mark(double x, const std::string &label);
 
@@ -59,6 +64,7 @@ class Plot {
     double height_;
     Html marks_;
     Html legend_;
+    std::vector<std::pair<double, double>> taken_; // the pixels of estimates' labels
 };
 
 // One entry of a legend.

@@ -30,6 +30,7 @@ section { margin-top: 16px; padding: 18px 22px; background: var(--card); break-i
 .verdict p { color: var(--ink); }
 .facts { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 10px 28px;
   color: var(--soft); font-size: 13px; }
+section .facts { justify-content: flex-start; column-gap: 44px; }
 .facts b { display: block; color: var(--ink); font-size: 22px; font-weight: 600; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; overflow-wrap: break-word;
@@ -56,8 +57,23 @@ svg { display: block; width: 100%; overflow: visible; font-size: 12px; fill: var
   stroke-linecap: round; }
 .bins { fill: var(--colour); fill-opacity: .13; stroke: var(--colour); stroke-width: 1.6; }
 .dots { stroke: var(--colour); stroke-width: 4.5; stroke-linecap: round; }
+.large { stroke-width: 9; }
+.interval { stroke: var(--colour); stroke-width: 2; opacity: .5; }
 .grey { --colour: var(--soft); opacity: .45; }
 rect { fill: var(--colour); }
+.stacks td[data-name] { white-space: nowrap; }
+.stacks td.long { text-align: left; overflow-wrap: anywhere; }
+td span { display: block; color: var(--soft); font-size: 12px; }
+.narrow { display: none; }
+@media (max-width: 760px) {
+  body { padding: 18px 8px; } section { padding: 14px; }
+  .wide, .stacks tr:first-child { display: none; } .narrow { display: block; }
+  .stacks tr { display: flex; flex-wrap: wrap; gap: 0 14px; padding: 8px 0;
+    border-top: 1px solid var(--rule); }
+  .stacks td { padding: 0; border: 0; }
+  .stacks td.long { width: calc(100% - 44px); }
+  .stacks .long ~ .long { color: var(--soft); }
+  .stacks td[data-name]::before { content: attr(data-name) " "; color: var(--soft); } }
 )css";
 
 } // namespace evenly::cli

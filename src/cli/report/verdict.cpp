@@ -75,12 +75,21 @@ Check check_range(const Coordinates &data, const Coordinates &compared, const Na
             concat("largest share outside, in a coordinate (", names[worst.coordinate], ")")};
 }
 
-// Copies of a row stay on one side of the split, so they count once towards chance.
-Check check_held_out(const Distribution &training, const Distribution &held_out) {
+// Where a fit keeps the copies of a row on one side of its split, the seed decides which side gets
+// the common rows, so each row counts once. Where it deals them out, as in a grid, all count.
+Check check_held_out(Distribution training, Distribution held_out) {
+    const auto is_trained_on = [&](double value) {
+        return training.share_up_to(value) > training.share_below(value);
+    };
+    if (2 * std::count_if(held_out.sorted().begin(), held_out.sorted().end(), is_trained_on) <
+        held_out.size()) {
+        training = training.distinct();
+        held_out = held_out.distinct();
+    }
     return {"held_out_log_density",
             "Are held-out rows as likely as training rows?",
             Verdict::poor_fit,
-            std::max(least_misfit, chance_gap(training.distinct(), held_out.distinct(), 1)),
+            std::max(least_misfit, chance_gap(training.size(), held_out.size(), 1)),
             largest_gap(training, held_out),
             "gap in log-density"};
 }
@@ -127,12 +136,31 @@ Check check_tail(const Tail &tail, const Evidence &evidence) {
             tail.measure};
 }
 
+// The estimate of gamma needs no density, and sees the columns that the coordinates leave out.
+Check check_covered(const evenly_gamma_estimate &found) {
+    return {"compared_outside",
+            "Does the data have rows like nearly all of them?",
+            Verdict::domain_shift,
+            strange_tail.allowed,
+            std::isinf(found.gamma) ? found.outside_share : 0,
+            "share that no γ covers"};
+}
+
+// As a share, like the other checks: a slice at gamma leaves out 1 - exp(-gamma) of the rows.
+Check check_gamma(const evenly_gamma_estimate &found) {
+    const double chance = std::isinf(found.gamma) ? 0 : -std::expm1(-3 * found.standard_error);
+    return {"compared_gamma",          "Are they like the data in all columns together?",
+            Verdict::same_domain,      std::max(least_difference, chance),
+            -std::expm1(-found.gamma), "share left out by a slice at the estimated γ"};
+}
+
 std::vector<Check> run_checks(const Evidence &evidence, const Names &names) {
     const Coordinates &data = evidence.data.coordinates;
     const bool has_coordinates = evidence.compared && !data.empty();
     std::vector<Check> checks;
     // The range holds however poor the density is; the tails need a good one.
     if (has_coordinates) checks.push_back(check_range(data, evidence.compared->coordinates, names));
+    if (evidence.gamma) checks.push_back(check_covered(*evidence.gamma));
     if (!evidence.held_out.empty())
         checks.push_back(check_held_out(evidence.training, evidence.held_out));
     if (!evidence.drawn.empty())
@@ -153,13 +181,14 @@ std::vector<Check> run_checks(const Evidence &evidence, const Names &names) {
                         Verdict::same_domain, least_difference},
                        data, evidence.compared->coordinates, largest_gap, names));
     }
+    if (evidence.gamma) checks.push_back(check_gamma(*evidence.gamma));
     return checks;
 }
 
 const char *explain_failure(Verdict verdict, const Evidence &evidence) {
     if (verdict == Verdict::same_domain)
-        return "The compared rows lie where the data has rows, but in other proportions. This is "
-               "the kind of shift that even weights are meant for.";
+        return "All or nearly all compared rows lie where the data has rows, but in other "
+               "proportions. This is the kind of shift that even weights are meant for.";
     if (verdict == Verdict::domain_shift)
         return "Many compared rows lie where the data has next to none. Weights can stress rare "
                "rows, but cannot stand in for missing ones: collect some like the compared rows.";
@@ -180,14 +209,15 @@ Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordi
     if (coordinate_names.empty() && !evidence.has_levels)
         return {Verdict::poor_fit,
                 "All fitted rows were equal, so there is no density to judge by.", checks};
-    return {Verdict::same_domain,
-            evidence.compared
-                ? "No check tells the compared rows from the data."
-                : "No check finds a fault in the fit. Add --compare to check a test set too.",
+    if (evidence.compared)
+        return {Verdict::same_domain, "No check tells the compared rows from the data.", checks};
+    return {Verdict::good_fit,
+            "No check finds a fault in the density's fit. Add --compare to check a test set too.",
             checks};
 }
 
 const char *name_of(Verdict verdict) {
+    if (verdict == Verdict::good_fit) return "good fit";
     if (verdict == Verdict::same_domain) return "same domain";
     return verdict == Verdict::domain_shift ? "domain shift" : "poor fit";
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <evenly/evenly.h>
+
 #include "report/distribution.hpp"
 
 namespace evenly::cli {
@@ -24,11 +26,13 @@ struct Evidence {
     std::vector<Values> fitted;
     std::vector<Values> drawn;
     std::optional<RowSet> compared;
+    std::optional<evenly_gamma_estimate> gamma; // of the compared rows, if they are enough
     bool has_levels = false; // the density is of levels alone, with no coordinates
 };
 
-// Rows are in the same domain if they lie where the data has rows, in whatever proportions.
-enum class Verdict { same_domain, domain_shift, poor_fit };
+// Only compared rows have a domain. It is the same if they lie where the data has rows, in whatever
+// proportions.
+enum class Verdict { good_fit, same_domain, domain_shift, poor_fit };
 
 struct Check {
     const char *key; // in JSON
@@ -42,7 +46,7 @@ struct Check {
 };
 
 struct Judgement {
-    Verdict verdict = Verdict::same_domain;
+    Verdict verdict = Verdict::good_fit;
     std::string explanation;
     std::vector<Check> checks; // the first that fails gives the verdict
 };
@@ -51,5 +55,6 @@ struct Judgement {
 Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordinate_names);
 
 const char *name_of(Verdict verdict);
+inline bool is_good(Verdict verdict) { return verdict <= Verdict::same_domain; }
 
 } // namespace evenly::cli
