@@ -99,8 +99,8 @@ typedef struct evenly_audit_summary {
 EVENLY_API evenly_status evenly_audit_describe(const evenly_audit *audit,
                                                evenly_audit_summary *summary, evenly_error *error);
 
-/* The rows that meet all of a few conditions. Slices may overlap, but each is confirmed by rows
- * that no earlier one holds. */
+/* The rows that meet all of a few conditions. Slices may overlap, but one that lies mostly in
+ * another is listed only if it is clearly worse. */
 typedef struct evenly_slice {
     uint32_t struct_size;
     int32_t conditions;

@@ -76,8 +76,12 @@ class EvidenceTable {
     EvidenceTable(const LossSpread &spread, int64_t least_rows);
 
     double operator()(const Tally &part) const {
+        return part.count < least_rows_ || part.count > most_rows_ ? 0 : at_any_size(part);
+    }
+    // For a part that is still being put together.
+    double at_any_size(const Tally &part) const {
         const double excess = part.sum - mean_ * part.count;
-        if (excess <= 0 || part.count < least_rows_ || part.count > most_rows_) return 0;
+        if (excess <= 0 || part.count <= 0 || part.count >= rows_) return 0;
         return above_.exponent(part.count, excess) + below_.exponent(rows_ - part.count, excess);
     }
     double deviation() const { return std::sqrt(0.5 / above_.curvature[0]); }

@@ -4,6 +4,9 @@
 // It works in rounds. Each searches for one slice, and then takes that slice's excess off its rows'
 // losses, so that the next round finds something else, be it elsewhere or within. The search never
 // reads the loss of a confirming row.
+//
+// A wide table can look like embeddings. Where that may be so, columns and clusters each get a
+// first round, and the audit goes on with those that did better.
 #pragma once
 
 #include "audit/clusters.hpp"
@@ -36,6 +39,7 @@ struct Slice {
     uint32_t mark = 0; // the bit that its rows have
     std::array<Condition, EVENLY_MAX_CONDITIONS> conditions{};
     double evidence = 0; // among the searched rows
+    double height = 0;   // their mean scaled loss
     std::array<int64_t, most_examples> examples{};
     evenly_slice told{};
     std::array<evenly_condition, EVENLY_MAX_CONDITIONS> told_conditions{};
@@ -46,7 +50,8 @@ struct Slice {
 
 // The slice that a round found, while it is being judged.
 struct Candidate : Slice {
-    int32_t container = -1; // the listed slice that holds most of it, if it is not new
+    int32_t container = -1;    // the listed slice that holds most of it, if it is not new
+    bool is_far_worse = false; // than the rest of that
     std::array<double, most_examples> example_ranks{};
 };
 
@@ -57,6 +62,7 @@ struct AuditJob {
 
     enum Stream : uint64_t { splitting = 200, seeding };
     enum class Phase { survey, split, bin, place, round, cluster, search, mark, judge, tell, done };
+    enum class Trial { none, columns, clusters }; // whose round it is
 
     Span<Slice> listed() const { return slices.first(summary.slices); }
     // The first listed slice that holds a row, or -1.
@@ -77,6 +83,8 @@ struct AuditJob {
     Span<Binner> binners;       // one for each thread
     Span<BinnedColumn> columns; // the attributes, and then the round's cluster
 
+    Trial trial = Trial::none;
+    double columns_score = 0; // in their trial
     int32_t rounds = 0;
     int32_t vain_rounds = 0; // since a slice was last listed
     Span<double> scaled;     // the searched rows' losses

@@ -1,14 +1,14 @@
 // Which candidates are listed. One that is mostly new must have new rows that are worse than all
-// rows. One that lies mostly in listed slices only repeats them, unless it is far worse than the
-// rest of the slice that holds most of it. The searched rows are asked first, and then the
-// confirming ones, which alone give the loss and its interval.
+// rows. One that lies mostly in listed slices only repeats them, unless it is at most half of the
+// one that holds most of it, and clearly worse than the rest of that. The searched rows are asked
+// first, and then the confirming ones, which alone give the loss and its interval.
 #include "audit/interval.hpp"
 #include "audit/job.hpp"
 
 namespace evenly {
 namespace {
 
-constexpr double far_worse = 2;       // times the loss
+constexpr double worse = 1.5, far_worse = 2; // times the loss
 constexpr double weighty_part = 0.25; // of its container's evidence, for a part to come first
 constexpr int64_t least_confirming = 3;
 
@@ -40,11 +40,13 @@ class Contrast {
     }
 
     // Losses that can be negative have no zero to count from, so their mean serves.
-    bool is_far_worse() const {
+    bool is_worse(double times) const {
         const double origin = job_.losses.lowest >= 0 ? job_.losses.lowest : job_.losses.mean;
         return part_losses_.mean() - origin >=
-               far_worse * ((all_losses_ - part_losses_).mean() - origin);
+               times * ((all_losses_ - part_losses_).mean() - origin);
     }
+
+    bool is_most() const { return 2 * part_.count > all_losses_.count; }
 
   private:
     const AuditJob &job_;
@@ -53,7 +55,17 @@ class Contrast {
     Tally part_, all_losses_, part_losses_;
 };
 
-// Also sets its evidence.
+// Of the listed slices that hold a row, the one with the highest loss; or -1.
+int32_t worst_holder(const AuditJob &job, int64_t row) {
+    int32_t worst = -1;
+    for (int32_t number = 0; number < job.summary.slices; ++number)
+        if ((job.marks[row] & job.slices[number].mark) != 0 &&
+            (worst < 0 || job.slices[number].height > job.slices[worst].height))
+            worst = number;
+    return worst;
+}
+
+// Also sets its evidence and its height.
 void find_container(AuditJob &job, const Rule &rule) {
     std::array<int64_t, EVENLY_MAX_SLICES> shared{};
     Tally rows;
@@ -61,13 +73,14 @@ void find_container(AuditJob &job, const Rule &rule) {
     for (int64_t i = 0; i < job.searched.size; ++i) {
         if (!rule.holds(job.columns, i)) continue;
         rows.add(job.scaled[i]);
-        const int32_t holder = job.holder(job.searched[i]);
+        const int32_t holder = worst_holder(job, job.searched[i]);
         if (holder < 0)
             ++new_rows;
         else
             ++shared[holder];
     }
     job.candidate.evidence = job.scaled_spread.evidence(rows);
+    job.candidate.height = rows.mean();
     if (2 * new_rows < rows.count)
         job.candidate.container =
             static_cast<int32_t>(std::max_element(shared.begin(), shared.end()) - shared.begin());
@@ -128,8 +141,9 @@ bool propose(AuditJob &job, const Rule &rule) {
     Contrast contrast(job);
     for (int64_t i = 0; i < job.searched.size; ++i)
         contrast.add(job.searched[i], rule.holds(job.columns, i));
-    if (contrast.margin() <= 0 || (candidate.container >= 0 && !contrast.is_far_worse()))
-        return false;
+    if (contrast.margin() <= 0) return false;
+    if (candidate.container >= 0 && (contrast.is_most() || !contrast.is_worse(worse))) return false;
+    candidate.is_far_worse = contrast.is_worse(far_worse);
     for (const BinTest &test : rule.conditions())
         candidate.conditions[candidate.told.conditions++] =
             Condition::of(test, job.columns[test.column], job.request.attributes, job.searched);
@@ -179,7 +193,7 @@ bool confirm_candidate(AuditJob &job) {
     if (candidate.told.loss <= job.losses.mean) return false;
 
     const bool leads =
-        candidate.container >= 0 &&
+        candidate.container >= 0 && candidate.is_far_worse &&
         candidate.evidence >= weighty_part * job.slices[candidate.container].evidence;
     Slice *end = job.slices.begin() + job.summary.slices++;
     *end = static_cast<const Slice &>(candidate);

@@ -1,5 +1,7 @@
 // The order of an audit: check the rows, split them, and bin those that are searched. Then each
 // round finds a candidate, marks its rows and judges it. Last, the listed slices are described.
+#include <utility>
+
 #include "audit/job.hpp"
 #include "risk/worst_case.hpp"
 
@@ -7,9 +9,11 @@ namespace evenly {
 namespace {
 
 using Phase = AuditJob::Phase;
+using Trial = AuditJob::Trial;
 
 constexpr int64_t step_rows = 8192;
 constexpr int64_t least_searched = 4; // in a slice
+constexpr int64_t most_tried_columns = 256;
 
 void begin(AuditJob &job, Phase phase) {
     job.phase = phase;
@@ -29,6 +33,18 @@ template <class T> LossSpread spread_of(Span<T> values) {
     return spread;
 }
 
+// Shows the search the numbers, if they have been binned, or else the cluster.
+void slice_by(AuditJob &job, int32_t by) {
+    using Type = BinnedColumn::Type;
+    const Attributes &attributes = job.request.attributes;
+    job.summary.slice_by = by;
+    for (int64_t j = 0; j < attributes.count(); ++j)
+        if (attributes.kind(j) == EVENLY_KIND_NUMBER && job.columns[j].bin_count > 0)
+            job.columns[j].type = by_clusters(job) ? Type::unused : Type::ordered;
+    job.columns.end()[-1].type = by_clusters(job) ? Type::cluster : Type::unused;
+    job.columns.end()[-1].bin_count = BinnedColumn::in_cluster + 1;
+}
+
 // Every set of so many rows is as likely to be searched as any other.
 void split(AuditJob &job) {
     const Random random = stream(job, AuditJob::splitting);
@@ -45,23 +61,22 @@ void split(AuditJob &job) {
         job.scaled[i] = job.residuals[i] =
             static_cast<float>(job.scale(job.losses.values[job.searched[i]]));
     job.scaled_spread = spread_of(job.scaled);
-
-    int32_t &by = job.summary.slice_by = job.request.options.slice_by;
-    if (by == EVENLY_BY_AUTO)
-        by = job.survey.looks_embedded() ? EVENLY_BY_CLUSTERS : EVENLY_BY_COLUMNS;
-    if (by_clusters(job)) {
-        job.columns.end()[-1].type = BinnedColumn::Type::cluster;
-        job.columns.end()[-1].bin_count = BinnedColumn::in_cluster + 1;
-    }
-    begin(job, Phase::bin);
 }
 
-// A cluster takes in every number, so none can be passed over.
-Status refuse_loss_column(const AuditJob &job, Error *error) {
-    for (int64_t j = 0; by_clusters(job) && j < job.request.attributes.rows.columns; ++j)
+// A cluster takes in every number, so a column of the losses cannot be passed over there.
+Status choose_slicing(AuditJob &job, Error *error) {
+    const int64_t columns = job.request.attributes.rows.columns;
+    int32_t by = job.request.options.slice_by;
+    if (by == EVENLY_BY_AUTO) {
+        by = job.survey.looks_embedded() ? EVENLY_BY_CLUSTERS : EVENLY_BY_COLUMNS;
+        if (by == EVENLY_BY_CLUSTERS && columns <= most_tried_columns) job.trial = Trial::columns;
+    }
+    for (int64_t j = 0; by == EVENLY_BY_CLUSTERS && j < columns; ++j)
         if (job.request.holds_losses(j))
             return fail_at(error, EVENLY_BAD_DATA, -1, j,
                            "column %lld holds the losses themselves; leave it out", lld(j));
+    slice_by(job, job.trial == Trial::columns ? int32_t{EVENLY_BY_COLUMNS} : by);
+    begin(job, Phase::bin);
     return EVENLY_OK;
 }
 
@@ -105,8 +120,30 @@ void start_round(AuditJob &job) {
     begin(job, Phase::cluster);
 }
 
+// Says whether the round was only a trial. Columns must win clearly, since those of embeddings mean
+// nothing to a reader.
+bool end_trial(AuditJob &job, double score) {
+    constexpr double lead = 1.1, beyond_noise = 3;
+    const Trial ended = std::exchange(job.trial, Trial::none);
+    if (ended == Trial::columns) {
+        job.columns_score = score;
+        job.trial = Trial::clusters;
+        slice_by(job, EVENLY_BY_CLUSTERS);
+        begin(job, Phase::place);
+    } else if (ended == Trial::clusters &&
+               job.columns_score > lead * std::max(score, 0.0) + beyond_noise) {
+        slice_by(job, EVENLY_BY_COLUMNS);
+        begin(job, Phase::round);
+    } else {
+        return false;
+    }
+    job.vain_rounds = 0;
+    return true;
+}
+
 void finish_search(AuditJob &job) {
     const Rule &rule = job.search.best();
+    if (end_trial(job, rule.score)) return;
     if (!(rule.score > 0)) return begin(job, Phase::tell);
     const auto excess =
         static_cast<float>(rule.rows.mean() - (job.spread.total() - rule.rows).mean());
@@ -144,7 +181,7 @@ Status advance(AuditJob &job, const Parallel &parallel, Error *error) {
         break;
     case Phase::split:
         split(job);
-        return refuse_loss_column(job, error);
+        return choose_slicing(job, error);
     case Phase::bin:
         bin(job, parallel);
         break;

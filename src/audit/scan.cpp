@@ -114,9 +114,10 @@ Narrowing best_levels(int32_t kind, Span<const Tally> tallies, const Tally &all,
         int32_t next = -1;
         double most = 0;
         for (int32_t bin = first_level; bin < tallies.size; ++bin) {
-            if (tallies[bin].count == 0) continue;
-            const double found = evidence(with(bin));
-            if (found <= most || (test.level_count > 0 && test.passes(bin) == includes)) continue;
+            if (tallies[bin].count == 0 || (test.level_count > 0 && test.passes(bin) == includes))
+                continue;
+            const double found = evidence.at_any_size(with(bin));
+            if (found <= most) continue;
             most = found;
             next = bin;
         }
@@ -125,7 +126,7 @@ Narrowing best_levels(int32_t kind, Span<const Tally> tallies, const Tally &all,
                      (test.level_count > 0 ? further_level_cost : 0);
         test.levels[test.level_count++] = static_cast<uint16_t>(next);
         rows = with(next);
-        offer(best, test, rows, most);
+        offer(best, test, rows, evidence(rows));
     }
     return best;
 }

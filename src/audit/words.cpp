@@ -213,8 +213,15 @@ void word_finding(AuditJob &job) {
     } else {
         summary.finding = EVENLY_FOUND_NOTHING;
         out << "No slice stands out: none that was found on " << job.searched.size
-            << " rows was confirmed on the other " << summary.confirming_rows
-            << ". A small or slight one may need more rows to show.";
+            << " rows was confirmed on the other " << summary.confirming_rows << ". ";
+        const double *highest = std::max_element(losses.begin(), losses.end());
+        const double total =
+            (job.losses.mean - job.losses.lowest) * static_cast<double>(losses.size);
+        if (*highest - job.losses.lowest > total / 2)
+            out << "The loss of row " << int64_t{highest - losses.begin()}
+                << " outweighs all others; clip it.";
+        else
+            out << "A small or slight one may need more rows to show.";
     }
     word_loss_column(job.request, out);
     out.finish();

@@ -142,6 +142,47 @@ TEST_CASE("embeddings are sliced into clusters, which their examples show") {
     CHECK(audit.text().find("like rows " + std::to_string(slice.examples[0]) + ", ") == 0);
 }
 
+TEST_CASE("a wide table that looks like embeddings is sliced by the columns that explain it") {
+    const Table table = normal_table(1500, 100);
+    const auto planted = [&](int64_t i) { return table(i, 8) > 0.5 && table(i, 90) <= -0.5; };
+    Auditor audit(table, errors(1500, planted, 0.9, 0.05));
+    CHECK(audit.run().slice_by == EVENLY_BY_COLUMNS);
+    CHECK(audit.overlap(planted) > 0.9);
+    audit.losses = normal_table(1500, 1, 5).values;
+    CHECK(audit.run().slice_by == EVENLY_BY_CLUSTERS);
+}
+
+TEST_CASE("a part of a slice is listed too if it is clearly worse than the rest") {
+    const Table table = digits(10000, 3);
+    const auto part = [&](int64_t i) { return table(i, 0) < 4 && table(i, 1) == 7; };
+    Values losses = normal_table(10000, 1, 3).values;
+    for (int64_t i = 0; i < 10000; ++i)
+        losses[i] = std::fabs(losses[i]) / 4 + (part(i) ? 2 : table(i, 0) < 4 ? 1 : 0);
+    Auditor audit(table, losses);
+    REQUIRE(audit.run().slices == 2);
+    CHECK(audit.text(0) == "column_0 <= 3");
+    CHECK(audit.overlap(part, 1) == 1);
+}
+
+TEST_CASE("levels that are each too small for a slice make one together") {
+    Table table(3000, 1, [](int64_t i, int64_t) { return i < 1500 ? 1000 : i % 150; });
+    const Typed typed(table, {category});
+    const auto planted = [&](int64_t i) { return table(i, 0) < 5; };
+    Auditor audit(table, errors(3000, planted, 1, 0));
+    REQUIRE(audit.run().slices == 1);
+    CHECK(audit.overlap(planted) == 1);
+}
+
+TEST_CASE("most of a slice only repeats it, even if the rest is less bad") {
+    const Table table = digits(6000, 2);
+    Values losses(6000);
+    for (int64_t i = 0; i < 6000; ++i)
+        losses[i] = table(i, 0) <= 2 && (table(i, 1) > 1 || i % 2 == 0);
+    Auditor audit(table, losses);
+    REQUIRE(audit.run().slices == 1);
+    CHECK(audit.text() == "column_0 <= 2");
+}
+
 TEST_CASE("the result is the same for any threads, even if they change from step to step") {
     const Table table = normal_table(2000, 7);
     const auto planted = [&](int64_t i) { return i % 20 == 7 || table(i, 3) > 1.2; };

@@ -79,4 +79,7 @@ TEST_CASE("an audit that lists nothing says why") {
     losses[5] = losses[200] = 1;
     CHECK(finding(losses, "Only 2 rows") == EVENLY_FOUND_FEW_LOSSES);
     CHECK(finding(normal_table(300, 1, 9).values, "No slice stands out") == EVENLY_FOUND_NOTHING);
+    losses = normal_table(300, 1, 9).values;
+    losses[5] = 1e12;
+    CHECK(finding(losses, "row 5 outweighs all others") == EVENLY_FOUND_NOTHING);
 }
