@@ -1,5 +1,5 @@
 /* Counts the allocator's calls, from anywhere in the process, while the library trains, saves,
- * loads, scores, weighs and selects in buffers of exactly the stated size. */
+ * loads, scores, weighs, selects and audits in buffers of exactly the stated size. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 8 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 10 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
@@ -52,6 +52,27 @@ static void check(evenly_status status) {
 
 /* The test's own allocations are counted too, which shows that counting works. */
 static void *buffer(size_t size) { return buffers[buffer_count++] = malloc(size); }
+
+/* By columns and by clusters. The losses are high where a value is, so each finds a slice. */
+static void audit_rows(const evenly_matrix *rows, const float *values) {
+    static double losses[ROWS];
+    for (int i = 0; i < ROWS; ++i) losses[i] = values[i * COLUMNS + 1] > 12;
+    const evenly_audit_data data = {
+        .struct_size = sizeof data, .rows = rows, .losses = losses, .loss_count = ROWS};
+    evenly_audit_options options;
+    check(evenly_audit_options_init(sizeof options, &options, &error));
+    for (int32_t by = EVENLY_BY_COLUMNS; by <= EVENLY_BY_CLUSTERS; ++by) {
+        evenly_progress progress = {.struct_size = sizeof progress};
+        evenly_slice slice = {.struct_size = sizeof slice};
+        evenly_audit *audit = NULL;
+        size_t size = 0;
+        options.slice_by = by;
+        check(evenly_audit_size(&data, &options, &size, &error));
+        check(evenly_audit_init(&data, &options, buffer(size), size, &audit, &error));
+        while (!progress.done) check(evenly_audit_step(audit, NULL, &progress, &error));
+        check(evenly_audit_slice(audit, 0, &slice, &error));
+    }
+}
 
 int main(void) {
     static float values[ROWS * COLUMNS];
@@ -118,6 +139,7 @@ int main(void) {
                                  &comparison, &error));
     do check(evenly_comparison_step(comparison, NULL, &progress, &error));
     while (!progress.done);
+    audit_rows(&mixed.rows, values);
     const evenly_status refusal =
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);
     watching = 0;

@@ -52,6 +52,17 @@ class Conformance(ProgramTest):
             f"select table.csv --columns x,y,z --keep 21 --method sample {SETTINGS}", "sampled"
         )
 
+    def test_audit(self):
+        lines = map(str.split, (FOLDER / "audit.txt").read_text().splitlines())
+        expected = {name: list(map(float, values)) for name, *values in lines}
+        self.write("losses.npy", npy_bytes(expected["losses"], (280,)))
+        line = f"audit table.csv {LABELLED} --losses losses.npy --seed 5 -o out.npy"
+        first = self.summary(line)["slices"][0]
+        self.assertEqual(self.values("out.npy"), expected["assigned"])
+        names = ("rows", "share", "loss", "low", "high", "observed_loss", "gamma", "worst_case")
+        for name, value in zip(names, expected["figures"], strict=True):
+            self.assertAlmostEqual(first[name], value, delta=expected["tolerance"][0])
+
     def test_a_float32_label_is_spelled_as_one(self):
         content = npy_bytes([], (1000,)).replace(b"<f8", b"<f4")
         self.write("labels.npy", content + b"\xcd\xcc\xcc\x3d\x00\x00\x00\x40" * 500)

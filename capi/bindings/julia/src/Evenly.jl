@@ -40,6 +40,7 @@ include("tune.jl")
 include("collect.jl")
 include("decisions.jl")
 include("states.jl")
+include("audit.jl")
 include("risk.jl")
 include("comparison.jl")
 

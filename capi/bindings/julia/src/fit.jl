@@ -67,7 +67,8 @@ end
 """
     step!(job) -> (; done, stage, epoch, fraction, ...)
 
-Does a bounded piece of the work of a `Fit`, a `Weighing`, a `Selector`, a `Tune` or a `Collector`.
+Does a bounded piece of the work of a `Fit`, a `Weighing`, a `Selector`, a `Tune`, an `Auditor` or
+a `Collector`.
 """
 step!(job) = with_threads(parallel -> stepped!(job, parallel), job.threads)
 

@@ -34,6 +34,7 @@ function job_options(job::Symbol, keywords; model = nothing)
     texts = Names(String[text for (name, value) in pairs(keywords)
                          for text in (string(name), setting(job, name, value))])
     structs = (fit = blank(evenly_fit_options), weights = blank(evenly_weight_options),
+               audit = blank(evenly_audit_options),
                selection = blank(evenly_selection_options), tune = blank(evenly_tune_options),
                collector = blank(evenly_collector_options), risk = blank(evenly_risk_options),
                load = blank(evenly_load_options),

@@ -43,3 +43,16 @@ end
     @test chosen(min_per = :carrier => 3, max_per = :late => 12) == expected["quotas"]
     @test chosen(group_column = :crew) == expected["groups"]
 end
+
+@testset "the audit of make_audit.py" begin
+    path(name) = joinpath(ROOT, "tests", "conformance", name)
+    expected = Dict(words[1] => parse.(Float64, words[2:end]) for words in split.(eachline(path("audit.txt"))))
+    cells = stack(split.(readlines(path("table.csv"))[2:end], ','))
+    found = Evenly.audit(parse.(Float64, cells[1:3, :]), expected["losses"]; seed = 5,
+                         labels = strip.(cells[5, :], '"'), feature_names = [:x, :y, :z])
+    one, two = found.slices
+    @test (one.text, two.text) == ("x > 0 and z > 0", "class = high")
+    figures = one[(:rows, :share, :loss, :low, :high, :observed_loss, :gamma, :worst_case)]
+    @test collect(figures) ≈ expected["figures"] rtol = 1e-6
+    @test (found.assigned, two.members) == (expected["assigned"] .+ 1, expected["second_rows"] .+ 1)
+end

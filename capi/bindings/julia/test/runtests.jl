@@ -8,6 +8,7 @@ const ROOT = joinpath(@__DIR__, "..", "..", "..", "..")
 @testset "Evenly" begin
     include("calls.jl")
     include("tables.jl")
+    include("audit.jl")
     include("streams.jl")
     include("manual.jl")
     # These read the repository, of which an installed package holds only its own folder.

@@ -24,6 +24,8 @@ mod declare;
 
 #[rustfmt::skip]
 mod abi;
+#[cfg(feature = "std")]
+mod audit;
 mod collect;
 #[cfg(feature = "std")]
 mod columns;
@@ -67,6 +69,7 @@ pub use parallel::Parallel;
 pub use table::{Column, Like, Table, TableColumn, Text};
 #[cfg(feature = "std")]
 pub use {
+    audit::{audit, Audit, Condition, Slice},
     collect::{merge, Collected, KeptRow},
     fit::Fit,
     import::FlowArrays,

@@ -71,6 +71,7 @@ macro_rules! default_by {
     )*};
 }
 default_by! {
+    AuditOptions = evenly_audit_options_init,
     SelectionOptions = evenly_selection_options_init,
     CollectorOptions = evenly_collector_options_init,
     WeighingOptions = evenly_weighing_options_init,

@@ -15,6 +15,7 @@ pub struct JobOptions {
     pub weighing: WeighingOptions,
     pub selection: SelectionOptions,
     pub collector: CollectorOptions,
+    pub audit: AuditOptions,
     pub tune: TuneOptions,
     pub risk: Options,
 }
@@ -49,6 +50,7 @@ impl JobOptions {
             weighing: Blank::blank(),
             selection: Blank::blank(),
             collector: Blank::blank(),
+            audit: Blank::blank(),
             tune: Blank::blank(),
             risk: Blank::blank(),
         };
@@ -57,6 +59,7 @@ impl JobOptions {
         (out.fit.0, out.weights.0) = (&mut all.fit as *mut _, &mut all.weights as *mut _);
         (out.tune.0, out.risk.0) = (&mut all.tune as *mut _, &mut all.risk as *mut _);
         out.weighing.0 = &mut all.weighing as *mut _;
+        out.audit.0 = &mut all.audit as *mut _;
         out.selection.0 = &mut all.selection as *mut _;
         out.collector.0 = &mut all.collector as *mut _;
         let start = pairs.address("settings", texts.len())?.0.cast::<RawSetting>();
