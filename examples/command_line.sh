@@ -72,6 +72,10 @@ evenly risk valid.csv --label-column label --losses losses.csv --compare vowels.
 # Work out the paper's theorems
 evenly bounds valid.csv --columns width,high --losses losses.csv
 
+# Find where a rule fails: that there is fog when the air is within 3 degrees of its dew point
+awk -F, 'NR == 1 { print "loss"; next } { print ($2 - $3 < 3) != ($7 < 3) }' weather.csv >fog.csv
+evenly audit weather.csv --losses fog.csv --ignore-columns visibility --slices 3 -o slices.csv
+
 # Look
 evenly report train.csv --ignore-columns label --compare valid.csv --keep 200 -o report.html
 evenly report valid.csv --label-column label --losses losses.csv --compare vowels.csv -o audit.html

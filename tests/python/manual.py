@@ -89,6 +89,12 @@ shift = evenly.risk.estimate_gamma(X_valid, X_valid[X_valid[:, 0] > 0])
 if np.isfinite(shift.gamma):
     print(evenly.risk.assess(losses, shift.gamma).dd_risk)
 
+errors = frame.a > 1  # or any model's loss on each row of frame
+found = evenly.audit(frame, errors, labels="species")
+print(found)  # a table of the slices, or a sentence that says why there are none
+for one in found.slices:
+    print(one.text, one.loss, one.low, one.high, frame.iloc[one.members].head())
+
 initial = copy.deepcopy(network.state_dict())
 optimiser = torch.optim.Adam(network.parameters())
 loader = torch.utils.data.DataLoader(dataset, batch_size=64, sampler=evenly.Sampler(weights))
