@@ -15,11 +15,11 @@ Distribution run_of(int count, double first) {
     return Distribution(values);
 }
 
-Verdict verdict_when_held_out_lag(int count, double lag) {
+Judgement when_held_out_lag(int count, double lag) {
     Evidence evidence;
     evidence.training = run_of(count, 0);
     evidence.held_out = run_of(count, -lag * count);
-    return judge(evidence, {"x"}).verdict;
+    return judge(evidence, {"x"});
 }
 
 } // namespace
@@ -56,9 +56,31 @@ TEST_CASE("Three quarters of the points must move to make a diagonal independent
 }
 
 TEST_CASE("Unlikely held-out rows are a poor fit, unless the gap is small or within chance") {
-    CHECK(verdict_when_held_out_lag(1000, 0.3) == Verdict::poor_fit);
-    CHECK(verdict_when_held_out_lag(1000, 0.1) == Verdict::good_fit);
-    CHECK(verdict_when_held_out_lag(20, 0.3) == Verdict::good_fit);
+    CHECK(when_held_out_lag(1000, 0.3).verdict == Verdict::poor_fit);
+    CHECK(when_held_out_lag(1000, 0.1).verdict == Verdict::good_fit);
+    CHECK(when_held_out_lag(20, 0.3).verdict == Verdict::good_fit);
+}
+
+TEST_CASE("A gap that the choice of held-out rows can lift over the limit is no poor fit") {
+    CHECK(when_held_out_lag(300, 0.23).verdict == Verdict::good_fit);
+    CHECK(when_held_out_lag(30000, 0.23).verdict == Verdict::poor_fit);
+}
+
+TEST_CASE("A verdict near its limit, on either side, is said to be a close call") {
+    for (const double lag : {0.1, 0.25, 0.3, 0.6})
+        CHECK((when_held_out_lag(1000, lag).explanation.find("close call") != std::string::npos) ==
+              (lag > 0.2 && lag < 0.4));
+}
+
+TEST_CASE("A few held-out rows leave room for more strange compared rows than many do") {
+    Evidence evidence;
+    evidence.has_levels = true;
+    evidence.data.log_density = evidence.training = run_of(200, 0);
+    evidence.compared = RowSet{run_of(200, -30), {}};
+    evidence.held_out = run_of(200, 0.5);
+    CHECK(judge(evidence, {}).verdict == Verdict::domain_shift);
+    evidence.held_out = Distribution({20.5, 40.5, 60.5, 80.5, 100.5, 120.5, 140.5, 160.5, 180.5});
+    CHECK(judge(evidence, {}).verdict == Verdict::same_domain);
 }
 
 TEST_CASE("Copies count once if they stay on one side of the split, and in full if dealt out") {

@@ -27,7 +27,8 @@ Grid dependence(const Quarters &x, const Quarters &y) {
 }
 
 // The commonest value, and how far a fit blurs it so that it makes no spike: by up to a tenth of
-// the other values' interquartile range, and as much again for the flow's soft edges.
+// the other values' interquartile range (prepare/column_stats.cpp), and as much again for the
+// flow's soft edges.
 struct Blur {
     double centre = 0;
     double reach = 0;

@@ -77,6 +77,7 @@ Check check_range(const Coordinates &data, const Coordinates &compared, const Na
 
 // Where a fit keeps the copies of a row on one side of its split, the seed decides which side gets
 // the common rows, so each row counts once. Where it deals them out, as in a grid, all count.
+// The limit is raised by all that the choice of held-out rows can add.
 Check check_held_out(Distribution training, Distribution held_out) {
     const auto is_trained_on = [&](double value) {
         return training.share_up_to(value) > training.share_below(value);
@@ -89,7 +90,7 @@ Check check_held_out(Distribution training, Distribution held_out) {
     return {"held_out_log_density",
             "Are held-out rows as likely as training rows?",
             Verdict::poor_fit,
-            std::max(least_misfit, chance_gap(training.size(), held_out.size(), 1)),
+            least_misfit + chance_gap(training.size(), held_out.size(), 1),
             largest_gap(training, held_out),
             "gap in log-density"};
 }
@@ -122,12 +123,16 @@ Check check_pairs(const std::vector<Values> &fitted, const std::vector<Values> &
     return check;
 }
 
-// Any new row is a little less likely than those trained on. Held-out rows show by how much.
+// Any new row is a little less likely than those trained on. Held-out rows show by how much, give
+// or take two of them.
 Check check_tail(const Tail &tail, const Evidence &evidence) {
     const Distribution &data = evidence.data.log_density;
     const Distribution &compared = evidence.compared->log_density;
     const double threshold = data.quantile(tail.share);
-    const double usual = evidence.held_out.empty() ? 0 : evidence.held_out.share_below(threshold);
+    const Distribution &held_out = evidence.held_out;
+    const double usual = held_out.empty() ? 0
+                                          : held_out.share_below(threshold) +
+                                                2 / static_cast<double>(held_out.size());
     return {tail.key,
             tail.question,
             Verdict::domain_shift,
@@ -199,9 +204,16 @@ const char *explain_failure(Verdict verdict, const Evidence &evidence) {
            "dimensions (--reduce), more rows, or more epochs if training was cut short.";
 }
 
-} // namespace
+// Fits from different seeds differ, and a check that lies this near its limit may go either way.
+bool is_close_call(const std::vector<Check> &checks) {
+    double worst = 0;
+    for (const Check &check : checks)
+        if (check.on_failure == Verdict::poor_fit)
+            worst = std::max(worst, check.value / check.limit);
+    return std::abs(worst - 1) < 0.25;
+}
 
-Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordinate_names) {
+Judgement by_first_failure(const Evidence &evidence, const Names &coordinate_names) {
     const std::vector<Check> checks = run_checks(evidence, coordinate_names);
     for (const Check &check : checks)
         if (!check.passed())
@@ -214,6 +226,16 @@ Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordi
     return {Verdict::good_fit,
             "No check finds a fault in the density's fit. Add --compare to check a test set too.",
             checks};
+}
+
+} // namespace
+
+Judgement judge(const Evidence &evidence, const std::vector<std::string> &coordinate_names) {
+    Judgement judgement = by_first_failure(evidence, coordinate_names);
+    if (is_close_call(judgement.checks))
+        judgement.explanation +=
+            " The fit is a close call: another fit of these rows may get the other verdict.";
+    return judgement;
 }
 
 const char *name_of(Verdict verdict) {
