@@ -31,6 +31,7 @@ def log_loss(inside: Array, random: Random) -> Array:
 # Each kind of loss, from which rows are inside the slice.
 PLANTED: dict[str, Callable[[Array, Random], Array]] = {
     "0-1": lambda inside, random: random.random(len(inside)) < np.where(inside, 0.5, 0.1),
+    "faint 0-1": lambda inside, random: random.random(len(inside)) < np.where(inside, 0.3, 0.1),
     "log": log_loss,
     "squared": lambda inside, random: random.normal(0, np.where(inside, 2.5, 1)) ** 2,
 }
