@@ -14,7 +14,9 @@ typedef struct evenly_fit evenly_fit;
 
 /* Whether a reducer may compare the columns' sizes. */
 enum {
-    EVENLY_UNITS_AUTO = 0,   /* mixed if the widest column has 10 times the median's spread */
+    /* Mixed if the widest column has 10 times the median's spread and, from 96 columns on, if the
+     * ranges differ as much. */
+    EVENLY_UNITS_AUTO = 0,
     EVENLY_UNITS_SHARED = 1, /* pixels, embeddings: columns keep their relative sizes */
     EVENLY_UNITS_MIXED = 2   /* tables: each column is divided by its spread first */
 };

@@ -88,7 +88,7 @@ EVENLY_API evenly_status evenly_weighing_fit(const evenly_weighing *weighing,
 enum {
     EVENLY_FINDING_SHORTCUT = 0,
     EVENLY_FINDING_TOO_FEW_ROWS = 1, /* in all or for each class, or more than 256 classes */
-    EVENLY_FINDING_NO_MINORITY = 2,  /* the probe's mistakes do not stand apart from other rows */
+    EVENLY_FINDING_NO_MINORITY = 2,  /* the probe's mistakes are too many, or do not stand apart */
     EVENLY_FINDING_WRONG_LABELS = 3, /* they do, but nothing in them speaks for their own labels */
     EVENLY_FINDING_NO_GAIN = 4       /* weighing them up does not teach a model to get them right */
 };

@@ -12,6 +12,23 @@ namespace {
 // A reducer needs only rough centres and spreads, and wide rows make exact ones costly.
 constexpr int64_t probe_rows = 256;
 constexpr double mixed_units_ratio = 10;
+constexpr int64_t least_embedded_columns = 96;
+
+// Over the columns that have any width.
+struct Widths {
+    double widest = 0;
+    double median = 0;
+
+    bool differ() const { return widest > mixed_units_ratio * median; }
+};
+
+template <class Width> Widths widths_of(Span<double> scratch, Width width) {
+    int64_t count = 0;
+    for (int64_t column = 0; column < scratch.size; ++column)
+        if (const double own = width(column); own > 0) scratch[count++] = own;
+    std::sort(scratch.begin(), scratch.begin() + count);
+    return count > 0 ? Widths{scratch[count - 1], scratch[(count - 1) / 2]} : Widths{};
+}
 
 } // namespace
 
@@ -88,18 +105,15 @@ void ReductionFitter::measure_columns(int64_t budget) {
 }
 
 void ReductionFitter::choose_factors() {
-    int64_t varying = 0;
-    double widest_range = 0;
-    for (int64_t column = 0; column < shape_.columns; ++column) {
-        if (factor_[column] > 0) values_[varying++] = factor_[column];
-        if (!sample_->constant(column))
-            widest_range = std::max(widest_range, sample_->high[column] - sample_->low[column]);
-    }
-    std::sort(values_.begin(), values_.begin() + varying);
-    const double widest = varying > 0 ? values_[varying - 1] : widest_range;
-    const bool mixed = units_ == EVENLY_UNITS_AUTO
-                           ? varying > 0 && widest > mixed_units_ratio * values_[(varying - 1) / 2]
-                           : units_ == EVENLY_UNITS_MIXED;
+    const Widths spreads = widths_of(values_, [this](int64_t column) { return factor_[column]; });
+    const Widths ranges = widths_of(values_, [this](int64_t column) {
+        return sample_->constant(column) ? 0 : sample_->high[column] - sample_->low[column];
+    });
+    const double widest = spreads.widest > 0 ? spreads.widest : ranges.widest;
+    // A network's features differ in spread where some are seldom active, but they reach as far.
+    const bool embedded = shape_.columns >= least_embedded_columns && !ranges.differ();
+    const bool mixed =
+        units_ == EVENLY_UNITS_AUTO ? spreads.differ() && !embedded : units_ == EVENLY_UNITS_MIXED;
     if (!mixed && shape_.kind == EVENLY_REDUCE_PCA) reduction_.unit = 1 / factor_for(widest);
     for (int64_t column = 0; column < shape_.columns; ++column) {
         // A sparse column shows no spread in the probes.

@@ -21,7 +21,8 @@ constexpr double least_separation = 3, separation_per_share = 7;
 // More is asked, too, the less alike the trait is in the two classes: by 1 less the cosine.
 constexpr double separation_per_unlikeness = 5.5, most_unlikeness = 0.35;
 constexpr double unmeasured_unlikeness = 0.06; // among more classes
-constexpr double largest_minority = 1.0 / 3;
+// A trait with more exceptions is an ordinary predictor, as marriage is of a high income.
+constexpr double largest_minority = 0.22;
 // The minority must lie at least this far beyond the boundary, against the others on their side.
 constexpr double least_depth = 0.4;
 // Even groups must surely gain this much accuracy, and mend this share of the errors.

@@ -23,8 +23,8 @@ const char *finding_text(int32_t finding) {
         return "Too few rows to confirm a shortcut: the search needs 100, and 20 a class on "
                "average, in at most 256 classes";
     case EVENLY_FINDING_NO_MINORITY:
-        return "No sign of a shortcut: the rows that a simple model gets wrong do not stand apart "
-               "from the others";
+        return "No sign of a shortcut: the rows that a simple model gets wrong are too many, or "
+               "do not stand apart from the others";
     case EVENLY_FINDING_WRONG_LABELS:
         return "No sign of a shortcut: some rows look like another class, but too little speaks "
                "for their own labels, which may be wrong";

@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 10 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 12 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
@@ -71,6 +71,28 @@ static void audit_rows(const evenly_matrix *rows, const float *values) {
         check(evenly_audit_init(&data, &options, buffer(size), size, &audit, &error));
         while (!progress.done) check(evenly_audit_step(audit, NULL, &progress, &error));
         check(evenly_audit_slice(audit, 0, &slice, &error));
+    }
+}
+
+/* By a number to predict, and by a shortcut. */
+static void weigh_rows(const evenly_matrix *rows, const int32_t *labels, const double *targets) {
+    for (int32_t regression = 0; regression <= 1; ++regression) {
+        const evenly_weighing_data data = {.struct_size = sizeof data,
+                                           .rows = rows,
+                                           .labels = regression ? NULL : labels,
+                                           .targets = regression ? targets : NULL};
+        evenly_progress progress = {.struct_size = sizeof progress};
+        evenly_weighing_options options;
+        evenly_weighing *weighing = NULL;
+        size_t size = 0;
+        check(evenly_weighing_options_init(sizeof options, &options, &error));
+        options.method = regression ? EVENLY_WEIGH_DENSITY : EVENLY_WEIGH_SHORTCUT;
+        options.regression = regression;
+        options.assume_shortcut = !regression;
+        check(evenly_weighing_size(&data, &options, NULL, &size, &error));
+        check(evenly_weighing_init(&data, &options, NULL, NULL, buffer(size), size, &weighing,
+                                   &error));
+        while (!progress.done) check(evenly_weighing_step(weighing, NULL, &progress, &error));
     }
 }
 
@@ -140,6 +162,7 @@ int main(void) {
     do check(evenly_comparison_step(comparison, NULL, &progress, &error));
     while (!progress.done);
     audit_rows(&mixed.rows, values);
+    weigh_rows(&rows, labels, out);
     const evenly_status refusal =
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);
     watching = 0;

@@ -69,6 +69,20 @@ TEST_CASE("rows outside the probes' sample get their groups too") {
     CHECK(wrong_looks(weigher, rows, 2) == 0);
 }
 
+TEST_CASE("an embedding's seldom active features do not hide a shortcut") {
+    const Marked dense(2000);
+    Table rows = normal_table(dense.rows, 128, 1);
+    rows.labels = dense.labels;
+    for (int64_t i = 0; i < rows.rows; ++i)
+        for (int64_t j = 0; j < rows.columns; ++j)
+            rows(i, j) = j < dense.columns ? dense.values[i * dense.columns + j]
+                                           : 3 * std::max(rows(i, j) - 2.2, 0.0);
+    Weigher weigher(rows);
+    weigher.options.probe_dimensions = 8;
+    weigher.ok(weigher.run());
+    CHECK(wrong_looks(weigher, dense, 2) == 0);
+}
+
 TEST_CASE("a category can be the shortcut") {
     Marked rows(2000, {2, 0.95, 2, 0});
     for (int64_t i = 0; i < rows.rows; ++i) rows(i, 2) = rows.traits[i];
@@ -140,11 +154,18 @@ TEST_CASE("wrong labels alone are no shortcut, but are listed") {
 }
 
 TEST_CASE("a trait that a model does not lean on is left alone") {
-    const Marked rows(3000, {2, 0.8, 6, 14});
+    const Marked rows(3000, {2, 0.85, 6, 14});
     Weigher weigher(rows);
     weigher.ok(weigher.run());
     CHECK(weigher.shortcut().finding == EVENLY_FINDING_NO_GAIN);
     CHECK(only_balances(weigher, rows));
+}
+
+TEST_CASE("a trait that three rows in ten lack is an ordinary predictor") {
+    const Marked rows(3000, {2, 0.7, 1});
+    Weigher weigher(rows);
+    weigher.ok(weigher.run());
+    CHECK(weigher.shortcut().finding == EVENLY_FINDING_NO_MINORITY);
 }
 
 TEST_CASE("an assumed shortcut evens out the probe's mistakes, and says that it saw no sign") {
