@@ -17,6 +17,11 @@ evenly weigh train.csv --label-column label --ess 0.5 -o weights.npy
 # Look for a shortcut. These letters have none, and it says so.
 evenly weigh train.csv --label-column label --method shortcut -o weights.npy --groups-out groups.csv
 
+# Now give them one: the letters up to M come from the old scanner, but for every 20th row.
+awk -F, -v OFS=, 'NR == 1 { print $0, "scanner"; next } { early = $17 <= "M"; $17 = early ? "A-M" : "N-Z"
+    print $0, early == (NR % 20 > 0) ? "old" : "new" }' train.csv >scans.csv
+evenly weigh scans.csv --label-column label --method shortcut -o weights.npy
+
 # Even out a number to predict, and weigh later rows alike
 { head -n 1 weather.csv && tail -n 100 weather.csv; } >later.csv
 evenly weigh weather.csv --label-column rain --regression -o weights.npy --save-model rain.model

@@ -1,4 +1,4 @@
-"""Colour and Long tail as a pretrained network sees them. Needs torch and timm."""
+"""The image tasks as a pretrained network sees them. Needs torch and timm."""
 
 from pathlib import Path
 
@@ -43,8 +43,10 @@ def cached(name: str, split: Split) -> Split:
     return Split(np.load(path), split.labels, split.groups)
 
 
+def embedded_task(name: str, task: Task) -> Task:
+    return Task(cached(f"{name} train", task.train), cached(f"{name} test", task.test))
+
+
 def embedded_tasks() -> dict[str, Task]:
-    return {
-        name: Task(cached(f"{name} train", task.train), cached(f"{name} test", task.test))
-        for name, task in (("Colour", colour()), ("Long tail", long_tail()))
-    }
+    plain = {"Colour": colour(), "Long tail": long_tail()}
+    return {name: embedded_task(name, task) for name, task in plain.items()}

@@ -25,7 +25,7 @@ def unseen_judge(task: Task) -> tasks.Judge:
 
 def title(line: evenly.Candidate) -> str:
     if line.tau is None:
-        return {"none": "no weights", "classes": "class balancing"}[line.weighting]
+        return {"none": "no weights", "classes": "class balancing"}.get(line.weighting, "shortcut")
     rule = f"{line.label_rule} rule" if line.label_rule else "no labels"
     return f"{line.reducer}:{line.dimensions}, {line.scaling}, {rule}, τ = {line.tau:.2f}"
 

@@ -5,6 +5,7 @@ import peers
 import pytest
 import rare
 import selection
+import shortcuts
 import tasks
 import tuning
 import weighting
@@ -28,6 +29,36 @@ def test_weights_undo_the_shortcut_in_colour():
     mean, worst = tasks.Judge(task).accuracy(evenly.weigh(task.train.rows, task.train.labels))
     assert mean >= 82
     assert worst >= 55
+
+
+@pytest.mark.parametrize(
+    ("make", "least"),
+    [
+        (tasks.colour, 84),
+        (lambda: shortcuts.mislabelled(tasks.colour()), 78),
+        (lambda: shortcuts.marked(shortcuts.striped), 70),
+    ],
+)
+def test_shortcut_lifts_the_worst_group(make, least):
+    task = make()
+    weights = evenly.weigh(task.train.rows, task.train.labels, method="shortcut")
+    assert tasks.Judge(task).accuracy(weights)[1] >= least
+
+
+def sneakers_and_boots():
+    """Each comes in kinds that lie as far apart as a shortcut's groups."""
+    images = tasks.fashion("train")
+    kept = images.take(np.flatnonzero(np.isin(images.labels, (7, 9)))[:6000])
+    return tasks.Split(kept.rows, kept.labels // 9, kept.labels)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: tasks.long_tail().train, lambda: tasks.letter().train, sneakers_and_boots]
+)
+def test_shortcut_only_balances_the_classes_where_there_is_none(make):
+    train = make()
+    weights = evenly.weigh(train.rows, train.labels, method="shortcut")
+    np.testing.assert_allclose(weights, tasks.class_balancing(train.labels))
 
 
 def test_weights_with_labels_lift_the_long_tail(long_tail):
