@@ -9,6 +9,7 @@
 namespace evenly {
 namespace {
 
+constexpr double pi = 3.141592653589793;
 struct RoundCut {
     Cut cut;
     double unit; // of which it is a multiple
@@ -75,7 +76,7 @@ int64_t find_cuts(Span<const double> sorted, Scale scale, Span<Cut> cuts, Span<d
     const int64_t windows = changes <= cuts.size ? sorted.size - 1 : cuts.size;
     const auto edge = [&](int64_t window) {
         if (changes <= cuts.size) return sorted[window];
-        const double turn = std::cos(M_PI * static_cast<double>(window) / windows);
+        const double turn = std::cos(pi * static_cast<double>(window) / windows);
         return sorted[std::llround((1 - turn) / 2 * static_cast<double>(sorted.size - 1))];
     };
     for (int64_t window = 0; window < windows; ++window) {
