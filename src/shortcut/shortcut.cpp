@@ -120,7 +120,7 @@ Status Shortcut::step(const Parallel &parallel, Progress &progress, Error *error
     const double fraction = reducing ? 0.6 * components_->fraction() : 0.7 + 0.3 * rows_done;
     progress = {sizeof progress,
                 done() ? 1 : 0,
-                reducing ? EVENLY_STAGE_REDUCE : stage,
+                reducing ? int32_t{EVENLY_STAGE_REDUCE} : stage,
                 0,
                 done() ? 1 : fraction,
                 NAN,

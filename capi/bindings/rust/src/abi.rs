@@ -320,7 +320,7 @@ c_choice! {
 c_choice! {
     /// Whether a reducer may compare the columns' sizes.
     pub struct Units(i32) {
-        /// Mixed if the widest column has 10 times the median's spread.
+        /// Mixed if the widest column has 10 times the median's spread and, from 96 columns on, if the ranges differ as much.
         AUTO = 0,
         /// Pixels, embeddings: columns keep their relative sizes.
         SHARED = 1,
@@ -510,7 +510,7 @@ c_choice! {
         SHORTCUT = 0,
         /// In all or for each class, or more than 256 classes.
         TOO_FEW_ROWS = 1,
-        /// The probe's mistakes do not stand apart from other rows.
+        /// The probe's mistakes are too many, or do not stand apart.
         NO_MINORITY = 2,
         /// They do, but nothing in them speaks for their own labels.
         WRONG_LABELS = 3,
