@@ -121,13 +121,13 @@ void Trainer::train_batch(const Parallel &parallel, Span<const int32_t> batch) {
         const int64_t first = from * tile_rows;
         const int64_t last = std::min(to * tile_rows, batch.size);
         fill_batch(batch, noise, worker, first, last);
-        backprop_.run_rows({plan_, parameters_.data}, worker, first, last, batch_values_, labels,
-                           batch_densities_);
+        backprop_.forward({plan_, parameters_.data}, first, last, batch_values_, labels,
+                          batch_densities_);
     });
     for (int64_t i = 0; i < batch.size; ++i)
         training_sum_ += batch_densities_[i] + batch_jacobians_[i];
     update(parallel, batch.size,
-           backprop_.sum_gradient(*plan_, parallel, batch.size, labels, gradient_));
+           backprop_.backward({plan_, parameters_.data}, parallel, batch.size, labels, gradient_));
 }
 
 void Trainer::update(const Parallel &parallel, int64_t batch_rows, double squared_norm) {

@@ -86,10 +86,11 @@ void rows_to_tile(const float *const *sources, int32_t units, int32_t rows, floa
         for (int r = 0; r < rows; ++r)
             for (int u = 0; u < units; ++u) tile[at<Set>(u, r)] = sources[r][u];
     } else {
-        for (int r = 0; r < vectors<Set>(rows) * Set::lanes; r += 4)
+        for (int r = 0; r < rows; r += Set::lanes)
             for (int u = 0; u < units; u += 4) {
-                const float *in[4] = {sources[r] + u, sources[r + 1] + u, sources[r + 2] + u,
-                                      sources[r + 3] + u};
+                const float *in[Set::lanes];
+                EVENLY_UNROLL
+                for (int j = 0; j < Set::lanes; ++j) in[j] = sources[r + j] + u;
                 Set::transpose4(in, tile + at<Set>(u, 0) + r, tile_rows<Set>);
             }
     }
@@ -103,25 +104,25 @@ void tile_to_panels(const float *tile, int32_t units, int32_t rows, float *panel
         if constexpr (lanes == 1) {
             for (int r = 0; r < rows; ++r) panels[r] = tile[r];
         } else {
-            for (int r = 0; r < rows; r += 4)
-                for (int u = 0; u < lanes; u += 4) {
-                    const float *in[4] = {tile + at<Set>(u, 0) + r, tile + at<Set>(u + 1, 0) + r,
-                                          tile + at<Set>(u + 2, 0) + r,
-                                          tile + at<Set>(u + 3, 0) + r};
-                    Set::transpose4(in, panels + r * lanes + u, lanes);
-                }
+            for (int r = 0; r < rows; r += 4) {
+                const float *in[lanes];
+                EVENLY_UNROLL
+                for (int u = 0; u < lanes; ++u) in[u] = tile + at<Set>(u, 0) + r;
+                Set::transpose4(in, panels + r * lanes, lanes);
+            }
         }
 }
 
 template <class Set>
-void add_by_label(const float *panels, int64_t panel_stride, const int32_t *labels,
-                  int64_t label_stride, int32_t rows, int64_t width, float *table) {
-    for (int64_t row = 0; row < rows; ++row) {
-        float *sums = table + labels[row * label_stride] * width;
-        const float *delta = panels + row * Set::lanes;
-        for (int64_t unit = 0; unit < width; unit += Set::lanes, delta += panel_stride)
-            Set::store(sums + unit, Set::load(sums + unit) + Set::load(delta));
-    }
+void add_by_label(const float *panels, int64_t panel_stride, const int32_t *labels, int64_t each,
+                  int32_t rows, int64_t width, float *table) {
+    for (int64_t row = 0; row < rows; ++row)
+        for (int64_t k = 0; k < each; ++k) {
+            float *sums = table + labels[row * each + k] * width;
+            const float *delta = panels + row * Set::lanes;
+            for (int64_t unit = 0; unit < width; unit += Set::lanes, delta += panel_stride)
+                Set::store(sums + unit, Set::load(sums + unit) + Set::load(delta));
+        }
 }
 
 template <class Set>

@@ -36,6 +36,17 @@ constexpr float max_flow_value = 1e12F;
 // Columns whose shifts and scales are computed and used at a time, to keep them in the L1 cache.
 constexpr int32_t affine_chunk = 32;
 
+// Consecutive rows of a batch, as the gradient of one matrix reads them.
+struct GradientRows {
+    const float *in; // the matrix's inputs, in tiles
+    int64_t tile_stride;
+    const float *deltas; // the gradient at its outputs, as [panel][row][lane]
+    int64_t panel_stride;
+    int32_t count;
+    bool opens;  // they are the batch's first, so the sums start from zero
+    bool closes; // they are its last
+};
+
 struct AdamStep {
     float gradient_scale;
     float rate;            // the learning rate over 1 - beta1^t
@@ -80,11 +91,11 @@ struct Kernels {
     // through their ReLU and is stored; without, it is added to `delta_in`.
     void (*backward)(const Stairs &stairs, const float *parameters, const float *delta_out,
                      const float *activations, int32_t rows, float *delta_in);
-    // The gradient of one group of tile_rows / lanes panels, summed over a batch in row order.
-    // `in` holds tiles `tile_stride` apart; `deltas` is [panel][row][lane], with panels
-    // `panel_stride` apart. Returns the sum of its squares.
-    float (*gradient)(const Stairs &stairs, int32_t group, const float *in, int64_t tile_stride,
-                      const float *deltas, int64_t panel_stride, int32_t rows, float *gradient);
+    // Adds rows, in order, to the gradient of one group of tile_rows / lanes panels. Groups count
+    // from the last panel, so that a short one has the shortest stairs. Rows that close the batch
+    // zero the masked entries and return the sum of the squares.
+    float (*gradient)(const Stairs &stairs, int32_t group, const GradientRows &rows,
+                      float *gradient);
 
     // z[slot[j]] = x[j] exp(a) + b for `count` columns, whose b and s alternate in `outputs`. Adds
     // each row's sum of a to `log_determinant`. `count` is at most affine_chunk.
@@ -103,9 +114,10 @@ struct Kernels {
     void (*tile_to_panels)(const float *tile, int32_t units, int32_t rows, float *panels,
                            int64_t panel_stride);
 
-    // Adds each row of such panels to its label's row of `table`, which is [class][width].
+    // Adds each row of such panels to its labels' rows of `table`, which is [class][width]. A row
+    // has `each` labels.
     void (*add_by_label)(const float *panels, int64_t panel_stride, const int32_t *labels,
-                         int64_t label_stride, int32_t rows, int64_t width, float *table);
+                         int64_t each, int32_t rows, int64_t width, float *table);
 
     // `count` is a multiple of `lanes`.
     void (*adam)(const AdamStep &step, const float *gradient, int64_t count, float *mean,

@@ -1,13 +1,13 @@
 core_sources += files('dispatch.cpp', 'scalar.cpp')
 
-# name: [xsimd's architecture, its 4-lane one, tile outputs, tile vectors, compiler flags]
+# name: [xsimd's architecture, tile outputs, tile vectors, compiler flags]
 simd_sets = {
   'x86_64': {
-    'sse2': ['sse2', 'sse2', 4, 2, []],
-    'avx2': ['fma3<xsimd::avx2>', 'sse2', 4, 3, ['-mavx2', '-mfma']],
-    'avx512': ['avx512f', 'sse2', 8, 3, ['-mavx512f', '-mfma']],
+    'sse2': ['sse2', 4, 2, []],
+    'avx2': ['fma3<xsimd::avx2>', 4, 3, ['-mavx2', '-mfma']],
+    'avx512': ['avx512f', 8, 3, ['-mavx512f', '-mfma']],
   },
-  'aarch64': {'neon': ['neon64', 'neon64', 4, 4, []]},
+  'aarch64': {'neon': ['neon64', 4, 4, []]},
 }.get(host_machine.cpu_family(), {})
 
 # GCC 12 warns about its own AVX-512 headers.
@@ -22,12 +22,11 @@ foreach name, set : simd_sets
   # An archive's members need distinct names.
   source = configure_file(input: 'simd.cpp', output: 'simd_@0@.cpp'.format(name), copy: true)
   parts += static_library('evenly_' + name, source,
-    cpp_args: core_args + set[4] + quiet_intrinsics + [
+    cpp_args: core_args + set[3] + quiet_intrinsics + [
       '-Dxsimd=xsimd_' + name,
       '-DEVENLY_SIMD_ARCH=' + set[0],
-      '-DEVENLY_QUAD_ARCH=' + set[1],
-      '-DEVENLY_TILE_OUTPUTS=@0@'.format(set[2]),
-      '-DEVENLY_TILE_VECTORS=@0@'.format(set[3]),
+      '-DEVENLY_TILE_OUTPUTS=@0@'.format(set[1]),
+      '-DEVENLY_TILE_VECTORS=@0@'.format(set[2]),
       '-DEVENLY_TABLE=@0@_kernels'.format(name),
       '-DEVENLY_TABLE_ID=EVENLY_KERNELS_' + name.to_upper(),
       '-DNDEBUG',

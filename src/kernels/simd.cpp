@@ -61,20 +61,41 @@ struct Simd {
         return series * __builtin_bit_cast(Vec, __builtin_bit_cast(Counts, shifted) << 23);
     }
 
-    static void transpose4(const float *const (&in)[4], float *out, int64_t stride) {
-        using Quad = xsimd::batch<float, xsimd::EVENLY_QUAD_ARCH>;
-        const Quad a = Quad::load_unaligned(in[0]);
-        const Quad b = Quad::load_unaligned(in[1]);
-        const Quad c = Quad::load_unaligned(in[2]);
-        const Quad d = Quad::load_unaligned(in[3]);
-        const Quad ac_low = xsimd::zip_lo(a, c);
-        const Quad bd_low = xsimd::zip_lo(b, d);
-        const Quad ac_high = xsimd::zip_hi(a, c);
-        const Quad bd_high = xsimd::zip_hi(b, d);
-        xsimd::zip_lo(ac_low, bd_low).store_unaligned(out);
-        xsimd::zip_hi(ac_low, bd_low).store_unaligned(out + stride);
-        xsimd::zip_lo(ac_high, bd_high).store_unaligned(out + 2 * stride);
-        xsimd::zip_hi(ac_high, bd_high).store_unaligned(out + 3 * stride);
+    // Vectors as groups of four lanes, which are cheap to load and to shuffle within. `quads` loads
+    // group q from in[4 * q]. xsimd's own zips cross the groups in some of its versions.
+#if defined(__AVX512F__)
+    static Vec quads(const float *const *in) {
+        __m512 x = _mm512_castps128_ps512(_mm_loadu_ps(in[0]));
+        x = _mm512_insertf32x4(x, _mm_loadu_ps(in[4]), 1);
+        x = _mm512_insertf32x4(x, _mm_loadu_ps(in[8]), 2);
+        return _mm512_insertf32x4(x, _mm_loadu_ps(in[12]), 3);
+    }
+    static Vec zip_low(Vec a, Vec b) { return _mm512_unpacklo_ps(a, b); }
+    static Vec zip_high(Vec a, Vec b) { return _mm512_unpackhi_ps(a, b); }
+#elif defined(__AVX2__)
+    static Vec quads(const float *const *in) { return _mm256_loadu2_m128(in[4], in[0]); }
+    static Vec zip_low(Vec a, Vec b) { return _mm256_unpacklo_ps(a, b); }
+    static Vec zip_high(Vec a, Vec b) { return _mm256_unpackhi_ps(a, b); }
+#else
+    static Vec quads(const float *const *in) { return load(in[0]); }
+    static Vec zip_low(Vec a, Vec b) { return xsimd::zip_lo(a, b); }
+    static Vec zip_high(Vec a, Vec b) { return xsimd::zip_hi(a, b); }
+#endif
+
+    [[gnu::always_inline]] static void transpose4(const float *const (&in)[lanes], float *out,
+                                                  int64_t stride) {
+        const Vec a = quads(in);
+        const Vec b = quads(in + 1);
+        const Vec c = quads(in + 2);
+        const Vec d = quads(in + 3);
+        const Vec ac_low = zip_low(a, c);
+        const Vec bd_low = zip_low(b, d);
+        const Vec ac_high = zip_high(a, c);
+        const Vec bd_high = zip_high(b, d);
+        store(out, zip_low(ac_low, bd_low));
+        store(out + stride, zip_high(ac_low, bd_low));
+        store(out + 2 * stride, zip_low(ac_high, bd_high));
+        store(out + 3 * stride, zip_high(ac_high, bd_high));
     }
 };
 

@@ -1,6 +1,7 @@
 // Every kernel, for one instruction set.
 #pragma once
 
+#include "kernels/backward.hpp"
 #include "kernels/dense.hpp"
 #include "kernels/distances.hpp"
 #include "kernels/elementwise.hpp"

@@ -6,7 +6,7 @@
 //   fma min max abs sqrt exp             lane by lane
 //   if_positive(test, value)             value where test > 0, otherwise 0
 //   load_counts(int32_t *)               as floats
-//   transpose4(in[4], out, stride)       out[i * stride + j] = in[j][i]; unused with one lane
+//   transpose4(in[lanes], out, stride)   out[i * stride + j] = in[j][i], i < 4; not with one lane
 //
 // Each `Set` is private to its source file, and so are its instances. Nothing here may call an
 // inline function that another file could share: the linker might keep the copy with wider

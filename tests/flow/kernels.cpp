@@ -27,10 +27,11 @@ struct Batch {
     std::vector<float> values;
     std::vector<int32_t> labels;
     std::vector<double> log_density;
+    double squares = 0; // of the last gradient
 
     Batch(const FlowShape &shape, int64_t rows) : log_density(rows) {
         for (int64_t i = 0; i < rows * shape.dimensions; ++i) values.push_back(Random(9).normal(i));
-        for (int64_t i = 0; shape.classes > 0 && i < rows; ++i)
+        for (int64_t i = 0; i < rows * shape.labels(); ++i)
             labels.push_back(Random(3).below(i, shape.classes));
     }
 
@@ -55,19 +56,24 @@ struct Batch {
         }
     }
 
-    // In a model file's order.
-    std::vector<float> gradient(const PackedFlow &flow, int64_t saved_count) {
+    // In a model file's order. The threads' shares run one after another, the last first.
+    std::vector<float> gradient(const PackedFlow &flow, int64_t saved_count, int32_t threads = 1) {
         const int64_t rows = span_of(log_density).size;
         std::vector<uint8_t> memory;
         const auto backprop =
-            placed(memory, [&](Arena &a) { return Backprop::layout(a, flow.plan, rows, 1); });
+            placed(memory, [&](Arena &a) { return Backprop::layout(a, flow.plan, rows, threads); });
         backprop.clear();
-        backprop.run_rows({&flow.plan, flow.packed.data()}, 0, 0, rows, span_of(values),
-                          span_of(labels), span_of(log_density));
+        const Flow weights{&flow.plan, flow.packed.data()};
+        backprop.forward(weights, 0, rows, span_of(values), span_of(labels), span_of(log_density));
+        evenly_parallel host{};
+        host.threads = threads;
+        host.run = [](void *, int32_t count, evenly_task task, void *argument) {
+            while (count-- > 0) task(argument, count);
+        };
         std::vector<float> packed(flow.packed.size(), NAN);
         std::vector<float> saved(saved_count);
-        const double squares =
-            backprop.sum_gradient(flow.plan, {}, rows, span_of(labels), span_of(packed));
+        squares =
+            backprop.backward(weights, Parallel(&host), rows, span_of(labels), span_of(packed));
         flow.plan.unpack(span_of(packed), span_of(saved));
         std::vector<float> repacked(packed.size());
         flow.plan.pack(span_of(saved), span_of(repacked));
@@ -128,6 +134,38 @@ TEST_CASE("every kernel's gradient matches finite differences of the reference")
             const std::vector<float> gradient = batch.gradient(PackedFlow(flow, *kernels), count);
             for (int64_t i = 0; i < count; ++i)
                 CHECK(gradient[i] == doctest::Approx(scalar[i]).epsilon(5e-4));
+        }
+    }
+}
+
+TEST_CASE("every kernel's gradient has the same bits however the batch is cut into stages") {
+    // One thread takes these rows in several stages; more threads take the layers so. A row's two
+    // labels share their classes.
+    const RandomFlow flow({3, 2, 5, 2, {20, 50}, 1});
+    const auto count = static_cast<int64_t>(flow.parameters.size());
+    for (const Kernels *kernels : every_set()) {
+        CAPTURE(kernels->id);
+        const PackedFlow packed(flow, *kernels);
+        Batch batch(flow.shape, kernels->lanes == 16 ? 203 : 1651);
+        const std::vector<float> alone = batch.gradient(packed, count);
+        const double squares = batch.squares;
+        for (const int32_t threads : {2, 3}) {
+            CHECK(batch.gradient(packed, count, threads) == alone);
+            CHECK(batch.squares == squares);
+        }
+    }
+}
+
+TEST_CASE("the gradient's memory does not grow as a flow loses dimensions") {
+    for (const int64_t threads : {1, 2, 3}) {
+        int64_t smaller = 0;
+        for (int32_t dimensions = 1; dimensions < 300; ++dimensions) {
+            Arena counter;
+            const FlowPlan plan =
+                FlowPlan::layout(counter, {dimensions, 0, 10, 2, {32, 32}}, wide_kernels);
+            Backprop::layout(counter, plan, 256, threads);
+            CHECK(counter.needed() >= smaller);
+            smaller = counter.needed();
         }
     }
 }

@@ -72,9 +72,9 @@ struct Wide {
     static Vec if_positive(In test, In x) {
         return each([&](int i) { return test.lane[i] > 0 ? x.lane[i] : 0; });
     }
-    static void transpose4(const float *const (&in)[4], float *out, int64_t stride) {
+    static void transpose4(const float *const (&in)[lanes], float *out, int64_t stride) {
         for (int i = 0; i < 4; ++i)
-            for (int j = 0; j < 4; ++j) out[i * stride + j] = in[j][i];
+            for (int j = 0; j < lanes; ++j) out[i * stride + j] = in[j][i];
     }
 };
 
