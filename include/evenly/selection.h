@@ -85,6 +85,14 @@ typedef struct evenly_selection_data {
 typedef struct evenly_reducers evenly_reducers;
 EVENLY_API const evenly_reducers *evenly_all_reducers(void);
 
+/* How cover and sample hold the rows' coordinates. */
+enum {
+    EVENLY_COORDINATES_AUTO = 0, /* bytes from 64 columns on, if floats would take over 256 MiB */
+    EVENLY_COORDINATES_FLOATS = 1,
+    /* A quarter of the memory. Rows nearer than about 1% of their length look alike. */
+    EVENLY_COORDINATES_BYTES = 2
+};
+
 typedef struct evenly_selection_options {
     uint32_t struct_size;
     int32_t method;   /* EVENLY_METHOD_AUTO */
@@ -96,6 +104,7 @@ typedef struct evenly_selection_options {
     /* NULL, which fits PCA without BLAS and refuses UMAP. Otherwise these fit a reducer that the
      * fit options name. */
     const evenly_reducers *reducers;
+    int64_t coordinates; /* EVENLY_COORDINATES_AUTO */
 } evenly_selection_options;
 
 /* `struct_size` is `sizeof *options`. */

@@ -42,8 +42,6 @@ template <class Set, class Visit>
 }
 
 template <class Set> void costs(const float *panel, const PointRun &run, float *out) {
-    for (int lane = 0; lane < panel_points; lane += Set::lanes)
-        Set::store(out + lane, Set::splat(0));
     for (int lane = 0; lane < panel_points; lane += tile_rows<Set>)
         visit_distances<Set>(panel + lane, run, [&](const Point &point, int v, auto squared) {
             const auto gap = Set::max(Set::min(squared, Set::splat(point.gap)), Set::splat(0));
@@ -98,6 +96,21 @@ template <class Set> void distances(const float *from, const PointRun &run, floa
         distances_tile<Set, together>(from, run.coordinates + i * length, length, out + i);
     for (; i < run.count; ++i)
         distances_tile<Set, 1>(from, run.coordinates + i * length, length, out + i);
+}
+
+// The inner loop has a fixed length, so that the compiler makes it vectors.
+template <class Set>
+void widen(const int8_t *__restrict bytes, const float *scales, int64_t count, int64_t dimensions,
+           float *__restrict out) {
+    constexpr int together = 32;
+    for (int64_t i = 0; i < count; ++i, bytes += dimensions, out += dimensions) {
+        const float scale = scales[i];
+        int64_t j = 0;
+        for (; j + together <= dimensions; j += together)
+            for (int k = 0; k < together; ++k)
+                out[j + k] = scale * static_cast<float>(bytes[j + k]);
+        for (; j < dimensions; ++j) out[j] = scale * static_cast<float>(bytes[j]);
+    }
 }
 
 } // namespace evenly::kernel

@@ -125,13 +125,16 @@ struct Kernels {
 
     DotsKernel dots;
 
-    // For each point of a panel, what the run would cost if that point were kept too: the sum of
-    // weight * (distance to the nearest kept point)^4.
+    // Adds, for each point of a panel, what the run would cost if that point were kept too: each
+    // point's weight * (distance to the nearest kept point)^4, in their order.
     void (*costs)(const float *panel, const PointRun &run, float *out);
     // Lowers each panel point's `least` to its squared distance from the nearest point of the run.
     void (*nearest)(const float *panel, const PointRun &run, float *least);
     // The squared distance to each point of the run, by differences: exactly 0 for a copy.
     void (*distances)(const float *from, const PointRun &run, float *out);
+    // Multiplies the bytes of each of `count` points by its scale.
+    void (*widen)(const int8_t *bytes, const float *scales, int64_t count, int64_t dimensions,
+                  float *out);
 };
 
 constexpr int32_t max_tile_rows = 48;

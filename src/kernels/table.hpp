@@ -30,7 +30,8 @@ template <class Set> constexpr Kernels table(int32_t id) {
             dots<Set>,
             costs<Set>,
             nearest<Set>,
-            distances<Set>};
+            distances<Set>,
+            widen<Set>};
 }
 
 } // namespace evenly::kernel

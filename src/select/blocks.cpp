@@ -7,8 +7,8 @@
 namespace evenly {
 namespace {
 
-// Multiplications, or a second or two on one core. Blocks are as large as this allows.
-constexpr double affordable_work = 8e10;
+// Multiplications, or about a second on one core. Blocks are as large as this allows.
+constexpr double affordable_work = 4e10;
 constexpr double least_kept_per_block = 32;  // with fewer, the blocks' edges show in the result
 constexpr double most_kept_per_block = 1024; // more gain nothing
 constexpr double work_per_point = 16;        // beside its coordinates, in multiplications
@@ -32,8 +32,15 @@ int64_t level_for(Span<const Block> classes, int64_t keep) {
 
 } // namespace
 
-BlockCutter BlockCutter::layout(Arena &arena, int64_t classes, int64_t keep, int64_t dimensions) {
+BlockCutter BlockCutter::layout(Arena &arena, int64_t classes, int64_t keep, const Points &points,
+                                int64_t threads) {
+    const int64_t dimensions = points.dimensions(), sampled = std::min(cut_sample, points.size());
     BlockCutter cutter;
+    cutter.sample_ = {arena.take_aligned<float>(times(sampled, dimensions)), sampled, dimensions};
+    cutter.scratch_ = arena.take<Span<float>>(threads);
+    for (int64_t i = 0; i < threads; ++i)
+        if (const Span<float> scratch = points.take_scratch(arena); arena.placing())
+            cutter.scratch_[i] = scratch;
     cutter.pieces_ = arena.take<Piece>(most_blocks(classes, keep));
     cutter.direction_ = arena.take<float>(dimensions);
     cutter.sides_ = arena.take<float>(2 * dimensions);
@@ -43,7 +50,8 @@ BlockCutter BlockCutter::layout(Arena &arena, int64_t classes, int64_t keep, int
 }
 
 void BlockCutter::start(const Points &points, const Points &in_hand, Span<const Block> classes,
-                        int64_t keep, const Random &random) {
+                        int64_t keep, DotsKernel dots, const Random &random) {
+    dots_ = dots;
     points_ = points;
     in_hand_ = in_hand;
     classes_ = classes;
@@ -65,9 +73,8 @@ int64_t BlockCutter::shares_for(const Block &whole) const {
 // Two-means on a sample, so that the cut runs between clusters. Each side gets a quarter at least.
 void BlockCutter::find_cut(Range range) {
     const int64_t count = std::min(cut_sample, range.size());
-    const auto sampled = [&](int64_t i) {
-        return points_.coordinates[range.first + spread_index(i, count, range.size())];
-    };
+    for (int64_t i = 0; i < count; ++i)
+        points_.get(range.first + spread_index(i, count, range.size()), sample_[i]);
     const Random random = random_.stream(range.first).stream(range.end);
     for (int64_t j = 0; j < direction_.size; ++j)
         direction_[j] = static_cast<float>(random.normal(j));
@@ -75,7 +82,8 @@ void BlockCutter::find_cut(Range range) {
     const Span<float> sorted = sorted_.first(count);
     float middle = 0;
     for (int round = 0;; ++round) {
-        for (int64_t i = 0; i < count; ++i) sorted[i] = heights_[i] = dot(direction_, sampled(i));
+        dots_(direction_.data, 1, sample_.values.data, count, direction_.size, heights_.data);
+        std::copy_n(heights_.begin(), count, sorted.begin());
         std::sort(sorted.begin(), sorted.end());
         threshold_ = std::clamp(middle, sorted[count / 4], sorted[count - 1 - count / 4]);
         if (threshold_ == sorted[count - 1]) threshold_ = std::nextafter(threshold_, -HUGE_VALF);
@@ -86,7 +94,7 @@ void BlockCutter::find_cut(Range range) {
         std::fill(sides_.begin(), sides_.end(), 0.0F);
         for (int64_t i = 0; i < count; ++i) {
             const bool above = heights_[i] > threshold_;
-            add_scaled(1 / static_cast<float>(above ? count - below : below), sampled(i),
+            add_scaled(1 / static_cast<float>(above ? count - below : below), sample_[i],
                        means[above ? 1 : 0]);
         }
         for (int64_t j = 0; j < direction_.size; ++j) direction_[j] = means[1][j] - means[0][j];
@@ -94,16 +102,31 @@ void BlockCutter::find_cut(Range range) {
     }
 }
 
-void BlockCutter::sort_sides(const Points &points, Range &unsorted, int64_t &budget) const {
-    for (; unsorted.size() > 0 && budget > 0; --budget) {
-        if (dot(direction_, points.coordinates[unsorted.first]) > threshold_)
-            points.swap(unsorted.first, --unsorted.end);
-        else
-            ++unsorted.first;
+void BlockCutter::sort_sides(const Points &points, Sorting &sorting, int64_t &budget,
+                             const Parallel &parallel) const {
+    const int64_t start = sorting.unmeasured.first;
+    const int64_t count = std::clamp<int64_t>(budget, 0, sorting.unmeasured.size());
+    const auto measure = [&](const PointRun &run, int64_t first) {
+        for (int64_t i = 0; i < run.count; ++i)
+            dots_(direction_.data, 1, run.coordinates + i * run.dimensions, 1, run.dimensions,
+                  &points.points[first + i].gap);
+    };
+    points.share_out(parallel, count).split(count, [&](int64_t worker, int64_t first, int64_t end) {
+        points.for_runs({start + first, start + end}, scratch_[worker], measure);
+    });
+    sorting.unmeasured.first += count;
+    budget -= count;
+
+    const auto is_above = [&](int64_t i) { return points.points[i].gap > threshold_; };
+    for (Range &left = sorting.unsorted; left.size() > 0 && budget > 0; --budget) {
+        if (!is_above(left.first))
+            ++left.first;
+        else if (!is_above(--left.end))
+            points.swap(left.first++, left.end);
     }
 }
 
-bool BlockCutter::step(int64_t &budget, Block &block) {
+bool BlockCutter::step(int64_t &budget, const Parallel &parallel, Block &block) {
     if (waiting_ == 0) {
         const Block &whole = classes_[next_class_++];
         if (whole.points.size() == 0) return false;
@@ -118,17 +141,17 @@ bool BlockCutter::step(int64_t &budget, Block &block) {
     if (!cutting_) {
         find_cut(range);
         budget -= cut_rounds * cut_sample;
-        unsorted_ = range;
-        unsorted_in_hand_ = top.block.in_hand;
+        sorting_ = {range, range};
+        sorting_in_hand_ = {top.block.in_hand, top.block.in_hand};
     }
-    sort_sides(points_, unsorted_, budget);
-    sort_sides(in_hand_, unsorted_in_hand_, budget);
-    cutting_ = unsorted_.size() > 0 || unsorted_in_hand_.size() > 0;
+    sort_sides(points_, sorting_, budget, parallel);
+    sort_sides(in_hand_, sorting_in_hand_, budget, parallel);
+    cutting_ = sorting_.unsorted.size() > 0 || sorting_in_hand_.unsorted.size() > 0;
     if (cutting_) return false;
 
     Piece lower = top;
-    lower.block.points.end = unsorted_.first;
-    lower.block.in_hand.end = unsorted_in_hand_.first;
+    lower.block.points.end = sorting_.unsorted.first;
+    lower.block.in_hand.end = sorting_in_hand_.unsorted.first;
     if (lower.block.points.size() == 0 || lower.block.points.size() == range.size()) {
         top.shares = 1; // nearly all are one point
         return false;

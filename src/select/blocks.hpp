@@ -3,6 +3,7 @@
 // job of a small budget on few rows has one for each class. Copies always share a block.
 #pragma once
 
+#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "select/points.hpp"
 
@@ -17,13 +18,14 @@ struct Block {
 class BlockCutter {
   public:
     static int64_t most_blocks(int64_t classes, int64_t keep) { return classes + keep / 4; }
-    static BlockCutter layout(Arena &arena, int64_t classes, int64_t keep, int64_t dimensions);
+    static BlockCutter layout(Arena &arena, int64_t classes, int64_t keep, const Points &points,
+                              int64_t threads);
 
     // `classes` has each class's points and rows in hand, which are reordered within it.
     void start(const Points &points, const Points &in_hand, Span<const Block> classes, int64_t keep,
-               const Random &random);
+               DotsKernel dots, const Random &random);
     // Looks at up to `budget` points, and takes them off it. True if that finished `block`.
-    bool step(int64_t &budget, Block &block);
+    bool step(int64_t &budget, const Parallel &parallel, Block &block);
     bool done() const { return waiting_ == 0 && next_class_ == classes_.size; }
 
   private:
@@ -33,13 +35,20 @@ class BlockCutter {
         int64_t shares;
     };
 
+    // Until a block is covered, each point's gap holds its height along the cut's direction.
+    struct Sorting {
+        Range unmeasured, unsorted;
+    };
+
     int64_t shares_for(const Block &whole) const;
     void find_cut(Range range);
-    // Moves points of `unsorted` to its two ends, by their side of the cut.
-    void sort_sides(const Points &points, Range &unsorted, int64_t &budget) const;
+    // Moves the points to the two ends of their range, by their side of the cut.
+    void sort_sides(const Points &points, Sorting &sorting, int64_t &budget,
+                    const Parallel &parallel) const;
 
     Points points_, in_hand_;
     Span<const Block> classes_;
+    DotsKernel dots_ = nullptr;
     Random random_;
     int64_t class_budget_ = 0; // what each class that is large enough may expect
     int64_t kept_per_block_ = 0;
@@ -49,8 +58,10 @@ class BlockCutter {
 
     bool cutting_ = false; // the top piece
     Span<float> direction_, sides_, heights_, sorted_;
+    Dense<float> sample_;
+    Span<Span<float>> scratch_; // for each thread
     float threshold_ = 0;
-    Range unsorted_, unsorted_in_hand_;
+    Sorting sorting_, sorting_in_hand_;
 };
 
 } // namespace evenly

@@ -30,25 +30,33 @@ template <class Value> int64_t find_in_sum(int64_t count, double &target, Value 
 
 } // namespace
 
-Cover Cover::layout(Arena &arena, int64_t rows, int64_t dimensions, int64_t keep,
-                    int64_t most_blocks) {
-    const int64_t chunks = divide_up(rows, chunk_points);
+Cover Cover::layout(Arena &arena, const Points &points, int64_t keep, int64_t most_blocks,
+                    int64_t threads) {
+    const int64_t rows = points.size(), dimensions = points.dimensions();
+    const int64_t chunks = divide_up(rows, chunk_points), gathered = std::min(rows, chunk_points);
     Cover cover;
+    cover.points_ = points;
     cover.blocks_ = arena.take<State>(most_blocks);
     cover.cells_ = arena.take<Cell>(rows);
     cover.squares_ = arena.take<float>(rows);
     cover.choices_ = arena.take<Choice>(keep);
     cover.neighbours_ = arena.take<Neighbour>(rows);
-    cover.gathered_ = Points::layout(arena, std::min(rows, chunk_points), dimensions);
+    cover.desks_ = arena.take<Desk>(threads);
+    for (int64_t i = 0; i < threads; ++i) {
+        const Desk desk = {arena.take_aligned<float>(dimensions),
+                           points.take_scratch(arena),
+                           arena.take_aligned<float>(Panel::size(dimensions)),
+                           {arena.take_aligned<float>(gathered * dimensions), gathered, dimensions},
+                           arena.take<Point>(gathered)};
+        if (arena.placing()) cover.desks_[i] = desk;
+    }
+    cover.moving_ = arena.take<State *>(threads);
     cover.unused_costs_ = arena.take<double>(chunks + most_blocks);
-    cover.panel_ = arena.take_aligned<float>(Points::panel_size(dimensions));
     cover.trial_costs_ = {arena.take_aligned<float>(chunks * panel_points), chunks, panel_points};
     return cover;
 }
 
-void Cover::start(const Points &points, const MatrixView &rows, const Kernels &kernels,
-                  const Random &random) {
-    points_ = points;
+void Cover::start(const MatrixView &rows, const Kernels &kernels, const Random &random) {
     rows_ = rows;
     kernels_ = &kernels;
     random_ = random;
@@ -71,9 +79,9 @@ Range Cover::chunk_of(const State &block, int64_t chunk) {
 }
 
 // Changes the gaps of each chunk, and sums the costs again.
-template <class Body> void Cover::update(State &block, const Parallel &parallel, Body cover_chunk) {
-    for_chunks(block, parallel, [&](int64_t chunk, Range range) {
-        cover_chunk(range);
+template <class Body> void Cover::update(State &block, const Crew &crew, Body cover_chunk) {
+    for_chunks(block, crew, [&](int64_t chunk, Range range, const Desk &desk) {
+        cover_chunk(range, desk);
         block.costs[chunk] = sum_of<double>(
             range.size(), [&](int64_t i) { return cost_of(points_.points[range.first + i]); });
     });
@@ -81,10 +89,14 @@ template <class Body> void Cover::update(State &block, const Parallel &parallel,
     block.stale = false;
 }
 
+void Cover::sum_costs(State &block) {
+    update(block, {{}, desks_}, [](Range, const Desk &) {});
+}
+
 Offer Cover::current_offer(int64_t number) {
     State &block = blocks_[number];
     last_work_ = block.stale ? block.points.size() : 1;
-    if (block.stale) update(block, Parallel(), [](Range) {});
+    if (block.stale) sum_costs(block);
     return offer(block, block.cost);
 }
 
@@ -96,11 +108,13 @@ void Cover::bar(int64_t point) {
 }
 
 void Cover::sum_costs_again() {
-    for (State &block : blocks_.first(block_count_)) update(block, Parallel(), [](Range) {});
+    for (State &block : blocks_.first(block_count_)) sum_costs(block);
 }
 
-void Cover::measure(const float *from, Range chunk) const {
-    kernels_->distances(from, points_.run(chunk.first, chunk.size()), &squares_[chunk.first]);
+void Cover::measure(Span<const float> from, Range chunk, const Desk &desk) const {
+    points_.for_runs(chunk, desk.widened, [&](const PointRun &run, int64_t first) {
+        kernels_->distances(from.data, run, &squares_[first]);
+    });
 }
 
 void Cover::approach(const Centre &centre, Range chunk) const {
@@ -120,9 +134,9 @@ void Cover::approach(const Centre &centre, Range chunk) const {
 void Cover::add_block(Range range) {
     const int64_t chunks = divide_up(range.size(), chunk_points);
     State &block = blocks_[block_count_++];
-    block = {range, unused_costs_.first(chunks), 0, range.first, 0, -1, -1, 0, {}, 0, false};
+    block = {range, unused_costs_.first(chunks), 0, range.first, 0, -1, -1, 0, {}, 0, false, 0, -1};
     unused_costs_ = unused_costs_.slice(chunks, unused_costs_.size - chunks);
-    update(block, Parallel(), [&](Range chunk) {
+    update(block, {{}, desks_}, [&](Range chunk, const Desk &) {
         for (int64_t i = chunk.first; i < chunk.end; ++i) {
             points_.points[i].gap = widest_gap;
             cells_[i] = {-1, HUGE_VALF, HUGE_VALF};
@@ -132,12 +146,20 @@ void Cover::add_block(Range range) {
 
 void Cover::add_in_hand(const Points &in_hand, Range run, const MatrixView &rows,
                         const Parallel &parallel) {
-    update(blocks_[block_count_ - 1], parallel, [&](Range chunk) {
+    update(blocks_[block_count_ - 1], {parallel, desks_}, [&](Range chunk, const Desk &desk) {
         for (int64_t i = run.first; i < run.end; ++i) {
-            measure(in_hand.coordinates[i].data, chunk);
+            in_hand.get(i, desk.centre);
+            measure(desk.centre, chunk, desk);
             approach({rows, in_hand.rows[i], -1}, chunk);
         }
     });
+}
+
+void Cover::pack(Span<const int64_t> candidates, const Desk &desk) const {
+    for (int64_t lane = 0; lane < candidates.size; ++lane) {
+        points_.get(candidates[lane], desk.centre);
+        Panel::pack(desk.centre, lane, desk.panel);
+    }
 }
 
 void Cover::draw_candidates(const State &block, Span<int64_t> candidates) const {
@@ -161,11 +183,13 @@ void Cover::draw_candidates(const State &block, Span<int64_t> candidates) const 
 int64_t Cover::best_candidate(State &block, const Parallel &parallel) {
     int64_t candidates[panel_points];
     draw_candidates(block, {candidates, panel_points});
-    for (int64_t lane = 0; lane < panel_points; ++lane)
-        points_.pack(candidates[lane], lane, panel_);
-    for_chunks(block, parallel, [&](int64_t chunk, Range range) {
-        kernels_->costs(panel_.data, points_.run(range.first, range.size()),
-                        trial_costs_[chunk].data);
+    pack({candidates, panel_points}, desks_[0]);
+    for_chunks(block, {parallel, desks_}, [&](int64_t chunk, Range range, const Desk &desk) {
+        const Span<float> costs = trial_costs_[chunk];
+        std::fill(costs.begin(), costs.end(), 0.0F);
+        points_.for_runs(range, desk.widened, [&](const PointRun &run, int64_t) {
+            kernels_->costs(desks_[0].panel.data, run, costs.data);
+        });
     });
 
     std::pair<double, int64_t> trials[panel_points];
@@ -190,13 +214,14 @@ int64_t Cover::next_copy(State &block) {
     return block.next_copy;
 }
 
-void Cover::cover_with(int64_t choice, bool measured, const Parallel &parallel) {
+void Cover::cover_with(int64_t choice, bool measured, const Crew &crew) {
     const Choice &chosen = choices_[choice];
-    update(blocks_[chosen.block], parallel, [&](Range chunk) {
-        if (!measured) measure(points_.coordinates[chosen.point].data, chunk);
+    const Span<float> centre = crew.desks[0].centre;
+    points_.get(chosen.point, centre);
+    update(blocks_[chosen.block], crew, [&](Range chunk, const Desk &desk) {
+        if (!measured) measure(centre, chunk, desk);
         approach({rows_, points_.rows[chosen.point], choice}, chunk);
     });
-    last_work_ = blocks_[chosen.block].points.size();
 }
 
 int64_t Cover::propose(int64_t number, const Parallel &parallel) {
@@ -213,9 +238,10 @@ Offer Cover::keep(int64_t point, const Parallel &parallel) {
     choices_[choice] = {point, number, -1};
     (block.kept == 0 ? block.first_choice : choices_[block.last_choice].next) = choice;
     block.last_choice = choice;
-    last_work_ = 1;
     // A copy changes no gap, but the block's first choice gives every point a cell.
-    if (before > 0 || block.kept == 0) cover_with(choice, false, parallel);
+    const bool covers = before > 0 || block.kept == 0;
+    if (covers) cover_with(choice, false, {parallel, desks_});
+    last_work_ = covers ? block.points.size() : 1;
     cells_[point] = {choice, 0, cells_[point].gap_in_hand};
     ++block.kept;
     return offer(block, before - block.cost);

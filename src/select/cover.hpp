@@ -34,12 +34,11 @@ struct Cell {
 
 class Cover {
   public:
-    static Cover layout(Arena &arena, int64_t rows, int64_t dimensions, int64_t keep,
-                        int64_t most_blocks);
+    static Cover layout(Arena &arena, const Points &points, int64_t keep, int64_t most_blocks,
+                        int64_t threads);
 
     // The points have their weights. `rows` are the values behind them, which tell copies apart.
-    void start(const Points &points, const MatrixView &rows, const Kernels &kernels,
-               const Random &random);
+    void start(const MatrixView &rows, const Kernels &kernels, const Random &random);
     void add_block(Range range);
     // Lets a run of the rows in hand cover the last block.
     void add_in_hand(const Points &in_hand, Range run, const MatrixView &rows,
@@ -56,13 +55,17 @@ class Cover {
     // A point that is not kept loses its weight, and is never proposed.
     void bar(int64_t point);
     void sum_costs_again(); // after weights have changed
-    // After the last choice, `move_count` times: lets one move within its cell, if that lowers the
-    // cost and the rules allow it. It goes block by block, since a block may fit the cache.
-    void move(Rules &rules, const Parallel &parallel);
-    int64_t move_count() const { return move_sweeps * choices_.size; }
-
     // The points that the last of those calls looked at.
     int64_t last_work() const { return last_work_; }
+
+    // After the last choice, until `move_count` are made: lets some choices move within their
+    // cells, where that lowers the cost and the rules allow it. It goes block by block, since a
+    // block may fit the cache. Without rules the blocks are independent, so each thread takes one
+    // of its own.
+    void move(Rules &rules, int64_t budget, const Parallel &parallel);
+    int64_t move_count() const { return move_sweeps * chosen_count_; }
+    int64_t moves_made() const { return moves_made_; }
+
     int64_t point_of(int64_t choice) const { return choices_[choice].point; }
     Span<const Cell> cells() const { return cells_; }
     int64_t copies() const { return copies_; }
@@ -85,6 +88,10 @@ class Cover {
         int64_t carried[most_carried];
         int64_t barred;
         bool stale; // its costs count points that were barred since
+        int64_t moves;
+        int64_t last_moved; // a choice
+
+        bool has_moved() const { return moves == move_sweeps * kept; }
     };
 
     struct Choice {
@@ -102,34 +109,48 @@ class Cover {
         int64_t choice; // -1 in hand
     };
 
+    // One thread's memory.
+    struct Desk {
+        Span<float> centre, widened, panel;
+        Dense<float> gathered; // a chunk of points
+        Span<Point> gathered_points;
+    };
+
+    // The threads that work on one block. The first desk is the calling thread's.
+    struct Crew {
+        Parallel parallel;
+        Span<const Desk> desks;
+    };
+
     static Offer offer(const State &block, double gain);
     State &block_of(int64_t point) const;
     static Range chunk_of(const State &block, int64_t chunk);
-    template <class Body>
-    void for_chunks(const State &block, const Parallel &parallel, Body body) const {
-        constexpr int64_t least_shared_values = 20000; // fewer are not worth another thread
-        const int64_t values = block.points.size() * points_.coordinates.columns;
-        parallel.at_most(divide_up(values, least_shared_values))
-            .split(block.costs.size, [&](int64_t, int64_t first, int64_t end) {
+    // Calls `body(chunk, range, desk)`.
+    template <class Body> void for_chunks(const State &block, const Crew &crew, Body body) const {
+        points_.share_out(crew.parallel, block.points.size())
+            .split(block.costs.size, [&](int64_t worker, int64_t first, int64_t end) {
                 const FlushDenormals flush;
                 for (int64_t chunk = first; chunk < end; ++chunk)
-                    body(chunk, chunk_of(block, chunk));
+                    body(chunk, chunk_of(block, chunk), crew.desks[worker]);
             });
     }
-    template <class Body> void update(State &block, const Parallel &parallel, Body cover_chunk);
-    void measure(const float *from, Range chunk) const;
+    template <class Body> void update(State &block, const Crew &crew, Body cover_chunk);
+    void sum_costs(State &block);
+    void measure(Span<const float> from, Range chunk, const Desk &desk) const;
     // Takes the distances that were last measured as those from `centre`.
     void approach(const Centre &centre, Range chunk) const;
+    void pack(Span<const int64_t> candidates, const Desk &desk) const;
     void draw_candidates(const State &block, Span<int64_t> candidates) const;
     int64_t best_candidate(State &block, const Parallel &parallel);
     int64_t next_copy(State &block);
-    void cover_with(int64_t choice, bool measured, const Parallel &parallel);
+    void cover_with(int64_t choice, bool measured, const Crew &crew);
 
-    int64_t next_to_move();
-    PointRun gather(Span<const Neighbour> some) const;
-    Span<Neighbour> release(int64_t choice) const;
+    PointRun gather(Span<const Neighbour> some, const Desk &desk) const;
+    Span<Neighbour> release(int64_t choice, const Desk &desk) const;
     Span<Neighbour> neighbours_of(int64_t centre, const State &block, int64_t count,
-                                  const Parallel &parallel) const;
+                                  const Crew &crew) const;
+    void move_choice(int64_t choice, Rules &rules, const Crew &crew);
+    void move_in(State &block, int64_t budget, Rules &rules, const Crew &crew);
 
     Points points_;
     MatrixView rows_;
@@ -139,17 +160,18 @@ class Cover {
     Span<Cell> cells_;
     Span<float> squares_; // of each point's distance from whatever was last measured
     Span<Choice> choices_;
-    Span<Neighbour> neighbours_;
-    Points gathered_; // a chunk of them
+    Span<Neighbour> neighbours_; // each block has the part at its own points
+    Span<Desk> desks_;
+    Span<State *> moving_; // the blocks whose moves have begun, and are not over
     Span<double> unused_costs_;
-    Span<float> panel_;
     Dense<float> trial_costs_; // [chunk][candidate]
     int64_t block_count_ = 0;
     int64_t chosen_count_ = 0;
     int64_t copies_ = 0;
     int64_t last_work_ = 0;
-    int64_t moving_ = -1; // the next choice to move, or -1 before a sweep
-    int64_t sweeps_ = 0;  // begun, over all blocks
+    int64_t moving_count_ = 0;
+    int64_t next_to_move_ = 0; // a block
+    int64_t moves_made_ = 0;
 };
 
 } // namespace evenly

@@ -5,40 +5,41 @@
 namespace evenly {
 namespace {
 
+constexpr int64_t moves_per_choice = 4; // that take as long
 constexpr int64_t neighbours_per_member = 4;
 // A point's replacement is at least this share as heavy, so that a move does not undo a priority.
 constexpr float least_weight_share = 0.5F;
 
 } // namespace
 
-PointRun Cover::gather(Span<const Neighbour> some) const {
+PointRun Cover::gather(Span<const Neighbour> some, const Desk &desk) const {
     for (int64_t i = 0; i < some.size; ++i) {
-        const Span<const float> from = points_.coordinates[some[i].second];
-        std::copy(from.begin(), from.end(), gathered_.coordinates[i].begin());
-        gathered_.points[i] = points_.points[some[i].second];
+        points_.get(some[i].second, desk.gathered[i]);
+        desk.gathered_points[i] = points_.points[some[i].second];
     }
-    return gathered_.run(0, some.size);
+    return {desk.gathered.values.data, desk.gathered_points.data, some.size, points_.dimensions()};
 }
 
 // Gives the points of a cell to the next nearest choices of the block, and lists them, nearest
 // first.
-Span<Cover::Neighbour> Cover::release(int64_t choice) const {
+Span<Cover::Neighbour> Cover::release(int64_t choice, const Desk &desk) const {
     const State &block = blocks_[choices_[choice].block];
     int64_t count = 0;
     for (int64_t i = block.points.first; i < block.points.end; ++i) {
         if (cells_[i].choice != choice) continue;
-        neighbours_[count++] = {cells_[i].gap, i};
+        neighbours_[block.points.first + count++] = {cells_[i].gap, i};
         cells_[i] = {-1, HUGE_VALF, cells_[i].gap_in_hand};
     }
-    const Span<Neighbour> members = neighbours_.first(count);
+    const Span<Neighbour> members = neighbours_.slice(block.points.first, count);
     std::sort(members.begin(), members.end());
     for (int64_t first = 0; first < count; first += chunk_points) {
         const Span<Neighbour> some = members.slice(first, std::min(chunk_points, count - first));
-        const PointRun run = gather(some);
+        const PointRun run = gather(some, desk);
         for (int64_t other = block.first_choice; other >= 0; other = choices_[other].next) {
             if (other == choice) continue;
             float squares[chunk_points];
-            kernels_->distances(points_.coordinates[choices_[other].point].data, run, squares);
+            points_.get(choices_[other].point, desk.centre);
+            kernels_->distances(desk.centre.data, run, squares);
             for (int64_t i = 0; i < some.size; ++i) {
                 Cell &cell = cells_[some[i].second];
                 if (squares[i] < cell.gap)
@@ -53,10 +54,11 @@ Span<Cover::Neighbour> Cover::release(int64_t choice) const {
 
 // The `count` points that a point near `centre` is likeliest to be nearest to.
 Span<Cover::Neighbour> Cover::neighbours_of(int64_t centre, const State &block, int64_t count,
-                                            const Parallel &parallel) const {
-    const Span<Neighbour> all = neighbours_.first(block.points.size());
-    for_chunks(block, parallel, [&](int64_t, Range chunk) {
-        measure(points_.coordinates[centre].data, chunk);
+                                            const Crew &crew) const {
+    const Span<Neighbour> all = neighbours_.slice(block.points.first, block.points.size());
+    points_.get(centre, crew.desks[0].centre);
+    for_chunks(block, crew, [&](int64_t, Range chunk, const Desk &desk) {
+        measure(crew.desks[0].centre, chunk, desk);
         for (int64_t i = chunk.first; i < chunk.end; ++i) {
             const float gap = points_.points[i].gap;
             all[i - block.points.first] = {gap > 0 ? squares_[i] / gap : HUGE_VALF, i};
@@ -68,18 +70,11 @@ Span<Cover::Neighbour> Cover::neighbours_of(int64_t centre, const State &block, 
     return nearest;
 }
 
-int64_t Cover::next_to_move() {
-    while (moving_ < 0) moving_ = blocks_[sweeps_++ / move_sweeps].first_choice;
-    return std::exchange(moving_, choices_[moving_].next);
-}
-
-void Cover::move(Rules &rules, const Parallel &parallel) {
-    const int64_t choice = next_to_move();
+void Cover::move_choice(int64_t choice, Rules &rules, const Crew &crew) {
     int64_t &kept = choices_[choice].point;
-    State &block = blocks_[choices_[choice].block];
-    last_work_ = 1;
-    if (block.cost == 0) return;
-    const Span<Neighbour> members = release(choice);
+    const State &block = blocks_[choices_[choice].block];
+    const Desk &desk = crew.desks[0];
+    const Span<Neighbour> members = release(choice, desk);
     int64_t candidates[panel_points];
     std::fill_n(candidates, panel_points, kept);
     int64_t count = 1;
@@ -97,21 +92,50 @@ void Cover::move(Rules &rules, const Parallel &parallel) {
     }
     if (count > 1) {
         const Span<Neighbour> nearby = neighbours_of(
-            kept, block, std::max(chunk_points, neighbours_per_member * members.size), parallel);
-        for (int64_t lane = 0; lane < panel_points; ++lane)
-            points_.pack(candidates[lane], lane, panel_);
+            kept, block, std::max(chunk_points, neighbours_per_member * members.size), crew);
+        pack({candidates, panel_points}, desk);
         const FlushDenormals flush;
         double costs[panel_points] = {};
         for (int64_t first = 0; first < nearby.size; first += chunk_points) {
             const PointRun run =
-                gather(nearby.slice(first, std::min(chunk_points, nearby.size - first)));
-            kernels_->costs(panel_.data, run, trial_costs_[0].data);
-            for (int64_t lane = 0; lane < count; ++lane) costs[lane] += trial_costs_[0][lane];
+                gather(nearby.slice(first, std::min(chunk_points, nearby.size - first)), desk);
+            float part[panel_points] = {};
+            kernels_->costs(desk.panel.data, run, part);
+            for (int64_t lane = 0; lane < count; ++lane) costs[lane] += part[lane];
         }
         kept = candidates[std::min_element(costs, costs + count) - costs];
         rules.swap(points_.rows[candidates[0]], points_.rows[kept]);
     }
-    cover_with(choice, count > 1 && kept == candidates[0], parallel);
+    cover_with(choice, count > 1 && kept == candidates[0], crew);
+}
+
+void Cover::move_in(State &block, int64_t budget, Rules &rules, const Crew &crew) {
+    for (; budget > 0 && !block.has_moved(); ++block.moves) {
+        const bool starts_sweep = block.moves % block.kept == 0;
+        block.last_moved = starts_sweep ? block.first_choice : choices_[block.last_moved].next;
+        budget -= block.cost > 0 ? block.points.size() : 1;
+        if (block.cost > 0) move_choice(block.last_moved, rules, crew);
+    }
+}
+
+void Cover::move(Rules &rules, int64_t budget, const Parallel &parallel) {
+    const int64_t most = rules.any() ? 1 : parallel.threads();
+    while (moving_count_ < most && next_to_move_ < block_count_)
+        moving_[moving_count_++] = &blocks_[next_to_move_++];
+    const Span<State *> blocks = moving_.first(moving_count_);
+    budget = times(budget, moves_per_choice);
+    for (const State *block : blocks) moves_made_ -= block->moves;
+    if (blocks.size == 1) {
+        move_in(*blocks[0], budget, rules, {parallel, desks_});
+    } else {
+        parallel.split(blocks.size, [&](int64_t worker, int64_t first, int64_t end) {
+            for (State *block : blocks.slice(first, end - first))
+                move_in(*block, budget, rules, {{}, desks_.slice(worker, 1)});
+        });
+    }
+    for (const State *block : blocks) moves_made_ += block->moves;
+    const auto has_moved = [](const State *block) { return block->has_moved(); };
+    moving_count_ = std::remove_if(blocks.begin(), blocks.end(), has_moved) - blocks.begin();
 }
 
 } // namespace evenly

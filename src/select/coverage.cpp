@@ -26,8 +26,11 @@ Coverage Coverage::layout(Arena &arena, const MatrixView &rows, const MatrixView
     const int64_t affordable = affordable_work / dimensions / (2 * keep + in_hand.rows + 1024);
     coverage.probes_ = std::min(rows.rows, std::clamp(affordable, least_probes, most_probes));
     const int64_t panels = divide_up(coverage.probes_, panel_points);
-    const int64_t panel_size = Points::panel_size(dimensions);
-    coverage.batch_ = Points::layout(arena, batch_points, dimensions);
+    const int64_t panel_size = Panel::size(dimensions);
+    coverage.batch_ = {arena.take_aligned<float>(batch_points * dimensions), batch_points,
+                       dimensions};
+    coverage.batch_points_ = arena.take<Point>(batch_points);
+    coverage.batch_rows_ = arena.take<int64_t>(batch_points);
     coverage.panels_ = {arena.take_aligned<float>(panels * panel_size), panels, panel_size};
     coverage.gaps_ = {arena.take_aligned<float>(2 * panels * panel_points), 2,
                       panels * panel_points};
@@ -46,9 +49,8 @@ void Coverage::start(const Space &space, const Kernels &kernels, Span<const int6
 void Coverage::pack_panel() {
     for (int64_t lane = 0; lane < panel_points; ++lane) {
         const int64_t probe = std::min(position_ * panel_points + lane, probes_ - 1);
-        batch_.points[0].norm =
-            space_->map(rows_, spread_index(probe, probes_, rows_.rows), 0, batch_.coordinates[0]);
-        batch_.pack(0, lane, panels_[position_]);
+        space_->map(rows_, spread_index(probe, probes_, rows_.rows), 0, batch_[0]);
+        Panel::pack(batch_[0], lane, panels_[position_]);
     }
     if (++position_ < panels_.rows) return;
     position_ = 0;
@@ -65,12 +67,12 @@ int64_t Coverage::next_random_row() {
 void Coverage::measure(const MatrixView &source, int64_t count, Choice choice,
                        const Parallel &parallel) {
     for (int64_t i = 0; i < count; ++i)
-        batch_.points[i].norm = space_->map(source, batch_.rows[i], 0, batch_.coordinates[i]);
+        batch_points_[i].norm = space_->map(source, batch_rows_[i], 0, batch_[i]);
+    const PointRun run = {batch_.values.data, batch_points_.data, count, batch_.columns};
     parallel.split(panels_.rows, [&](int64_t, int64_t first, int64_t end) {
         const FlushDenormals flush;
         for (int64_t panel = first; panel < end; ++panel)
-            kernels_->nearest(panels_[panel].data, batch_.run(0, count),
-                              &gaps_[choice][panel * panel_points]);
+            kernels_->nearest(panels_[panel].data, run, &gaps_[choice][panel * panel_points]);
     });
 }
 
@@ -81,7 +83,7 @@ void Coverage::step(const Parallel &parallel) {
     const int64_t total = in_hand ? in_hand_.rows : kept_.size;
     int64_t count = 0;
     for (; count < batch_points && position_ < total; ++position_)
-        batch_.rows[count++] = in_hand ? position_ : random ? next_random_row() : kept_[position_];
+        batch_rows_[count++] = in_hand ? position_ : random ? next_random_row() : kept_[position_];
     measure(in_hand ? in_hand_ : rows_, count, random ? at_random : kept, parallel);
     if (position_ < total) return;
     position_ = 0;

@@ -43,7 +43,9 @@ class Coverage {
     int64_t position_ = 0;
     int64_t passed_rows_ = 0; // by the random choice
     int64_t probes_ = 0;      // the rows whose gaps are measured
-    Points batch_;
+    Dense<float> batch_;      // points that the probes are measured against
+    Span<Point> batch_points_;
+    Span<int64_t> batch_rows_;
     Dense<float> panels_;
     Dense<float> gaps_; // for each Choice; squared until the end, and then sorted
 };

@@ -63,6 +63,7 @@ struct SelectionJob {
 
     // For cover and sample.
     Points points, in_hand;
+    Dense<float> placed; // a point for each thread
     Span<Block> classes;
     BlockCutter cutter;
     Block block; // the last one cut

@@ -11,12 +11,16 @@ void layout_covering(Arena &arena, SelectionJob &job) {
     const int64_t rows = request.rows.rows, dimensions = Space::dimensions(request.rows);
     const int64_t classes = std::max<int64_t>(request.fit_options.classes, 1);
     const int64_t blocks = BlockCutter::most_blocks(classes, request.keep);
-    job.points = Points::layout(arena, rows, dimensions);
-    job.in_hand = Points::layout(arena, request.have.rows, dimensions);
+    const int64_t threads = request.fit_options.threads;
+    const bool as_bytes = request.holds_bytes();
+    job.points = Points::layout(arena, rows, dimensions, as_bytes, *request.kernels);
+    job.in_hand = Points::layout(arena, request.have.rows, dimensions, as_bytes, *request.kernels);
+    const int64_t apart = round_up(dimensions, Arena::alignment); // threads share no cache line
+    job.placed = {arena.take_aligned<float>(threads * apart), threads, apart};
     job.classes = arena.take<Block>(classes);
-    job.cutter = BlockCutter::layout(arena, classes, request.keep, dimensions);
+    job.cutter = BlockCutter::layout(arena, classes, request.keep, job.points, threads);
     job.turns = Turns::layout(arena, classes, blocks);
-    job.cover = Cover::layout(arena, rows, dimensions, request.keep, blocks);
+    job.cover = Cover::layout(arena, job.points, request.keep, blocks, threads);
     if (request.options.method == EVENLY_METHOD_COVER) job.rules = Rules::layout(arena, request);
     job.places = arena.take<int32_t>(job.rules.any() ? rows : 0);
 }

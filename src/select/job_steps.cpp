@@ -104,21 +104,22 @@ void place_points(SelectionJob &job, const Parallel &parallel) {
             const bool in_hand = place >= job.points.size();
             const Points &points = in_hand ? job.in_hand : job.points;
             const int64_t i = in_hand ? place - job.points.size() : place;
-            const float norm = job.space.map(in_hand ? request.have : request.rows, points.rows[i],
-                                             worker, points.coordinates[i]);
-            points.points[i] = {norm, 0, in_hand ? 0 : point_weight(job, points.rows[i])};
+            const Span<float> point = job.placed[worker].first(points.dimensions());
+            job.space.map(in_hand ? request.have : request.rows, points.rows[i], worker, point);
+            points.points[i] = {0, 0, in_hand ? 0 : point_weight(job, points.rows[i])};
+            points.set(i, point);
         }
     });
     if (range.end < total) return;
-    job.cutter.start(job.points, job.in_hand, job.classes, request.keep,
+    job.cutter.start(job.points, job.in_hand, job.classes, request.keep, request.kernels->dots,
                      job.stream(SelectionJob::cutting));
-    job.cover.start(job.points, request.rows, *request.kernels, job.stream(SelectionJob::choosing));
+    job.cover.start(request.rows, *request.kernels, job.stream(SelectionJob::choosing));
     begin(job, Phase::cut);
 }
 
-void cut(SelectionJob &job) {
+void cut(SelectionJob &job, const Parallel &parallel) {
     for (int64_t budget = job.request.fit_options.step_rows; budget > 0 && !job.cutter.done();) {
-        if (!job.cutter.step(budget, job.block)) continue;
+        if (!job.cutter.step(budget, parallel, job.block)) continue;
         job.cover.add_block(job.block.points);
         return begin(job, Phase::cover_in_hand);
     }
@@ -151,11 +152,8 @@ Status choose(SelectionJob &job, const Parallel &parallel, Error *error) {
 }
 
 void move(SelectionJob &job, const Parallel &parallel) {
-    for (int64_t budget = job.request.fit_options.step_rows;
-         budget > 0 && job.position < job.cover.move_count(); ++job.position) {
-        job.cover.move(job.rules, parallel);
-        budget -= job.cover.last_work();
-    }
+    job.cover.move(job.rules, job.request.fit_options.step_rows, parallel);
+    job.position = job.cover.moves_made();
     if (job.position == job.cover.move_count()) begin(job, Phase::gather);
 }
 
@@ -194,7 +192,7 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
         place_points(job, parallel);
         break;
     case Phase::cut:
-        cut(job);
+        cut(job, parallel);
         break;
     case Phase::cover_in_hand:
         cover_in_hand(job, parallel);

@@ -132,6 +132,13 @@ bool SelectionRequest::has_density() const {
     return weighs_by_density || (options.needs & (EVENLY_NEED_RARITY | EVENLY_NEED_MODEL)) != 0;
 }
 
+bool SelectionRequest::holds_bytes() const {
+    constexpr int64_t least_columns = 64, most_floats = int64_t{1} << 26;
+    if (options.coordinates != EVENLY_COORDINATES_AUTO)
+        return options.coordinates == EVENLY_COORDINATES_BYTES;
+    return rows.columns >= least_columns && times(rows.rows, rows.columns) > most_floats;
+}
+
 const ReducerFitter &SelectionRequest::fitter() const {
     if (options.reducers == nullptr || fit_options.reducer == EVENLY_REDUCE_AUTO)
         return plain_reducer_fitter;

@@ -228,13 +228,13 @@ TEST_CASE("every kernel's distances and costs match a plain loop") {
                     panel[(1 + j) * panel_points + lane] = -2 * values[(count + lane) * length + j];
             }
             const PointRun run{values.data(), points.data(), count, length};
-            std::vector<float> costs(panel_points, NAN), least(panel_points, 50), direct(count);
+            std::vector<float> costs(panel_points, 1), least(panel_points, 50), direct(count);
             kernels->costs(panel.data(), run, costs.data());
             kernels->nearest(panel.data(), run, least.data());
             kernels->distances(&values[2 * length], run, direct.data());
 
             for (int64_t lane = 0; lane < panel_points; ++lane) {
-                double cost = 0;
+                double cost = 1;
                 float nearest = 50;
                 for (int64_t i = 0; i < count; ++i) {
                     cost += points[i].weight *

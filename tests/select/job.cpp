@@ -52,6 +52,45 @@ TEST_CASE("results are the same for any threads and step size") {
     }
 }
 
+TEST_CASE("threads that move blocks of their own change nothing, for floats or bytes") {
+    for (const int32_t coordinates : {EVENLY_COORDINATES_FLOATS, EVENLY_COORDINATES_BYTES}) {
+        Selector selector(banana(9000, 5, 2)); // each class is cut in two
+        selector.options.coordinates = coordinates;
+        const Rows kept = selector.choose(2100);
+        selector.fitting.threads = 3;
+        selector.fitting.step_rows = 700;
+        const evenly_parallel parallel = backwards(3);
+        CHECK(selector.choose(2100, &parallel) == kept);
+    }
+}
+
+TEST_CASE("bytes cover as well as floats on every instruction set, and still know copies") {
+    Selector selector(banana(1200, 75));
+    std::copy_n(selector.table.values.begin(), 600 * 75, selector.table.values.begin() + 600 * 75);
+    selector.have = rows_of(selector.table, {0, 1, 2});
+    selector.choose(40);
+    const double gap = selector.summary().mean_gap;
+    selector.options.coordinates = EVENLY_COORDINATES_BYTES;
+    for (const int32_t kernels : {EVENLY_KERNELS_SCALAR, EVENLY_KERNELS_AUTO}) {
+        selector.fitting.kernels = kernels;
+        selector.choose(40);
+        CHECK(selector.summary().mean_gap == doctest::Approx(gap).epsilon(0.005).scale(0));
+    }
+    std::set<int64_t> distinct = {0, 1, 2};
+    for (const int64_t row : selector.choose(597)) distinct.insert(row % 600);
+    CHECK(distinct.size() == 600);
+}
+
+TEST_CASE("a million rows of 512 columns need under 700 MB") {
+    Checked ok;
+    const evenly_matrix rows = evenly_matrix_f32(nullptr, 1000000, 512);
+    auto data = sized<evenly_selection_data>();
+    data.rows = &rows;
+    size_t size = 0;
+    ok(evenly_selection_size(&data, 10000, nullptr, nullptr, nullptr, &size, &ok));
+    CHECK(size < 700e6);
+}
+
 TEST_CASE("any shape of data gives exactly the budget, from none of the rows to all") {
     const evenly::Random random(4);
     for (uint64_t trial = 0; trial < 90; ++trial) {
