@@ -110,9 +110,9 @@ void check_flags(const Arguments &arguments) {
         if (arguments.has("--method") && arguments.text("--method") != "rare")
             throw UsageError(
                 concat("--method ", arguments.text("--method"), " does not work ", when));
-        arguments.refuse(
-            Names{"--distance", "--have", "--have-labels", "--priority", "--explain", "--in-order"},
-            when);
+        arguments.refuse(Names{"--distance", "--coordinates", "--have", "--have-labels",
+                               "--priority", "--explain", "--in-order"},
+                         when);
         arguments.refuse(FlagGroup{"", quota_flags()}, when);
     }
     if (!arguments.has("--rows")) arguments.refuse(Names{"--verbatim"}, "without --rows");
