@@ -100,11 +100,11 @@ typedef struct evenly_selection_options {
     uint32_t needs;   /* 0; EVENLY_NEED_* */
     /* 0, for results by ascending row number. With 1 they come in the order of choice, which for
      * rare is the heaviest first. */
-    int64_t in_order;
+    int32_t in_order;
+    int32_t coordinates; /* EVENLY_COORDINATES_AUTO */
     /* NULL, which fits PCA without BLAS and refuses UMAP. Otherwise these fit a reducer that the
      * fit options name. */
     const evenly_reducers *reducers;
-    int64_t coordinates; /* EVENLY_COORDINATES_AUTO */
 } evenly_selection_options;
 
 /* `struct_size` is `sizeof *options`. */

@@ -9,6 +9,8 @@ namespace {
 
 // Multiplications, or about a second on one core. Blocks are as large as this allows.
 constexpr double affordable_work = 4e10;
+// The first cuts cost the most accuracy, so a job of up to this much is not cut for its time.
+constexpr double uncut_work = 2 * affordable_work;
 constexpr double least_kept_per_block = 32;  // with fewer, the blocks' edges show in the result
 constexpr double most_kept_per_block = 1024; // more gain nothing
 constexpr double work_per_point = 16;        // beside its coordinates, in multiplications
@@ -59,8 +61,10 @@ void BlockCutter::start(const Points &points, const Points &in_hand, Span<const 
     class_budget_ = level_for(classes, keep);
     const double pass = static_cast<double>(points.size()) * panel_points *
                         (static_cast<double>(direction_.size) + work_per_point);
-    kept_per_block_ = static_cast<int64_t>(
-        std::clamp(affordable_work / pass, least_kept_per_block, most_kept_per_block));
+    const double work =
+        pass * static_cast<double>(keep) <= uncut_work ? uncut_work : affordable_work;
+    kept_per_block_ =
+        static_cast<int64_t>(std::clamp(work / pass, least_kept_per_block, most_kept_per_block));
 }
 
 // A row in hand costs about an eighth of a choice. Every block can have four rows of the budget.

@@ -47,6 +47,7 @@ const VALUES = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, cells =
 const METHOD = Choices((; auto = 0, cover = 1, sample = 2, rare = 3))
 const DISTANCE = Choices((; auto = 0, table = 1, cosine = 2, euclidean = 3))
 const NEED = Flags((; probabilities = 1, rarity = 2, model = 4))
+const COORDINATES = Choices((; auto = 0, floats = 1, bytes = 2))
 const CRITERION = Choices((; balanced = 0, worst_group = 1))
 const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density = 3, shortcut = 4))
 const WEIGH = Choices((; density = 0, shortcut = 1))
@@ -593,6 +594,7 @@ mutable struct evenly_selection_options <: CStruct
     needs::UInt32
     in_order::Int64
     reducers::Ptr{evenly_reducers}
+    coordinates::Int64
 end
 
 mutable struct evenly_explanation <: CStruct

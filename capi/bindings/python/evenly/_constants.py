@@ -49,6 +49,7 @@ VALUES = {'text': 0, 'float32': 1, 'float64': 2, 'int64': 3, 'cells': 4}
 METHOD = {'auto': 0, 'cover': 1, 'sample': 2, 'rare': 3}
 DISTANCE = {'auto': 0, 'table': 1, 'cosine': 2, 'euclidean': 3}
 NEED = {'probabilities': 1, 'rarity': 2, 'model': 4}
+COORDINATES = {'auto': 0, 'floats': 1, 'bytes': 2}
 CRITERION = {'balanced': 0, 'worst-group': 1}
 WEIGHTING = {'none': 0, 'classes': 1, 'density': 2, 'class-density': 3, 'shortcut': 4}
 WEIGH = {'density': 0, 'shortcut': 1}

@@ -551,6 +551,7 @@ class SelectionOptions(ctypes.Structure):
         ("needs", U32),
         ("in_order", I64),
         ("reducers", ADDRESS),
+        ("coordinates", I64),
     )
 
 

@@ -468,6 +468,18 @@ c_flags! {
 }
 
 c_choice! {
+    /// How cover and sample hold the rows' coordinates.
+    pub struct Coordinates(i32) {
+        /// Bytes from 64 columns on, if floats would take over 256 MiB.
+        AUTO = 0,
+        /// Floats.
+        FLOATS = 1,
+        /// A quarter of the memory. Rows nearer than about 1% of their length look alike.
+        BYTES = 2,
+    }
+}
+
+c_choice! {
     /// What `risk` is. A row's loss is 0 or 1 for classes, so 1 - risk is an accuracy; for targets it is the squared error.
     pub struct Criterion(i32) {
         /// The mean over classes of their mean loss.
@@ -1343,6 +1355,8 @@ c_options! {
         /// Give the rows in the order of choice. Default: 0.
         pub in_order: i64,
         pub(crate) reducers: Address<RawReducers>,
+        /// How rows are held; bytes take a quarter of the memory, and auto has them for large data. Default: auto.
+        pub coordinates: i64,
     }
 }
 
@@ -1777,7 +1791,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, AuditFinding, ConditionTest, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, AuditFinding, ConditionTest, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Coordinates, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
 }
 
 pub(crate) mod for_risk {
