@@ -104,6 +104,7 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_selection_options, :method) => METHOD,
     (:evenly_selection_options, :distance) => DISTANCE,
     (:evenly_selection_options, :needs) => NEED,
+    (:evenly_selection_options, :coordinates) => COORDINATES,
     (:evenly_selection_summary, :warnings) => WARN,
     (:evenly_selection_summary, :method) => METHOD,
     (:evenly_selection_summary, :distance) => DISTANCE,
@@ -592,9 +593,9 @@ mutable struct evenly_selection_options <: CStruct
     method::Int32
     distance::Int32
     needs::UInt32
-    in_order::Int64
+    in_order::Int32
+    coordinates::Int32
     reducers::Ptr{evenly_reducers}
-    coordinates::Int64
 end
 
 mutable struct evenly_explanation <: CStruct

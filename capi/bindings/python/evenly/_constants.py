@@ -106,6 +106,7 @@ FIELDS = {
     ("SelectionOptions", "method"): METHOD,
     ("SelectionOptions", "distance"): DISTANCE,
     ("SelectionOptions", "needs"): NEED,
+    ("SelectionOptions", "coordinates"): COORDINATES,
     ("SelectionSummary", "warnings"): WARN,
     ("SelectionSummary", "method"): METHOD,
     ("SelectionSummary", "distance"): DISTANCE,

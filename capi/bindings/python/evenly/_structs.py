@@ -549,9 +549,9 @@ class SelectionOptions(ctypes.Structure):
         ("method", I32),
         ("distance", I32),
         ("needs", U32),
-        ("in_order", I64),
+        ("in_order", I32),
+        ("coordinates", I32),
         ("reducers", ADDRESS),
-        ("coordinates", I64),
     )
 
 

@@ -1353,10 +1353,10 @@ c_options! {
         /// The results that will be read. Default: 0.
         pub needs: Needs,
         /// Give the rows in the order of choice. Default: 0.
-        pub in_order: i64,
-        pub(crate) reducers: Address<RawReducers>,
+        pub in_order: i32,
         /// How rows are held; bytes take a quarter of the memory, and auto has them for large data. Default: auto.
-        pub coordinates: i64,
+        pub coordinates: Coordinates,
+        pub(crate) reducers: Address<RawReducers>,
     }
 }
 
