@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/dense.hpp"
 #include "kernels/float_mode.hpp"
 
 namespace evenly {
@@ -131,17 +130,15 @@ void Backprop::back_through(const Flow &flow, const Stage &stage, int32_t layer,
     }
 }
 
-float Backprop::add_labels(const FlowPlan &plan, const Stage &stage, int32_t layer, Labels labels,
-                           Span<float> gradient) const {
+void Backprop::add_labels(const FlowPlan &plan, const Stage &stage, int32_t layer, Labels labels,
+                          Span<float> gradient) const {
     const int64_t width = plan.padded(plan.shape().widths[0]);
     const Span<float> table =
         gradient.slice(plan.label_offset(layer, 0), plan.shape().classes * width);
-    if (stage.first_row == 0) std::fill(table.begin(), table.end(), 0.0F);
     const int64_t each = plan.shape().labels();
     plan.kernels().add_by_label(deltas(stage, layer, 0), panel_stride_,
                                 labels.data + stage.first_row * each, each,
                                 stage.last_row - stage.first_row, width, table.data);
-    return stage.closes ? dot(table, table) : 0;
 }
 
 float Backprop::add_piece(const FlowPlan &plan, const Stage &stage, int64_t piece, Labels labels,
@@ -151,7 +148,10 @@ float Backprop::add_piece(const FlowPlan &plan, const Stage &stage, int64_t piec
     int64_t group = piece % per_layer;
     int32_t map = 0;
     while (map < maps_ && group >= groups_of(plan, map)) group -= groups_of(plan, map++);
-    if (map == maps_) return add_labels(plan, stage, layer, labels, gradient);
+    if (map == maps_) {
+        add_labels(plan, stage, layer, labels, gradient);
+        return 0;
+    }
     const GradientRows rows{kept(layer, stage.first_row / tile_rows_, map),
                             unit_start_[maps_ + 1] * tile_rows_,
                             deltas(stage, layer, map),

@@ -22,6 +22,7 @@ class Backprop {
                  Labels labels, Span<double> log_density) const;
 
     // After all `count` rows: the gradient, summed over them. Returns its squared norm.
+    // That of the label weights is added to what they hold, and is left out of the norm.
     double backward(const Flow &flow, const Parallel &parallel, int64_t count, Labels labels,
                     Span<float> gradient) const;
 
@@ -40,11 +41,11 @@ class Backprop {
                    Span<float> gradient) const;
     void back_through(const Flow &flow, const Stage &stage, int32_t layer, int64_t worker,
                       int64_t row) const;
-    // These return the sum of the piece's squares, if the stage closes the batch.
+    // Returns the sum of the piece's squares, if the stage closes the batch.
     float add_piece(const FlowPlan &plan, const Stage &stage, int64_t piece, Labels labels,
                     Span<float> gradient) const;
-    float add_labels(const FlowPlan &plan, const Stage &stage, int32_t layer, Labels labels,
-                     Span<float> gradient) const;
+    void add_labels(const FlowPlan &plan, const Stage &stage, int32_t layer, Labels labels,
+                    Span<float> gradient) const;
 
     int32_t stage_layers_ = 0;
     int64_t stage_rows_ = 0;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/float_mode.hpp"
-
 namespace evenly {
 namespace {
 
@@ -31,8 +29,9 @@ Trainer Trainer::layout(Arena &arena, const FlowPlan &plan, int64_t parameters, 
     const int64_t dimensions = plan.shape().dimensions;
     Trainer t;
     t.threads_ = threads;
-    for (Span<float> *array : {&t.parameters_, &t.best_, &t.gradient_, &t.mean_, &t.variance_})
+    for (Span<float> *array : {&t.parameters_, &t.best_, &t.gradient_})
         *array = arena.take_aligned<float>(parameters);
+    t.adam_ = Adam::layout(arena, parameters, plan.shape().layers, plan.shape().classes);
     t.backprop_ = Backprop::layout(arena, plan, batch_size, threads);
     t.scorers_ = arena.take<FlowScorer>(threads);
     for (int64_t worker = 0; worker < threads; ++worker) {
@@ -55,10 +54,14 @@ void Trainer::start(const FlowPlan &plan, const TrainingRows &rows,
     settings_ = settings;
     position_ = rows.training.size;
     backprop_.clear();
-    for (Span<float> *array : {&parameters_, &best_, &gradient_, &mean_, &variance_}) {
+    for (Span<float> *array : {&parameters_, &best_, &gradient_}) {
         *array = array->first(plan.parameter_count());
         std::fill(array->begin(), array->end(), 0.0F);
     }
+    for (int32_t layer = 0; layer < plan.shape().layers; ++layer)
+        adam_.table_starts()[layer] = plan.label_offset(layer, 0);
+    adam_.start(plan.kernels(), parameters_, gradient_, plan.shape().classes,
+                plan.padded(plan.shape().widths[0]), warm_up_updates);
     initialise_parameters();
 }
 
@@ -93,6 +96,7 @@ bool Trainer::step(const Parallel &parallel, int64_t budget) {
         else
             score_held_out(workers, position_ - training, count);
         position_ += count;
+        if (position_ == training) adam_.settle();
     }
     return position_ == total && finish_epoch();
 }
@@ -117,6 +121,9 @@ void Trainer::train_batch(const Parallel &parallel, Span<const int32_t> batch) {
     const Random noise = settings_.random.stream(training_noise).stream(epoch_);
     const int64_t tile_rows = plan_->kernels().tile_rows;
     const Labels labels = batch_labels(0, batch.size);
+    for (const int32_t row : batch)
+        for (const int32_t label : rows_.labels.row(row, plan_->shape().labels()))
+            adam_.admit(label);
     parallel.split(divide_up(batch.size, tile_rows), [&](int64_t worker, int64_t from, int64_t to) {
         const int64_t first = from * tile_rows;
         const int64_t last = std::min(to * tile_rows, batch.size);
@@ -131,25 +138,15 @@ void Trainer::train_batch(const Parallel &parallel, Span<const int32_t> batch) {
 }
 
 void Trainer::update(const Parallel &parallel, int64_t batch_rows, double squared_norm) {
-    if (!std::isfinite(squared_norm)) return;
+    squared_norm += adam_.admitted_squares();
+    if (!std::isfinite(squared_norm)) return adam_.skip();
     // An epoch's short last batch counts for less, as its gradient is noisier.
     const auto divisor = static_cast<double>(std::max(batch_rows, settings_.batch_size));
     const double norm = std::sqrt(squared_norm) / divisor;
     const double clipped = typical_norm_ > 0 ? std::min(norm, clip_ratio * typical_norm_) : norm;
     typical_norm_ += (typical_norm_ > 0 ? 0.05 : 1) * (clipped - typical_norm_);
-
-    const auto t = static_cast<double>(++updates_);
-    const double rate = settings_.learning_rate * std::min(1.0, t / warm_up_updates);
-    const AdamStep step{static_cast<float>((norm > clipped ? clipped / norm : 1) / divisor),
-                        static_cast<float>(rate / (1 - std::pow(adam_beta1, t))),
-                        static_cast<float>(1 / (1 - std::pow(adam_beta2, t)))};
-    const int64_t lanes = plan_->kernels().lanes;
-    parallel.split(parameters_.size / lanes, [&](int64_t /*worker*/, int64_t from, int64_t to) {
-        const FlushDenormals flush;
-        const int64_t i = from * lanes;
-        plan_->kernels().adam(step, &gradient_[i], (to - from) * lanes, &mean_[i], &variance_[i],
-                              &parameters_[i]);
-    });
+    adam_.update(parallel, settings_.learning_rate,
+                 (norm > clipped ? clipped / norm : 1) / divisor);
 }
 
 void Trainer::score_held_out(const Parallel &parallel, int64_t first, int64_t count) {

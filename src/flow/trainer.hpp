@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/random.hpp"
+#include "flow/adam.hpp"
 #include "flow/backprop.hpp"
 
 namespace evenly {
@@ -85,15 +86,15 @@ class Trainer {
 
     int64_t threads_ = 1;
     Backprop backprop_;
+    Adam adam_;
     Span<FlowScorer> scorers_;
-    Span<float> parameters_, best_, gradient_, mean_, variance_;
+    Span<float> parameters_, best_, gradient_;
     Span<float> batch_values_;
     Span<int32_t> batch_labels_;
     Span<double> batch_jacobians_, batch_densities_, fill_scratch_, held_out_densities_;
 
     int32_t epoch_ = 0;    // 0 only scores the untrained flow
     int64_t position_ = 0; // in the training rows, then on through the held-out ones
-    int64_t updates_ = 0;
     int32_t stale_epochs_ = 0;
     double training_sum_ = 0;
     double best_score_ = 0;

@@ -26,8 +26,10 @@ LevelFitter LevelFitter::layout(Arena &work, const Vocabulary &vocabulary, int64
     f.classes_ = static_cast<int32_t>(classes);
     if (vocabulary.size() == 0) return f;
     const int64_t count = LevelNetwork{vocabulary, classes, nullptr, nullptr}.weight_count();
-    for (Span<float> *array : {&f.weights_, &f.gradient_, &f.mean_, &f.variance_})
-        *array = work.take_aligned<float>(round_up(count, Arena::alignment));
+    const int64_t padded = round_up(count, Arena::alignment);
+    f.weights_ = work.take_aligned<float>(padded);
+    f.gradient_ = work.take_aligned<float>(padded);
+    f.adam_ = Adam::layout(work, padded, 1, std::max<int64_t>(classes, 1));
     f.slopes_ = work.take<float>(vocabulary.conditions * hidden);
     f.conditions_ = work.take<int32_t>(sample_rows * (vocabulary.conditions + 1));
     f.offsets_ = work.take<float>(sample_rows);
@@ -61,9 +63,10 @@ void LevelFitter::start(const Preparation &prepared, const Kernels &kernels,
 
 // It starts from the facets' plain shares.
 void LevelFitter::initialise() {
-    for (const Span<float> array : {weights_, gradient_, mean_, variance_})
-        std::fill(array.begin(), array.end(), 0.0F);
+    std::fill(weights_.begin(), weights_.end(), 0.0F);
     const LevelNetwork net = network(weights_);
+    adam_.table_starts()[0] = net.class_place(0);
+    adam_.start(*kernels_, weights_, gradient_, std::max(classes_, 1), hidden, 1);
     const Random random = settings_.random.stream(initial_weights);
     for (int64_t i = 0; i < net.output_place(0); ++i)
         weights_[i] = static_cast<float>(random.uniform(i) - (i < net.input_place(0) ? 0.25 : 0.5));
@@ -75,6 +78,7 @@ void LevelFitter::add_gradient(int64_t row) {
     const LevelNetwork net = network(weights_);
     const Span<const int32_t> tokens = prepared_->levels.tokens()[row];
     int64_t next = 0;
+    adam_.admit(label(row));
     net.run(label(row), tokens,
             [&](const Vocabulary::Facet &facet, int32_t token, Span<const float> units,
                 Span<float> chances) {
@@ -105,13 +109,11 @@ void LevelFitter::train_batch() {
     if (position_ == 0) settings_.random.stream(shuffles).stream(epoch_).shuffle(training_);
     const int64_t end = std::min(training_.size, position_ + settings_.batch_size);
     for (; position_ < end; ++position_) add_gradient(training_[position_]);
-    const auto t = static_cast<double>(++updates_);
-    const AdamStep step{1 / static_cast<float>(settings_.batch_size),
-                        static_cast<float>(settings_.learning_rate / (1 - std::pow(adam_beta1, t))),
-                        static_cast<float>(1 / (1 - std::pow(adam_beta2, t)))};
-    kernels_->adam(step, gradient_.data, weights_.size, mean_.data, variance_.data, weights_.data);
-    std::fill(gradient_.begin(), gradient_.end(), 0.0F);
+    adam_.update(Parallel(), settings_.learning_rate,
+                 1 / static_cast<double>(settings_.batch_size));
+    std::fill(&gradient_[network(weights_).input_place(0)], gradient_.end(), 0.0F);
     if (position_ < training_.size) return;
+    adam_.settle();
     position_ = 0;
     stage_ = Stage::hold_out;
 }

@@ -38,14 +38,14 @@ class LevelFitter {
     int32_t classes_ = 0;
     Span<int32_t> training_;
     Span<const int32_t> held_out_;
-    Span<float> weights_, gradient_, mean_, variance_, best_;
+    Span<float> weights_, gradient_, best_;
+    Adam adam_;
     Span<float> slopes_; // [condition][hidden], of one row
     Span<int32_t> conditions_;
     Span<float> offsets_;
 
     Stage stage_ = Stage::done;
     int64_t position_ = 0;
-    int64_t updates_ = 0;
     int32_t epoch_ = 0; // 0 only scores the untrained network
     int32_t stale_epochs_ = 0;
     double score_ = 0, best_score_ = 0;

@@ -72,6 +72,13 @@ struct Batch {
         };
         std::vector<float> packed(flow.packed.size(), NAN);
         std::vector<float> saved(saved_count);
+        const FlowShape &shape = flow.plan.shape();
+        const auto clear_label_weights = [&] {
+            for (int32_t layer = 0; layer < shape.layers; ++layer)
+                std::fill_n(&packed[flow.plan.label_offset(layer, 0)],
+                            shape.classes * flow.plan.padded(shape.widths[0]), 0.0F);
+        };
+        clear_label_weights();
         squares =
             backprop.backward(weights, Parallel(&host), rows, span_of(labels), span_of(packed));
         flow.plan.unpack(span_of(packed), span_of(saved));
@@ -79,7 +86,8 @@ struct Batch {
         flow.plan.pack(span_of(saved), span_of(repacked));
         CHECK(repacked == packed); // so masked entries and padding are zero
         double expected_squares = 0;
-        for (const double entry : saved) expected_squares += entry * entry;
+        clear_label_weights();
+        for (const double entry : packed) expected_squares += entry * entry;
         CHECK(squares == doctest::Approx(expected_squares).epsilon(1e-4));
         return saved;
     }
