@@ -181,13 +181,18 @@ void TrainingSample::hold_out(double fraction) {
     std::nth_element(usable.begin(), usable.begin() + wanted, usable.end(),
                      [&](int32_t a, int32_t b) { return rank(a) < rank(b); });
     const uint64_t threshold = rank(usable[wanted]);
-    // A class that would be held out whole stays in training.
+    // A class that would be held out whole stays in training, unless such classes have most of the
+    // rows to hold out. Too few would then be left to stop the flow from learning each row by
+    // heart.
     const auto trained = [&](int32_t i) -> int64_t & {
         return wanted_[labels.empty() ? 0 : labels[i]];
     };
     for (const int32_t i : usable) trained(i) += rank(i) >= threshold;
+    const bool are_most = 2 * std::count_if(usable.begin(), usable.end(),
+                                            [&](int32_t i) { return trained(i) == 0; }) >
+                          wanted;
     for (const int32_t i : usable)
-        if (rank(i) < threshold && trained(i) > 0) roles[i] = EVENLY_ROW_HELD_OUT;
+        if (rank(i) < threshold && (are_most || trained(i) > 0)) roles[i] = EVENLY_ROW_HELD_OUT;
 }
 
 void TrainingSample::mark_outliers(Span<const uint8_t> is_outlier) {
