@@ -2,13 +2,29 @@
 
 #include <cfloat>
 #include <cmath>
-#include <numeric>
+
+#include "base/random.hpp"
 
 namespace evenly {
 namespace {
 
 constexpr int32_t no_class = -1;
 constexpr int64_t most_grades = 20; // so few values may be classes, such as ratings in half stars
+
+// The same with or without outer spaces.
+uint64_t hash_name(Text name) {
+    uint64_t hash = 0;
+    for (const char byte : trimmed(name)) hash = hash * 257 + static_cast<uint8_t>(byte);
+    return mix(hash);
+}
+
+// The same for any two that ClassMatcher::same_number accepts.
+uint64_t hash_number(double value) {
+    const double key = (value == std::floor(value) ? value : static_cast<float>(value)) + 0.0;
+    uint64_t bits = 0;
+    std::memcpy(&bits, &key, sizeof bits);
+    return mix(bits);
+}
 
 } // namespace
 
@@ -78,19 +94,25 @@ Status ClassFinder::run(evenly_classes &classes, int32_t *numbers, Error *error)
     return EVENLY_OK;
 }
 
+void ClassChains::layout(Arena &arena, int64_t classes) {
+    first_ = arena.take<int32_t>(classes);
+    next_ = arena.take<int32_t>(classes);
+}
+
 void ClassMatcher::operator()(Arena &arena) {
     order_ = arena.take<int32_t>(values_.count());
     by_value_ = arena.take<int32_t>(values_.count());
-    by_name_ = arena.take<int32_t>(classes_.count);
+    by_name_.layout(arena, classes_.count);
+    by_number_.layout(arena, classes_.count);
     numerals_ = arena.take<NumberText>(classes_.names == nullptr ? classes_.count : 0);
     numbers_ = arena.take<std::optional<Decimal>>(classes_.count);
 }
 
 int32_t ClassMatcher::named(const char *label) const {
-    const int32_t *found = std::partition_point(by_name_.begin(), by_name_.end(), [&](int32_t c) {
-        return std::strcmp(name(c), label) < 0;
-    });
-    return found != by_name_.end() && std::strcmp(name(*found), label) == 0 ? *found : no_class;
+    int32_t number = by_name_.first(hash_name(text_of(label)));
+    while (number != no_class && std::strcmp(name(number), label) != 0)
+        number = by_name_.next(number);
+    return number;
 }
 
 // Either may be the other after a time in float32: 0.1, and 0.10000000149011612.
@@ -104,9 +126,10 @@ bool ClassMatcher::same_number(const Decimal &label, const Decimal &known) const
 }
 
 // Loose classes take the first of several.
-template <class Matches> int32_t ClassMatcher::only(const Matches &matches) const {
+template <class Matches>
+int32_t ClassMatcher::only(const ClassChains &chains, uint64_t hash, const Matches &matches) const {
     int32_t found = no_class;
-    for (int32_t number = 0; number < classes_.count; ++number) {
+    for (int32_t number = chains.first(hash); number != no_class; number = chains.next(number)) {
         if (!matches(number)) continue;
         if (found != no_class) return classes_.loose != 0 ? found : no_class;
         found = number;
@@ -114,22 +137,30 @@ template <class Matches> int32_t ClassMatcher::only(const Matches &matches) cons
     return found;
 }
 
+void ClassMatcher::index_numbers() {
+    by_number_.clear();
+    for (int32_t c = classes_.count - 1; c >= 0; --c) {
+        const auto &number =
+            *new (&numbers_[c]) std::optional<Decimal>(number_named(text_of(name(c))));
+        if (number) by_number_.add(hash_number(number->value), c);
+    }
+}
+
 // For a label that names no class exactly.
 int32_t ClassMatcher::nearest(Text label) {
     const bool loose = classes_.loose != 0;
     if (loose || values_.are_cells()) {
         label = trimmed(label);
-        const int32_t found =
-            only([&](int32_t c) { return same_text(trimmed(text_of(name(c))), label); });
+        const int32_t found = only(by_name_, hash_name(label), [&](int32_t c) {
+            return same_text(trimmed(text_of(name(c))), label);
+        });
         if (found != no_class) return found;
     }
     const auto number = number_named(label);
     if (!number || !(number->ordinary || loose)) return no_class;
-    for (int32_t c = 0; !has_numbers_ && c < classes_.count; ++c)
-        new (&numbers_[c]) std::optional<Decimal>(number_named(text_of(name(c))));
-    has_numbers_ = true;
+    if (!std::exchange(has_numbers_, true)) index_numbers();
     const auto find = [&](bool any_spelling) {
-        return only([&](int32_t c) {
+        return only(by_number_, hash_number(number->value), [&](int32_t c) {
             const std::optional<Decimal> &known = numbers_[c];
             return known && (known->ordinary || any_spelling) && same_number(*number, *known);
         });
@@ -151,11 +182,8 @@ Status ClassMatcher::unknown(int64_t value, Error *error) const {
 
 Status ClassMatcher::run(int32_t *numbers, Error *error) {
     for (int64_t c = 0; c < numerals_.size; ++c) numerals_[c] = spell_number(c);
-    std::iota(by_name_.begin(), by_name_.end(), 0);
-    std::sort(by_name_.begin(), by_name_.end(), [this](int32_t a, int32_t b) {
-        const int by_name = std::strcmp(name(a), name(b));
-        return by_name != 0 ? by_name < 0 : a < b;
-    });
+    by_name_.clear();
+    for (int32_t c = classes_.count - 1; c >= 0; --c) by_name_.add(hash_name(text_of(name(c))), c);
     EVENLY_TRY(values_.check([this](const char *cell) { return named(cell) != no_class; }, error));
     values_.sort(order_);
     EVENLY_TRY(values_.for_each_run(order_, [&](Span<const int32_t> run) -> Status {
