@@ -59,7 +59,7 @@ CellReader::CellReader(Span<const char> markers, Span<double> numbers) : markers
 }
 
 // A float32 column holds -999.9 only as nearly as it can.
-bool CellReader::is_marker(double number) const {
+bool CellReader::matches_marker(double number) const {
     return std::any_of(numbers_.begin(), numbers_.end(), [&](double marker) {
         return number == marker ||
                (std::fabs(marker) <= FLT_MAX && number == static_cast<float>(marker));

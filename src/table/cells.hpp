@@ -49,6 +49,7 @@ class CellReader {
     CellReader(Span<const char> markers, Span<double> numbers);
 
     CellMeaning meaning(const TableCell &cell) const;
+    bool is_marker(double number) const { return !numbers_.empty() && matches_marker(number); }
 
     // NaN for a gap, and for a cell that does not suit the kind.
     double value(const TableCell &cell, int32_t kind, DateOrder order) const {
@@ -59,7 +60,7 @@ class CellReader {
   private:
     double convert(const TableCell &cell, int32_t kind, DateOrder order) const;
     double key(const TableCell &cell) const;
-    bool is_marker(double number) const;
+    bool matches_marker(double number) const;
     bool is_gap(Text text) const;
 
     Span<const char> markers_;

@@ -25,7 +25,7 @@ void Census::End::add(double number) {
         next = number;
 }
 
-void Census::add_number(double value, int64_t row) {
+inline void Census::add_number(double value, int64_t row) {
     numbers.add(row);
     if (std::isinf(value)) return infinite.add(row);
     low.add(value);
@@ -68,6 +68,15 @@ void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
             infinite.add(row);
         else if (found.time.day_first != found.time.month_first)
             ambiguous.add(row);
+    }
+}
+
+void Census::add(Span<const double> values, const CellReader &reader, int64_t first_row) {
+    for (int64_t i = 0; i < values.size; ++i) {
+        if (std::isnan(values[i]) || reader.is_marker(values[i]))
+            gaps.add(first_row + i);
+        else
+            add_number(values[i], first_row + i);
     }
 }
 

@@ -45,6 +45,8 @@ struct Census {
     int64_t level_rows = 0;
 
     void add(const TableCell &cell, const CellReader &reader, int64_t row);
+    // The cells of some rows from `first_row` on, where they are floats.
+    void add(Span<const double> values, const CellReader &reader, int64_t first_row);
     int64_t filled() const { return numbers.count + times.count + words.count; }
 
   private:

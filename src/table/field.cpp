@@ -67,17 +67,18 @@ TableCell TableField::plain_cell(const ArrowPlace &place) const {
     }
 }
 
+void TableField::read_floats(int64_t first_row, Span<double> values) const {
+    const bool single = is_single();
+    for (int64_t i = 0; i < values.size; ++i) {
+        const uint8_t *value = value_at(source, first_row + i);
+        values[i] = single ? load<float>(value) : load<double>(value);
+    }
+}
+
 evenly_matrix TableField::as_matrix(int64_t element) const {
     const int64_t type = is_single() ? EVENLY_FLOAT32 : EVENLY_FLOAT64;
-    if (!from_arrow()) {
-        const bool floats = is_single() || source.type == EVENLY_SOURCE_FLOAT64;
-        return {floats && source.codes == nullptr ? source.values : nullptr,
-                type,
-                0,
-                1,
-                source.stride,
-                0};
-    }
+    if (!from_arrow())
+        return {is_plain_floats() ? source.values : nullptr, type, 0, 1, source.stride, 0};
     const int64_t size = arrow.values.size;
     if (chunk_ends.size != 1 || chunk_ends[0] == 0 || arrow.has_dictionary ||
         arrow.values.layout != Layout::real || size < 4)

@@ -16,6 +16,10 @@ struct TableField {
     bool readable() const { return !from_arrow() || arrow.readable(); }
     bool is_list() const { return from_arrow() && arrow.outer.is_list() && readable(); }
     int64_t width() const { return is_list() ? arrow.width : 1; }
+    bool is_plain_floats() const {
+        return source.codes == nullptr &&
+               (source.type == EVENLY_SOURCE_FLOAT32 || source.type == EVENLY_SOURCE_FLOAT64);
+    }
     bool is_single() const;
     int32_t kind_by_type() const;
 
@@ -24,6 +28,9 @@ struct TableField {
     TableCell cell(const ArrowPlace &place, int64_t element) const {
         return from_arrow() ? arrow.cell(place, element) : plain_cell(place);
     }
+
+    // Of plain floats: those of the rows from `first_row` on.
+    void read_floats(int64_t first_row, Span<double> values) const;
 
     // For a column without gaps: where it lies, if as floats at even steps. Otherwise no data.
     evenly_matrix as_matrix(int64_t element) const;

@@ -6,22 +6,42 @@ namespace evenly {
 namespace {
 
 constexpr int64_t step_cells = int64_t{1} << 20;
+constexpr int64_t block_rows = 32;
+
+// Columns of plain floats go one by one, which needs no look at each cell's type. The others go row
+// by row, so that a list is located once.
+Status add_block(SourceTable &table, int64_t first, int64_t count, Error *error) {
+    bool has_others = false;
+    for (TableColumn &column : table.columns) {
+        if (column.kind == EVENLY_KIND_UNUSED) continue;
+        has_others = has_others || !column.field->is_plain_floats();
+        if (!column.field->is_plain_floats()) continue;
+        double values[block_rows];
+        column.field->read_floats(first, {values, count});
+        column.census.add({values, count}, table.reader, first);
+    }
+    for (int64_t row = first; has_others && row < first + count; ++row) {
+        const TableField *located = nullptr;
+        ArrowPlace place;
+        for (TableColumn &column : table.columns) {
+            if (column.kind == EVENLY_KIND_UNUSED || column.field->is_plain_floats()) continue;
+            if (column.field != located) place = (located = column.field)->locate(row);
+            TableCell cell = column.field->cell(place, column.element);
+            if (cell.type == TableCell::Type::damaged)
+                return table.checked_cell(row, &column - table.columns.begin(), cell, error);
+            column.census.add(cell, table.reader, row);
+        }
+    }
+    return EVENLY_OK;
+}
 
 Status take_census(SourceTable &table, Error *error) {
     const int64_t end =
         std::min(table.rows, table.next_row + divide_up(step_cells, table.columns.size));
-    for (; table.next_row < end; ++table.next_row) {
-        const TableField *located = nullptr;
-        ArrowPlace place;
-        for (TableColumn &column : table.columns) {
-            if (column.kind == EVENLY_KIND_UNUSED) continue;
-            if (column.field != located) place = (located = column.field)->locate(table.next_row);
-            TableCell cell = column.field->cell(place, column.element);
-            if (cell.type == TableCell::Type::damaged)
-                return table.checked_cell(table.next_row, &column - table.columns.begin(), cell,
-                                          error);
-            column.census.add(cell, table.reader, table.next_row);
-        }
+    while (table.next_row < end) {
+        const int64_t count = std::min(block_rows, end - table.next_row);
+        EVENLY_TRY(add_block(table, table.next_row, count, error));
+        table.next_row += count;
     }
     if (table.next_row < table.rows) return EVENLY_OK;
     table.next_row = 0;
