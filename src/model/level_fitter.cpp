@@ -66,7 +66,7 @@ void LevelFitter::initialise() {
     std::fill(weights_.begin(), weights_.end(), 0.0F);
     const LevelNetwork net = network(weights_);
     adam_.table_starts()[0] = net.class_place(0);
-    adam_.start(*kernels_, weights_, gradient_, std::max(classes_, 1), hidden, 1);
+    adam_.start(*kernels_, weights_, gradient_, std::max<int64_t>(classes_, 1), hidden, 1);
     const Random random = settings_.random.stream(initial_weights);
     for (int64_t i = 0; i < net.output_place(0); ++i)
         weights_[i] = static_cast<float>(random.uniform(i) - (i < net.input_place(0) ? 0.25 : 0.5));

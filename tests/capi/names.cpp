@@ -113,6 +113,22 @@ TEST_CASE("a label matches its own name, or the one class that is plainly the sa
     CHECK(match({"01", "001"}, labels(EVENLY_VALUES_FLOAT64, Values{1})) == Classes{-1});
 }
 
+TEST_CASE("each of many classes is found by its name, with spaces, and as a number") {
+    Strings names, spelled;
+    Classes expected;
+    for (int32_t number = 0; number < 3000; ++number) {
+        const std::string &name = names.emplace_back(std::to_string(1000 - number));
+        spelled.insert(spelled.end(), {name, " " + name, name + ".0", name + ".5"});
+        expected.insert(expected.end(), {number, number, number, -1});
+    }
+    const auto texts_of = [](const Strings &strings) {
+        Texts texts;
+        for (const std::string &text : strings) texts.push_back(text.c_str());
+        return texts;
+    };
+    CHECK(match(texts_of(names), labels(EVENLY_VALUES_CELLS, texts_of(spelled))) == expected);
+}
+
 TEST_CASE("the classes of a format 1 model match the labels that were respelled for them") {
     CHECK(match({"7", "1.1", "high", "0.10000000149011612", "1"},
                 labels(EVENLY_VALUES_TEXT, Texts{"007", "1.10", " high", "0.1", "TRUE", "8"}),

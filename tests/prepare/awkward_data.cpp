@@ -224,6 +224,19 @@ TEST_CASE_FIXTURE(Gaussian, "a class of one row is trained on, limited and named
     }
 }
 
+TEST_CASE_FIXTURE(Gaussian, "where each row is a class, some are still held out") {
+    for (const int64_t columns : {1, 3}) {
+        Table table(400, columns, [&](int64_t i, int64_t j) { return clean(i, j); });
+        for (int32_t label = 0; label < 400; ++label) table.labels.push_back(label);
+        evenly_fit_options options = small_flow(2);
+        options.classes = 400;
+        Fitted fitted(table, options);
+        const auto roles = fitted.roles();
+        CHECK(std::count(roles.begin(), roles.end(), EVENLY_ROW_HELD_OUT) == 40);
+        CHECK(heaviest_share(fitted.weights()) < 0.01);
+    }
+}
+
 TEST_CASE_FIXTURE(Gaussian, "behind a reducer, the same faults do no harm either") {
     Table wide(rows, 24, [&](int64_t i, int64_t j) { return clean(i, j % 4); });
     for (int64_t i = 0; i < rows; ++i) {

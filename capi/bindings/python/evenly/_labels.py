@@ -149,6 +149,13 @@ class Classes:
     def listed(cls, names: Sequence[Any], count: int, *, loose: bool = False) -> "Classes":
         return cls(listed_names(names, count, "classes") or tuple(map(str, range(count))), loose)
 
+    @functools.cached_property
+    def _c_names(self) -> Any:
+        return c_strings(self.names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.names, self.loose)  # without those pointers
+
     def match(
         self, labels: Labels, count: int | None, what: str = "labels", *, others: bool = False
     ) -> ClassNumbers:
@@ -157,7 +164,7 @@ class Classes:
             raise ValueError(f"the model has no classes; leave {what} out")
         given, found = _converted(labels, count, what)
         size = ctypes.sizeof(c.Classes)
-        known = c.Classes(size, len(self.names), c_strings(self.names), self.loose, others)
+        known = c.Classes(size, len(self.names), self._c_names, self.loose, others)
         with _naming(what):
             call("classes_match", known, given, *buffer("classes_match", known, given), found)
         return found
