@@ -12,14 +12,18 @@
 namespace evenly {
 namespace {
 
+bool same_letter(char a, char b) { return (a == '-' ? '_' : a) == (b == '-' ? '_' : b); }
+
 bool alike(Text a, Text b) {
-    const auto plain = [](char c) { return c == '-' ? '_' : c; };
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [&](char x, char y) { return plain(x) == plain(y); });
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_letter);
 }
 
+// It stops at the first difference, since listing a job's options compares each pair many times.
 bool is_named(const char *given, const char *name) {
-    return name != nullptr && alike(text_of(given + std::strspn(given, "-")), text_of(name));
+    if (name == nullptr) return false;
+    while (*given == '-') ++given;
+    for (; *name != '\0' && same_letter(*given, *name); ++name) ++given;
+    return *given == '\0' && *name == '\0';
 }
 
 // Empty past the last.

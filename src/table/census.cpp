@@ -14,6 +14,11 @@ bool may_be_rounding_noise(double value) {
     return std::fabs(leading_bits - std::round(leading_bits)) < 1e-9;
 }
 
+// Of a finite number. Without SSE4, floor takes several times as long.
+bool is_whole(double value) {
+    return std::fabs(value) >= 0x1p52 || value == static_cast<double>(static_cast<int64_t>(value));
+}
+
 } // namespace
 
 void Census::End::add(double number) {
@@ -30,7 +35,7 @@ inline void Census::add_number(double value, int64_t row) {
     if (std::isinf(value)) return infinite.add(row);
     low.add(value);
     high.add(-value);
-    whole = whole && value == std::floor(value);
+    whole = whole && is_whole(value);
     rising = rising && value > last;
     rounding_noise = rounding_noise && may_be_rounding_noise(value);
     last = value;
@@ -72,6 +77,16 @@ void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
 }
 
 void Census::add(Span<const double> values, const CellReader &reader, int64_t first_row) {
+    // Most blocks lie well within the ends, and can then change little.
+    const auto is_inner = [&](double value) {
+        return value > low.next && -value > high.next && !reader.is_marker(value);
+    };
+    if (!rising && !rounding_noise && std::all_of(values.begin(), values.end(), is_inner)) {
+        numbers.count += values.size;
+        whole = whole && std::all_of(values.begin(), values.end(),
+                                     [](double value) { return is_whole(value); });
+        return;
+    }
     for (int64_t i = 0; i < values.size; ++i) {
         if (std::isnan(values[i]) || reader.is_marker(values[i]))
             gaps.add(first_row + i);

@@ -34,7 +34,7 @@ struct Census {
     bool whole = true;
     bool rising = true;
     bool rounding_noise = true;
-    double last = -HUGE_VAL;
+    double last = -HUGE_VAL; // while they are rising
 
     int64_t spaced_words = 0;
     int64_t distinct_words = 0; // counted up to one more than a few
