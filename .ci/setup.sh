@@ -1,7 +1,7 @@
 # Sourced, from the repository root, by the commands that install what they need.
 
 build_packages='g++ meson ninja-build pkg-config cmake libxtensor-dev libxtensor-blas-dev
-    libxsimd-dev libopenblas-dev libcli11-dev nlohmann-json3-dev libcsv-dev zlib1g-dev'
+    libxsimd-dev libopenblas-dev libcli11-dev nlohmann-json3-dev libfast-float-dev zlib1g-dev'
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/evenly
 
 # Installs the Debian packages that are missing. Elsewhere it names them, and the build then stops at

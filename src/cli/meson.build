@@ -2,8 +2,13 @@ cli_deps = [
   dependency('CLI11', include_type: 'system'),
   dependency('nlohmann_json', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
-  cpp.find_library('csv', has_headers: 'csv.h'),
+  dependency('FastFloat', modules: 'FastFloat::fast_float', include_type: 'system',
+    required: false),
 ]
+# Only CMake finds fast_float, and a cross build does not ask it.
+if not cli_deps[-1].found()
+  cpp.check_header('fast_float/fast_float.h', required: true)
+endif
 cli_args = ['-D_FILE_OFFSET_BITS=64']
 
 subdir('parquet')
@@ -35,6 +40,7 @@ cli_file_sources = files(
   'files/parquet_table.cpp',
   'files/records.cpp',
   'files/row_reader.cpp',
+  'files/splitter.cpp',
   'files/stack.cpp',
   'files/table.cpp',
   'files/text_table.cpp',

@@ -1,8 +1,10 @@
-"""Times the whole of `evenly transform` on a CSV file, beside pandas' and NumPy's reading alone.
+"""Times the whole of `evenly transform` on CSV files, beside `pandas.read_csv` alone.
 
-`tests/bench/run csv` calls it.
+The program's time includes its start, the guess of the columns' kinds, a reduction to one
+coordinate and the writing of that. pandas is already imported. `tests/bench/run csv` calls this.
 """
 
+import contextlib
 import subprocess
 import sys
 import tempfile
@@ -12,27 +14,77 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+COLUMNS = 32
+BYTES = 40_000_000
+RANDOM = np.random.default_rng(0)
 
-def time_csv(program, folder):
-    table, model = folder / "table.csv", folder / "model"
-    rows = np.random.default_rng(0).normal(size=(100_000, 32))
-    header = ",".join(f"c{column}" for column in range(32))
-    np.savetxt(table, rows, fmt="%.9g", delimiter=",", header=header, comments="")
-    shared = [table, "--threads", "1", "--quiet", "-o"]
+
+def numbers(form, scale=1):
+    return lambda rows: np.char.mod(form, scale * RANDOM.normal(size=rows))
+
+
+def choices(*words):
+    return lambda rows: RANDOM.choice(words, rows)
+
+
+def with_gaps(rows):
+    return np.where(RANDOM.random(rows) < 0.1, "", numbers("%.4f")(rows))
+
+
+TABLES = {
+    "%.9g": [numbers("%.9g")],
+    "%.17g": [numbers("%.17g")],
+    "%.2f": [numbers("%.2f", 10)],
+    "integers": [numbers("%d", 1000)],
+    "mixed": [
+        numbers("%.9g"),
+        numbers("%.9g"),
+        numbers("%.2f", 10),
+        numbers("%.2f", 10),
+        numbers("%d", 1000),
+        with_gaps,
+        choices("north", "south", "east", "west"),
+        choices('"Paris, France"', '"Lima, Peru"', "Singapore"),
+    ],
+}
+
+
+def write(kinds, sample, table):
+    """A sample of 10,000 rows, and a table of as many copies of them as make 40 MB."""
+    columns = [kinds[column % len(kinds)](10_000).tolist() for column in range(COLUMNS)]
+    header = ",".join(f"c{column}" for column in range(COLUMNS)) + "\n"
+    rows = "".join(",".join(row) + "\n" for row in zip(*columns, strict=True))
+    sample.write_text(header + rows)
+    table.write_text(header + rows * round(BYTES / len(rows)))
+
+
+def read_with_pandas(table, threads):
+    """Before version 3.1 it has one thread, whatever is asked."""
+    with contextlib.suppress(pd.errors.OptionError):
+        pd.set_option("mode.max_threads", threads)
+    pd.read_csv(table)
+
+
+def time_table(program, folder, name):
+    sample, table, model = folder / "sample.csv", folder / "table.csv", folder / "model"
+    write(TABLES[name], sample, table)
+    shared = ["--threads", "1", "--quiet", "-o"]
     tiny = ["--reduce", "pca:1", "--layers", "1", "--max-epochs", "1"]
-    subprocess.run([program, "fit", *shared, model, *tiny], check=True, capture_output=True)
-    transform = [program, "transform", *shared, folder / "out.npy", "--model", model]
-    readers = {
-        "evenly": lambda: subprocess.run(transform, check=True),
-        "pandas.read_csv": lambda: pd.read_csv(table),
-        "numpy.loadtxt": lambda: np.loadtxt(table, delimiter=",", skiprows=1),
-    }
-    seconds = {name: min(timeit.repeat(read, number=1, repeat=3)) for name, read in readers.items()}
-    for name, taken in seconds.items():
-        speed = table.stat().st_size / taken / 1e6
-        print(f"{name:16} {speed:5.0f} MB/s  {taken / seconds['evenly']:.2f} x evenly's time")
+    subprocess.run([program, "fit", sample, *shared, model, *tiny], check=True, capture_output=True)
+    transform = [program, "transform", table, *shared, folder / "out.npy", "--model", model]
+    readers = [
+        lambda: subprocess.run(transform, check=True),
+        lambda: read_with_pandas(table, 1),
+        lambda: read_with_pandas(table, 2),
+    ]
+    turns = [[timeit.timeit(read, number=1) for read in readers] for _ in range(5)]
+    own, one, two = np.min(turns, axis=0)
+    print(f"{name:9} evenly {own:.3f} s, pandas {one:.3f} s ({one / own:.2f} x), ", end="")
+    print(f"on two threads {two:.3f} s ({two / own:.2f} x)")
 
 
 if __name__ == "__main__":
+    print("pandas", pd.__version__)
     with tempfile.TemporaryDirectory() as scratch:
-        time_csv(sys.argv[1], Path(scratch))
+        for name in sys.argv[2:] or TABLES:
+            time_table(sys.argv[1], Path(scratch), name)

@@ -4,6 +4,11 @@
 
 namespace evenly::cli {
 
+std::optional<int32_t> TextColumn::find(std::string_view cell) const {
+    const auto entry = known_.find(std::string(cell));
+    return entry != known_.end() ? std::optional(entry->second) : std::nullopt;
+}
+
 int32_t TextColumn::code_of(std::string_view cell, int64_t place) {
     const auto [entry, is_new] = known_.try_emplace(std::string(cell), spellings.size());
     if (is_new) {

@@ -17,6 +17,7 @@ struct TextColumn {
     std::vector<int64_t> first_places; // the line or row where each spelling first stands
     std::vector<int32_t> codes;        // for each row, its place in `spellings`
 
+    std::optional<int32_t> find(std::string_view cell) const;
     int32_t code_of(std::string_view cell, int64_t place);
     void add(std::string_view cell, int64_t place);
     void append(const TextColumn &below); // which is of one file

@@ -20,11 +20,16 @@ std::string with_point(std::string_view cell, double value, NumberStyle style) {
 
 } // namespace
 
-double ColumnBuilder::add(std::string_view cell) {
+double ColumnBuilder::add_other(std::string_view cell) {
+    if (const auto code = words_.find(cell); code && is_no_number_[*code]) {
+        add_word(*code);
+        return std::nan("");
+    }
     const std::optional<double> value = parse_number(cell, style_);
     if (!value || std::isnan(*value)) {
         const size_t known = words_.spellings.size();
-        add_word(cell);
+        add_word(code_of(cell));
+        is_no_number_[words_.codes.back()] = true;
         if (words_.spellings.size() == known || marks_missing(cell)) return std::nan("");
         if (value || !resembles_number(cell)) {
             ++other_words_;
@@ -34,25 +39,31 @@ double ColumnBuilder::add(std::string_view cell) {
         }
         return std::nan("");
     }
-    ++numbers_;
-    if (as_text_ || may_be_code(cell)) {
-        add_word(with_point(cell, *value, style_));
-        return *value;
-    }
-    if (cell.back() == '0') {
-        const size_t mark = cell.find_last_not_of("0123456789");
-        if (mark != std::string_view::npos && cell[mark] == style_.decimal) {
-            decimals_.resize(rows_);
-            decimals_.push_back(std::min(cell.size() - mark - 1, most_decimals));
-        }
-    }
-    ++rows_;
+    add_number(cell, *value);
     return *value;
 }
 
-void ColumnBuilder::add_word(std::string_view word) {
+void ColumnBuilder::add_code(std::string_view cell, double value) {
+    add_word(code_of(with_point(cell, value, style_)));
+}
+
+void ColumnBuilder::note_decimals(std::string_view cell) {
+    const auto mark = std::find_if_not(cell.rbegin(), cell.rend(),
+                                       [](char byte) { return byte >= '0' && byte <= '9'; });
+    if (mark == cell.rend() || *mark != style_.decimal) return;
+    if (decimals_.size() <= rows_) decimals_.resize(2 * rows_ + 1);
+    decimals_[rows_] = std::min<size_t>(mark - cell.rbegin(), most_decimals);
+}
+
+int32_t ColumnBuilder::code_of(std::string_view word) {
+    const int32_t code = words_.code_of(word, 0);
+    is_no_number_.resize(words_.spellings.size());
+    return code;
+}
+
+void ColumnBuilder::add_word(int32_t code) {
     words_.codes.resize(rows_++, -1);
-    words_.add(word, 0);
+    words_.codes.push_back(code);
 }
 
 std::optional<std::pair<std::string, int64_t>> ColumnBuilder::misstyled() const {

@@ -3,6 +3,9 @@
 
 #include "files/cells.hpp"
 #include "files/numbers.hpp"
+#include "files/plain_number.hpp"
+
+#include <cmath>
 
 namespace evenly::cli {
 
@@ -14,7 +17,13 @@ class ColumnBuilder {
     ColumnBuilder(NumberStyle style, bool as_text) : style_(style), as_text_(as_text) {}
 
     // Returns the cell's number, or NaN.
-    double add(std::string_view cell);
+    double add(std::string_view cell) {
+        double value = 0;
+        if (style_.decimal != '.' || !parse_plain(cell, value) || std::isnan(value))
+            return add_other(cell);
+        add_number(cell, value);
+        return value;
+    }
     bool has_words() const { return !words_.spellings.empty(); } // or gaps
 
     // The first cell that is a number in another style than the file's, and its row. None where the
@@ -24,7 +33,17 @@ class ColumnBuilder {
     Column finish(const Column &numbers) &&;
 
   private:
-    void add_word(std::string_view word);
+    double add_other(std::string_view cell);
+    void add_number(std::string_view cell, double value) {
+        ++numbers_;
+        if (as_text_ || may_be_code(cell)) return add_code(cell, value);
+        if (cell.back() == '0') note_decimals(cell);
+        ++rows_;
+    }
+    void add_code(std::string_view cell, double value);
+    void note_decimals(std::string_view cell);
+    int32_t code_of(std::string_view word);
+    void add_word(int32_t code);
     bool words_are_gaps() const;
     std::string spelling(double value, size_t row) const;
 
@@ -34,8 +53,9 @@ class ColumnBuilder {
     int64_t numbers_ = 0;
     Names misstyled_;
     int64_t first_misstyled_ = 0;
-    int64_t other_words_ = 0; // distinct ones
-    // These two end at the last row that needs them.
+    std::vector<bool> is_no_number_; // for each of the words' spellings
+    int64_t other_words_ = 0;        // distinct ones
+    // These two may end after the last row that needs them.
     TextColumn words_;              // with the code -1 for a number
     std::vector<uint8_t> decimals_; // of a number that ends in a zero, as the code 1.10 does
 };

@@ -36,7 +36,7 @@ class Input {
     static Input from_shared(std::string name, SharedBytes bytes);
 
     const std::string &name() const { return name_; }
-    // What has been read and not yet consumed. `fill` invalidates it.
+    // What has been read and not yet consumed, with a NUL after it. `fill` invalidates it.
     std::string_view buffered() const { return std::string_view(buffer_).substr(consumed_); }
     void consume(size_t count) { consumed_ += count; }
     void put_back(std::string_view bytes);

@@ -2,8 +2,6 @@
 
 #include "files/numbers.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
 
 namespace evenly::cli {
@@ -18,9 +16,9 @@ bool is_among(char byte, std::string_view bytes) {
 }
 
 std::string in_quotes(std::string_view value) {
-    std::string text(csv_write(nullptr, 0, value.data(), value.size()), '\0');
-    csv_write(text.data(), text.size(), value.data(), value.size());
-    return text;
+    std::string text = "\"";
+    for (const char byte : value) text.append(byte == '"' ? 2 : 1, byte);
+    return text + '"';
 }
 
 // Where a formula starts, if a spreadsheet that took `text` for a cell would find one. Signs alone

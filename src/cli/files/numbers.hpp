@@ -20,7 +20,14 @@ bool resembles_number(std::string_view cell);
 // Digits alone, with or without a minus sign.
 bool is_plain_integer(std::string_view cell);
 // Digits that a double does not give back, such as 007 or an id of 19.
-bool may_be_code(std::string_view cell);
+inline bool may_be_code(std::string_view cell) {
+    constexpr size_t exact_digits = 15;
+    if (cell.size() > exact_digits && cell.find('.') == std::string_view::npos &&
+        is_plain_integer(cell))
+        return true;
+    // Without a branch on the first byte alone, which is as often a 0 as not.
+    return cell.size() > 1 && static_cast<unsigned>(cell[0] * 256 + cell[1] - '0' * 257) < 10;
+}
 // Empty, or one of the usual spellings of "no value".
 bool marks_missing(std::string_view cell);
 

@@ -1,10 +1,8 @@
-// Splitting delimited text into records of cells, with libcsv.
+// Reading delimited text as records of cells.
 #pragma once
 
 #include "files/input.hpp"
-#include "text.hpp"
-
-#include <csv.h>
+#include "files/splitter.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -12,9 +10,6 @@
 namespace evenly::cli {
 
 constexpr size_t max_record_bytes = size_t{16} << 20;
-constexpr size_t max_record_cells = size_t{1} << 17;
-// No text holds this byte, so with it as the delimiter each line is one cell.
-constexpr char no_delimiter = '\0';
 
 // One row of a file. It takes several lines where a quoted cell holds a line break.
 class Record {
@@ -25,11 +20,19 @@ class Record {
     bool is_ended = true;      // false for such a line
     std::string fault;         // why it could not be split; it then has no cells
 
-    size_t size() const { return ends_.size(); }
+    size_t size() const { return cells_.places.size(); }
     // Without its quotes and surrounding spaces. Cells past the last are empty.
-    std::string_view operator[](size_t column) const;
+    std::string_view operator[](size_t column) const {
+        const std::string_view cell = verbatim(column);
+        const auto is_visible = [](char byte) { return static_cast<int8_t>(byte) > ' '; };
+        return cell.empty() || (is_visible(cell.front()) && is_visible(cell.back())) ? cell
+                                                                                     : trim(cell);
+    }
     // With any spaces that stood inside its quotes.
-    std::string_view verbatim(size_t column) const;
+    std::string_view verbatim(size_t column) const {
+        if (column >= size()) return {};
+        return {cells_.text.data() + cells_.places[column].start, cells_.places[column].size};
+    }
     // The number of cells up to the last that is not empty.
     size_t filled_size() const;
     Names cells() const;
@@ -39,8 +42,9 @@ class Record {
     void add(std::string_view cell);
 
   private:
-    std::string text_;
-    std::vector<uint32_t> ends_;
+    friend class RecordReader;
+
+    RowCells cells_;
 };
 
 class RecordReader {
@@ -48,9 +52,6 @@ class RecordReader {
     // With a space as the delimiter, a run of spaces counts as one. If it `recovers`, a line that
     // cannot be split gives a record with a fault, and reading goes on at the next line.
     RecordReader(Input input, char delimiter, bool recovers = false);
-    RecordReader(const RecordReader &) = delete;
-    RecordReader &operator=(const RecordReader &) = delete;
-    ~RecordReader();
 
     // Reads no further than the record's end, and skips lines with nothing on them. False at the
     // end of the input.
@@ -59,29 +60,19 @@ class RecordReader {
     bool idle();
 
   private:
-    void start_parser();
     bool split(Record &record);
     void skip_first_line(Record &record);
     std::string_view next_piece();
-    bool feed_line();
-    bool finish();
-    [[noreturn]] void fail(std::string_view problem) const;
-    static void on_cell(void *text, size_t size, void *reader);
-    static void on_record(int terminator, void *reader);
+    bool read_line(Record &record);
+    [[noreturn]] void fail(const Record &record, std::string_view problem) const;
 
     Input input_;
     char delimiter_;
     bool recovers_;
-    csv_parser parser_{};
-    Record *record_ = nullptr; // the one that `next` is filling
-    bool complete_ = false;
     int64_t line_ = 1;
     std::string_view line_end_ = "\n"; // the last that was read
     bool after_return_ = false;        // a line feed now belongs to the line before
 };
-
-// The cells of `Record::written`, with their quotes and spaces.
-Names split_as_written(std::string_view text, char delimiter);
 
 // The cells of one line with commas between them, such as the value of --columns.
 Names split_list(std::string_view text);

@@ -1,6 +1,7 @@
 // CSV and its relatives as a table.
 #include "failure.hpp"
 #include "files/column_builder.hpp"
+#include "files/growing_matrix.hpp"
 #include "files/header_width.hpp"
 #include "files/later_header.hpp"
 #include "files/row_reader.hpp"
@@ -26,6 +27,13 @@ void check_bare_pairs(const std::string &file, const FirstRecords &sample, Names
                                        "decimal comma; give --decimal point or --decimal comma");
     if (leading_zero) throw Failure(message);
     warnings.push_back(message + ". They were read as two");
+}
+
+// Apart, so that the parsing of numbers is inlined here and has the registers to itself.
+[[gnu::flatten, gnu::noinline]] void add_cells(const Record &record, const ColumnChoice &selection,
+                                               ColumnBuilder *builder, double *value) {
+    for (const ChosenColumn &column : selection.columns)
+        *value++ = builder++->add(record[column.place]);
 }
 
 class TextTable final : public TableReader {
@@ -106,7 +114,7 @@ class TextTable final : public TableReader {
         builders.reserve(width);
         for (const ChosenColumn &column : selection.columns)
             builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place]);
-        std::vector<double> values;
+        GrowingMatrix matrix(width);
         Cells cells;
         cells.text.file = heading.file;
         for (const Record *record = next(); record != nullptr; record = next(), ++cells.rows) {
@@ -114,15 +122,15 @@ class TextTable final : public TableReader {
             if (const auto fault = find_fault(*record, row, selection))
                 throw BadRow(*fault, cells.rows);
             const bool is_new = row >= rows_totalled_;
-            for (size_t i = 0; i < width; ++i) {
-                values.push_back(builders[i].add((*record)[selection.columns[i].place]));
-                if (is_new) totals_[i].add(std::isfinite(values.back()) ? values.back() : 0);
-            }
+            double *values = matrix.add_row();
+            add_cells(*record, selection, builders.data(), values);
+            for (size_t i = 0; is_new && i < width; ++i)
+                totals_[i].add(std::isfinite(values[i]) ? values[i] : 0);
             if (is_new) rows_totalled_ = row + 1;
             if (selection.text) cells.text.add(value(*record, *selection.text), record->line);
             cells.origins.add(cells.rows, heading.file, row, record->line);
         }
-        cells.columns = columns_of(Matrix::own(std::move(values), cells.rows, width));
+        cells.columns = columns_of(std::move(matrix).finish());
         for (size_t i = 0; i < width; ++i) {
             const ChosenColumn &column = selection.columns[i];
             if (const auto cell = builders[i].misstyled(); cell && !column.is_spelled)
