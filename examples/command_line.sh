@@ -34,6 +34,7 @@ evenly score valid.csv --label-column label --model letter.model -o scores.npy
 evenly weigh valid.csv --label-column label --model letter.model -o valid-weights.npy --json
 evenly transform valid.csv --model letter.model -o coordinates.csv
 evenly sample letter.model --class Q --count 100 -o invented.csv
+evenly convert letter.model --precision float16 -o small.model
 
 # Weigh from densities got elsewhere
 evenly weigh --log-densities scores.npy --labels valid.csv:label --tau 0.1 -o own-weights.npy

@@ -70,6 +70,11 @@ check_cortex_m4f() {
         --layers 5 --hidden 64 --max-epochs 5 -o "$work/model.evenly"
     readings 1000 f > "$work/readings.f32"
     check_firmware rare start_fit "$devices"/{rare.c,model.S}
+
+    echo "With 16-bit weights:"
+    hushed build/src/cli/evenly convert "$work/model.evenly" --precision float16 -o "$work/half.evenly"
+    mv "$work/half.evenly" "$work/model.evenly"
+    check_firmware rare start_fit "$devices"/{rare.c,model.S}
 }
 
 check_aarch64() {

@@ -14,6 +14,7 @@ _SECTIONS = (
     ("Fitting a density", "FIT", "PRESET", "DENSITY", "FOLDS"),
     ("Weighing", "FIT", "WEIGHTS"),
     ("Running", "FIT", "RUNNING"),
+    ("Loading a model", "LOAD", "RUNNING"),
     ("Selecting", "SELECT", "SELECTING"),
     ("Collecting", "COLLECT", "COLLECTING"),
     ("Tuning", "TUNE", "TUNING"),

@@ -34,12 +34,24 @@ enum {
 
 /* ---- Bytes ---- */
 
+/* How a flow's weights are stored. Sums are in float32 either way. */
+enum {
+    EVENLY_PRECISION_SAVED = 0, /* as the file has them */
+    EVENLY_PRECISION_FLOAT32 = 1,
+    EVENLY_PRECISION_FLOAT16 = 2 /* half the size, and quicker for one row */
+};
+
 typedef struct evenly_load_options {
     uint32_t struct_size;
     int32_t kernels; /* EVENLY_KERNELS_AUTO */
     /* 0. With 1 the bytes are not copied: they must be 8-byte aligned and outlive the model. The
      * scalar kernels then read even the weights where they lie, such as in flash. */
     int64_t in_place;
+    /* EVENLY_PRECISION_SAVED. Another than the file's converts the model, which then saves itself
+     * so too. That cannot be done in place, and gives EVENLY_UNSUPPORTED if a weight is too large.
+     * A model without a flow stays as it is. */
+    int32_t precision;
+    int32_t reserved; /* 0 */
 } evenly_load_options;
 
 EVENLY_API evenly_status evenly_load_options_init(size_t struct_size, evenly_load_options *options,
@@ -96,6 +108,8 @@ typedef struct evenly_model_info {
      * go through a table that is like it. */
     int32_t has_kinds;
     int32_t takes_gaps; /* 1 if a number or a time may be NaN */
+    int32_t precision;  /* EVENLY_PRECISION_*, never SAVED */
+    int32_t reserved;   /* 0 */
 } evenly_model_info;
 
 enum {

@@ -35,7 +35,7 @@ void Writer::append(const void *source, int64_t bytes, int64_t align) {
     const int64_t start = round_up(size_, align);
     if (out_ != nullptr) {
         std::memset(out_ + size_, 0, start - size_);
-        if (bytes > 0) std::memcpy(out_ + start, source, bytes);
+        if (source != nullptr) std::memcpy(out_ + start, source, bytes);
     }
     size_ = start + bytes;
 }

@@ -19,7 +19,7 @@ class Writer {
     explicit Writer(Span<uint8_t> bytes) : out_(bytes.data) {} // as many as counting gave
 
     template <class T> void value(T item) { array(Span<const T>(&item, 1)); }
-    // Counting reads only the span's size.
+    // Counting reads only the span's size. A span with a size and no data leaves a blank.
     template <class T> void array(Span<T> items) {
         static_assert(std::is_arithmetic_v<T>);
         append(items.data, times(items.size, sizeof(T)), sizeof(T));

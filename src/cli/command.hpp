@@ -28,6 +28,7 @@ Command bounds_command();
 Command report_command();
 Command sample_command();
 Command info_command();
+Command convert_command();
 
 struct Request {
     const Command *command = nullptr; // null if only `help` is wanted

@@ -72,6 +72,10 @@ bool is_text_input(const Path &path) {
            !has_extension(path.path, ".npy") && !has_extension(path.path, ".parquet");
 }
 
+bool is_model(const Path &path) {
+    return path.flag.takes == Takes::model || path.flag.placeholder == "MODEL";
+}
+
 } // namespace
 
 Job::Job(const Command &command, const Arguments &given, Summary &told)
@@ -84,6 +88,8 @@ Job::Job(const Command &command, const Arguments &given, Summary &told)
         for (size_t j = 0; j < i; ++j) check_apart(paths[j], paths[i]);
     if (std::none_of(paths.begin(), paths.end(), is_text_input))
         arguments.refuse(text_flags(), "without a text file to read");
+    if (std::none_of(paths.begin(), paths.end(), is_model))
+        arguments.refuse(Names{"--precision"}, "without a model to load or save");
     for (const Path &path : paths) {
         if (!path.is_output()) continue;
         const Output &opened = outputs_.try_emplace(path.flag.name, path.path).first->second;

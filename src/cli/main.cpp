@@ -24,7 +24,7 @@ std::vector<Command> all_commands() {
     return {fit_command(),    score_command(),   transform_command(), weigh_command(),
             select_command(), collect_command(), merge_command(),     tune_command(),
             risk_command(),   audit_command(),   bounds_command(),    report_command(),
-            sample_command(), info_command()};
+            sample_command(), info_command(),    convert_command()};
 }
 
 void run(const Names &words, Outcome &outcome) {

@@ -69,6 +69,7 @@ cli_sources = files(
   'commands/audit.cpp',
   'commands/bounds.cpp',
   'commands/collect.cpp',
+  'commands/convert.cpp',
   'commands/fit.cpp',
   'commands/info.cpp',
   'commands/merge.cpp',

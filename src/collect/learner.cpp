@@ -12,7 +12,8 @@ constexpr int64_t copied_per_row = 256; // values, in the time of training on a 
 Status install_saved(Collector &collector, Bytes file, Error *error) {
     const Learner &learner = *collector.learner();
     const CollectorShape &shape = collector.shape();
-    const LoadOptions options = {sizeof(LoadOptions), learner.fit_options.kernels, 0};
+    const LoadOptions options = {sizeof(LoadOptions), learner.fit_options.kernels, 0,
+                                 EVENLY_PRECISION_SAVED, 0};
     size_t size = 0;
     EVENLY_TRY(load_size(file, options, size, error));
     if (size > static_cast<uint64_t>(learner.model_memory.size))

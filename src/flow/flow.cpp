@@ -6,6 +6,60 @@
 #include "kernels/float_mode.hpp"
 
 namespace evenly {
+namespace {
+
+// A map's stairs, for parameters that start at its layer's first matrix.
+Stairs within_layer(const FlowPlan &plan, int32_t layer, int32_t map) {
+    Stairs stairs = plan.stairs(layer, map);
+    stairs.offset -= plan.stairs(layer, 0).offset;
+    return stairs;
+}
+
+// What a row's labels add to some of a layer's first hidden units, from `first` on, in floats.
+void sum_some_labels(const Flow &flow, int32_t layer, const int32_t *labels, int64_t first,
+                     Span<float> sums) {
+    const auto weights = [&](int32_t k) {
+        return Span<const float>(
+            flow.parameters + flow.plan->label_offset(layer, labels[k]) + first, sums.size);
+    };
+    std::copy_n(weights(0).data, sums.size, sums.data);
+    for (int32_t k = 1; k < flow.plan->shape().labels(); ++k) add_scaled(1.0F, weights(k), sums);
+}
+
+// Starts a tile's first hidden units with what its rows' labels add.
+void enter_labels(const Flow &flow, int32_t layer, const LayerTile &tile) {
+    const FlowPlan &plan = *flow.plan;
+    const FlowShape &shape = plan.shape();
+    const int64_t stride = plan.kernels().tile_rows;
+    if (shape.labels() > 1 && flow.halves == nullptr) {
+        constexpr int64_t chunk = 64;
+        float sums[chunk];
+        for (int64_t row = 0; row < plan.padded(tile.rows); ++row)
+            for (int64_t first = 0; first < shape.widths[0]; first += chunk) {
+                const Span<float> some(sums, std::min(chunk, shape.widths[0] - first));
+                sum_some_labels(flow, layer,
+                                tile.labels + (row < tile.rows ? row * shape.labels() : 0), first,
+                                some);
+                for (int64_t j = 0; j < some.size; ++j)
+                    tile.hidden[(first + j) * stride + row] = some[j];
+            }
+        return;
+    }
+    const int64_t width = plan.padded(shape.widths[0]);
+    const float *sources[max_tile_rows];
+    for (int64_t row = 0; row < tile.rows; ++row)
+        if (flow.halves != nullptr) {
+            sources[row] = tile.label_sums + row * width;
+            flow.sum_labels(layer, tile.labels + row * shape.labels(),
+                            tile.label_sums + row * width);
+        } else {
+            sources[row] = flow.parameters + plan.label_offset(layer, tile.labels[row]);
+        }
+    std::fill(sources + tile.rows, sources + stride, sources[0]);
+    plan.kernels().rows_to_tile(sources, shape.widths[0], tile.rows, tile.hidden);
+}
+
+} // namespace
 
 int64_t Flow::hidden_before(const FlowPlan &plan, int32_t level) {
     int64_t units = 0;
@@ -26,52 +80,48 @@ void Flow::pad(int32_t rows, float *tile) const {
         for (int64_t j = 0; j < plan->shape().dimensions; ++j) tile[j * stride + row] = 0;
 }
 
-void Flow::sum_labels(int32_t layer, const int32_t *labels, int64_t first, Span<float> sums) const {
-    const auto weights = [&](int32_t k) {
-        return Span<const float>(parameters + plan->label_offset(layer, labels[k]) + first,
-                                 sums.size);
-    };
-    std::copy_n(weights(0).data, sums.size, sums.data);
-    for (int32_t k = 1; k < plan->shape().labels(); ++k) add_scaled(1.0F, weights(k), sums);
+void Flow::sum_labels(int32_t layer, const int32_t *labels, float *sums) const {
+    const int32_t width = plan->shape().widths[0];
+    if (halves == nullptr)
+        return sum_some_labels(*this, layer, labels, 0, {sums, plan->padded(width)});
+    for (int32_t k = 0; k < plan->shape().labels(); ++k)
+        plan->kernels().half.widen(halves->saved() + weight_plan().label_offset(layer, labels[k]),
+                                   width, k > 0, sums);
+}
+
+Flow Flow::widened(int32_t layer, float *room) const {
+    for (int32_t map = 0; map < plan->shape().maps(); ++map)
+        plan->kernels().half.widen_matrix(within_layer(*plan, layer, map),
+                                          halves->matrix(layer, map), room);
+    return {plan, room, halves};
 }
 
 void Flow::run_layer(int32_t layer, const LayerTile &tile) const {
     const FlowShape &shape = plan->shape();
     const Kernels &kernels = plan->kernels();
     const int64_t stride = kernels.tile_rows;
-    if (shape.labels() > 1) {
-        constexpr int64_t chunk = 64;
-        float sums[chunk];
-        for (int64_t row = 0; row < plan->padded(tile.rows); ++row)
-            for (int64_t first = 0; first < shape.widths[0]; first += chunk) {
-                const Span<float> some(sums, std::min(chunk, shape.widths[0] - first));
-                sum_labels(layer, tile.labels + (row < tile.rows ? row * shape.labels() : 0), first,
-                           some);
-                for (int64_t j = 0; j < some.size; ++j)
-                    tile.hidden[(first + j) * stride + row] = some[j];
-            }
-    } else if (shape.classes > 0) {
-        const float *first = parameters + plan->label_offset(layer, 0);
-        const int64_t width = plan->padded(shape.widths[0]);
-        const float *sources[max_tile_rows];
-        for (int32_t row = 0; row < stride; ++row)
-            sources[row] = first + (row < tile.rows ? tile.labels[row] * width : 0);
-        kernels.rows_to_tile(sources, shape.widths[0], tile.rows, tile.hidden);
-    }
+    const auto forward = [&](int32_t map, auto... rest) {
+        if (halves == nullptr)
+            kernels.forward(plan->stairs(layer, map), parameters, rest...);
+        else if (parameters != nullptr)
+            kernels.forward(within_layer(*plan, layer, map), parameters, rest...);
+        else
+            kernels.half.forward(plan->stairs(layer, map), halves->matrix(layer, map), rest...);
+    };
+    if (shape.classes > 0) enter_labels(*this, layer, tile);
     const float *in = tile.x;
     float *out = tile.hidden;
     for (int32_t map = 0; map < shape.depth; ++map) {
         const auto finish = map == 0 && shape.classes > 0 ? Finish::add_then_relu : Finish::relu;
-        kernels.forward(plan->stairs(layer, map), parameters, 0, shape.widths[map], finish, in,
-                        tile.rows, out);
+        forward(map, 0, shape.widths[map], finish, in, tile.rows, out);
         in = out;
         out += plan->padded(shape.widths[map]) * stride;
     }
     for (int32_t first = 0; first < shape.dimensions; first += affine_chunk) {
         const int32_t count = std::min(affine_chunk, shape.dimensions - first);
         float *outputs = tile.outputs + (tile.keep_outputs ? 2 * first * stride : 0);
-        kernels.forward(plan->stairs(layer, shape.depth), parameters, 2 * first,
-                        2 * (first + count), Finish::linear, in, tile.rows, outputs);
+        forward(shape.depth, 2 * first, 2 * (first + count), Finish::linear, in, tile.rows,
+                outputs);
         kernels.affine(outputs, tile.x + first * stride, plan->slots(layer).data + first, count,
                        tile.rows, tile.z, tile.log_determinant);
     }
@@ -88,7 +138,7 @@ int64_t FlowScorer::block_rows(const FlowPlan &plan) {
     return plan.kernels().lanes == 1 ? plan.kernels().tile_rows : 4 * max_tile_rows;
 }
 
-FlowScorer FlowScorer::layout(Arena &arena, const FlowPlan &plan) {
+FlowScorer FlowScorer::layout(Arena &arena, const FlowPlan &plan, bool of_halves) {
     const FlowShape &shape = plan.shape();
     const int64_t stride = plan.kernels().tile_rows;
     const int64_t outputs = plan.padded(2 * shape.dimensions);
@@ -98,6 +148,15 @@ FlowScorer FlowScorer::layout(Arena &arena, const FlowPlan &plan) {
     scorer.hidden_ = arena.take_aligned<float>(stride * Flow::hidden_before(plan, shape.depth));
     scorer.outputs_ = arena.take_aligned<float>(
         std::max(outputs, stride * std::min<int64_t>(outputs, 2 * affine_chunk)));
+    if (of_halves && shape.classes > 0)
+        scorer.label_sums_ = arena.take_aligned<float>(stride * plan.padded(shape.widths[0]));
+    if (of_halves && plan.kernels().lanes > 1) {
+        FlowShape matrices = shape;
+        matrices.layers = 1;
+        matrices.classes = 0;
+        scorer.widened_ =
+            arena.take_aligned<float>(most_parameters(matrices, packing_of(plan.kernels())));
+    }
     return scorer;
 }
 
@@ -109,7 +168,9 @@ void FlowScorer::score(const Flow &flow, Span<const float> rows, Labels labels,
     const auto labels_of = [&](int64_t row) {
         return labels.data + row * flow.plan->shape().labels();
     };
-    if (count <= 2) { // a tile would leave most lanes idle
+    // A tile would leave most lanes idle, and might first need its weights widened.
+    const bool widens = flow.halves != nullptr && flow.plan->kernels().lanes > 1;
+    if (count <= (widens ? 6 : 2)) {
         for (int64_t i = 0; i < count; ++i)
             log_density[i] = score_row(flow, rows.row(i, dimensions), labels_of(i));
         return;
@@ -127,11 +188,13 @@ void FlowScorer::score(const Flow &flow, Span<const float> rows, Labels labels,
             flow.enter(rows.row(first + i, dimensions), i, x + place);
         flow.pad(used, x + place);
     });
-    for (int32_t layer = 0; layer < flow.plan->shape().layers; ++layer, std::swap(x, z))
+    for (int32_t layer = 0; layer < flow.plan->shape().layers; ++layer, std::swap(x, z)) {
+        const Flow ready = widens ? flow.widened(layer, widened_.data) : flow;
         for_each_tile([&](int64_t first, int32_t used, int64_t place) {
-            flow.run_layer(layer, {x + place, hidden_.data, outputs_.data, false, z + place,
-                                   &log_density[first], labels_of(first), used});
+            ready.run_layer(layer, {x + place, hidden_.data, outputs_.data, false, z + place,
+                                    &log_density[first], labels_of(first), used, label_sums_.data});
         });
+    }
     for_each_tile([&](int64_t first, int32_t used, int64_t place) {
         flow.add_base_density(x + place, used, &log_density[first]);
     });
@@ -147,19 +210,24 @@ double FlowScorer::score_row(const Flow &flow, Span<const float> row, const int3
         x[plan.entry_slots()[column]] = row[column];
     double sum = 0;
     for (int32_t layer = 0; layer < shape.layers; ++layer, std::swap(x, z)) {
+        const auto forward = [&](int32_t map, auto... rest) {
+            const Stairs &stairs = plan.stairs(layer, map);
+            if (flow.halves != nullptr)
+                kernels.half.forward_row(stairs, flow.halves->matrix(layer, map), rest...);
+            else
+                kernels.forward_row(stairs, flow.parameters, rest...);
+        };
         const float *in = x;
         float *out = hidden_.data;
         for (int32_t map = 0; map < shape.depth; ++map) {
             const int64_t width = plan.padded(shape.widths[map]);
             const bool labelled = map == 0 && shape.classes > 0;
-            if (labelled) flow.sum_labels(layer, labels, 0, {out, width});
-            kernels.forward_row(plan.stairs(layer, map), flow.parameters,
-                                labelled ? Finish::add_then_relu : Finish::relu, in, out);
+            if (labelled) flow.sum_labels(layer, labels, out);
+            forward(map, labelled ? Finish::add_then_relu : Finish::relu, in, out);
             in = out;
             out += width;
         }
-        kernels.forward_row(plan.stairs(layer, shape.depth), flow.parameters, Finish::linear, in,
-                            outputs_.data);
+        forward(shape.depth, Finish::linear, in, outputs_.data);
         for (int32_t first = 0; first < shape.dimensions; first += affine_chunk)
             kernels.affine_row(&outputs_[2 * first], x + first, &plan.slots(layer)[first],
                                std::min(affine_chunk, shape.dimensions - first), z, &sum);

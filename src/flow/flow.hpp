@@ -1,7 +1,7 @@
 // A flow's log-density on the kernels, for a block of rows or for one.
 #pragma once
 
-#include "flow/plan.hpp"
+#include "flow/half_weights.hpp"
 
 namespace evenly {
 
@@ -18,11 +18,20 @@ struct LayerTile {
     double *log_determinant = nullptr;
     const int32_t *labels = nullptr; // [row][FlowShape::labels()]
     int32_t rows = 0;
+    float *label_sums = nullptr; // with 16-bit weights, room for [row][first hidden units, padded]
 };
 
 struct Flow {
     const FlowPlan *plan = nullptr;
-    const float *parameters = nullptr; // packed
+    // Packed. With `halves` they are null, or the matrices of the one layer that was widened.
+    const float *parameters = nullptr;
+    const HalfWeights *halves = nullptr;
+
+    // For reading single weights: the plan that says where each lies, and the weight there.
+    const FlowPlan &weight_plan() const { return halves != nullptr ? halves->saved_plan() : *plan; }
+    float weight(int64_t index) const {
+        return halves != nullptr ? from_half(halves->saved()[index]) : parameters[index];
+    }
 
     // The units of LayerTile::hidden that come before `level`.
     static int64_t hidden_before(const FlowPlan &plan, int32_t level);
@@ -31,8 +40,11 @@ struct Flow {
     void enter(Span<const float> values, int32_t row, float *tile) const;
     // Zeroes the rows that only fill up a tile's last vector.
     void pad(int32_t rows, float *tile) const;
-    // What a row's labels add to some of a layer's first hidden units, from `first` on.
-    void sum_labels(int32_t layer, const int32_t *labels, int64_t first, Span<float> sums) const;
+    // What a row's labels add to a layer's first hidden units, padded.
+    void sum_labels(int32_t layer, const int32_t *labels, float *sums) const;
+    // This flow of halves, with one layer's matrices written to `room` as a vector set's tiles
+    // need them.
+    Flow widened(int32_t layer, float *room) const;
     void run_layer(int32_t layer, const LayerTile &tile) const;
     // Adds the standard normal's log-density at each row of a tile to `sums`.
     void add_base_density(const float *z, int32_t rows, double *sums) const;
@@ -42,7 +54,7 @@ struct Flow {
 // layer's weights are fetched from memory once for each block.
 class FlowScorer {
   public:
-    static FlowScorer layout(Arena &arena, const FlowPlan &plan);
+    static FlowScorer layout(Arena &arena, const FlowPlan &plan, bool of_halves = false);
     static int64_t block_rows(const FlowPlan &plan);
 
     // `rows` is [count][dimensions], for the count of `log_density`, at most block_rows(). `labels`
@@ -54,6 +66,7 @@ class FlowScorer {
     double score_row(const Flow &flow, Span<const float> row, const int32_t *labels) const;
 
     Span<float> x_, z_, hidden_, outputs_;
+    Span<float> widened_, label_sums_; // only for 16-bit weights
 };
 
 } // namespace evenly

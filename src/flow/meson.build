@@ -1,2 +1,2 @@
-core_sources += files('backprop.cpp', 'flow.cpp', 'plan.cpp', 'point.cpp', 'structure.cpp', 'trainer.cpp')
-core_sources += files('adam.cpp')
+core_sources += files('adam.cpp', 'backprop.cpp', 'flow.cpp', 'half_weights.cpp', 'plan.cpp',
+  'point.cpp', 'structure.cpp', 'trainer.cpp')

@@ -89,6 +89,12 @@ void FlowPlan::pack(Span<const float> saved, Span<float> packed) const {
     for_each_saved([&](int64_t place) { packed[place] = saved[next++]; });
 }
 
+void FlowPlan::pack(Span<const Half> saved, Span<float> packed) const {
+    std::fill_n(packed.data, parameter_count_, 0.0F);
+    int64_t next = 0;
+    for_each_saved([&](int64_t place) { packed[place] = from_half(saved[next++]); });
+}
+
 void FlowPlan::unpack(Span<const float> packed, Span<float> saved) const {
     int64_t next = 0;
     for_each_saved([&](int64_t place) { saved[next++] = packed[place]; });

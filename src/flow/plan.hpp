@@ -43,6 +43,7 @@ class FlowPlan {
 
     // Between a model file's order and the packed one.
     void pack(Span<const float> saved, Span<float> packed) const;
+    void pack(Span<const Half> saved, Span<float> packed) const;
     void unpack(Span<const float> packed, Span<float> saved) const;
 
   private:

@@ -28,7 +28,7 @@ PointFlow PointFlow::layout(Arena &arena, const FlowShape &shape) {
 // column.
 template <class Visit>
 void PointFlow::walk(const Flow &flow, int32_t layer, int32_t label, Visit visit) const {
-    const FlowPlan &plan = *flow.plan;
+    const FlowPlan &plan = flow.weight_plan();
     const FlowShape &shape = plan.shape();
     const Span<double> own = values(layer);
     std::array<int32_t, EVENLY_MAX_DEPTH + 1> done{};
@@ -42,12 +42,12 @@ void PointFlow::walk(const Flow &flow, int32_t layer, int32_t label, Visit visit
             const Stairs &stairs = plan.stairs(layer, map);
             const double *in = &own[start_of(shape, map)];
             for (int32_t &unit = done[map]; unit < needed[map]; ++unit) {
-                const float *weights = flow.parameters + plan.index(stairs, unit, -1);
-                double sum = weights[0];
+                const int64_t bias = plan.index(stairs, unit, -1);
+                double sum = flow.weight(bias);
                 if (map == 0 && shape.classes > 0)
-                    sum += flow.parameters[plan.label_offset(layer, label) + unit];
+                    sum += flow.weight(plan.label_offset(layer, label) + unit);
                 for (int64_t k = 0; k < stairs.reach[unit]; ++k)
-                    sum += weights[(k + 1) * plan.kernels().lanes] * in[k];
+                    sum += flow.weight(bias + (k + 1) * plan.kernels().lanes) * in[k];
                 own[start_of(shape, map + 1) + unit] = map < shape.depth ? std::max(sum, 0.0) : sum;
             }
         }
@@ -57,7 +57,7 @@ void PointFlow::walk(const Flow &flow, int32_t layer, int32_t label, Visit visit
 }
 
 double PointFlow::forward(const Flow &flow, int32_t label, Span<double> point) const {
-    const FlowPlan &plan = *flow.plan;
+    const FlowPlan &plan = flow.weight_plan();
     for (int64_t column = 0; column < point.size; ++column)
         values(0)[plan.entry_slots()[column]] = point[column];
     double sum = 0;
@@ -76,7 +76,7 @@ double PointFlow::forward(const Flow &flow, int32_t label, Span<double> point) c
 }
 
 void PointFlow::gradient(const Flow &flow, Span<double> gradient) const {
-    const FlowPlan &plan = *flow.plan;
+    const FlowPlan &plan = flow.weight_plan();
     const FlowShape &shape = plan.shape();
     const int64_t outputs = start_of(shape, shape.maps());
     for (int32_t j = 0; j < shape.dimensions; ++j) deltas_[j] = -values(shape.layers)[j];
@@ -97,9 +97,9 @@ void PointFlow::gradient(const Flow &flow, Span<double> gradient) const {
             for (int32_t unit = 0; unit < stairs.outputs; ++unit) {
                 const int64_t place = start_of(shape, map + 1) + unit;
                 if (map < shape.depth && own[place] <= 0) continue;
-                const float *weights = flow.parameters + plan.index(stairs, unit, -1);
+                const int64_t bias = plan.index(stairs, unit, -1);
                 for (int64_t k = 0; k < stairs.reach[unit]; ++k)
-                    in[k] += weights[(k + 1) * plan.kernels().lanes] * deltas_[place];
+                    in[k] += flow.weight(bias + (k + 1) * plan.kernels().lanes) * deltas_[place];
             }
         }
     }
@@ -107,7 +107,7 @@ void PointFlow::gradient(const Flow &flow, Span<double> gradient) const {
 }
 
 void PointFlow::inverse(const Flow &flow, int32_t label, Span<double> point) const {
-    const FlowPlan &plan = *flow.plan;
+    const FlowPlan &plan = flow.weight_plan();
     std::copy(point.begin(), point.end(), values(plan.shape().layers).data);
     for (int32_t layer = plan.shape().layers - 1; layer >= 0; --layer)
         walk(flow, layer, label, [&](int32_t position, double shift, double log_scale) {

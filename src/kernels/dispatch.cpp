@@ -10,6 +10,7 @@ const Kernels *find_kernels(int32_t id) {
         return id == set || id == EVENLY_KERNELS_AUTO;
     };
 #if defined(__x86_64__)
+    // Every processor with these two has F16C, which clang cannot ask for before version 19.
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (wanted(EVENLY_KERNELS_AVX512) && avx2 && __builtin_cpu_supports("avx512f"))
         return &avx512_kernels;

@@ -16,6 +16,7 @@
 #include <cstdint>
 
 #include "kernels/dots.hpp"
+#include "kernels/half.hpp"
 
 namespace evenly {
 
@@ -75,6 +76,25 @@ struct PointRun {
 // about 1e-7 of the squared lengths.
 constexpr int32_t panel_points = 48;
 
+// For scoring with 16-bit weights, which give the bits that floats of the same values would. All
+// are null for SSE2, which has no instruction to convert them and would take three times as long;
+// a model widens its weights for that set once, as it opens.
+//
+// A matrix of halves is a run of panels of `half_panel` outputs, or with one lane of one output,
+// which is a model file's order. A panel is its biases, then its weights for each input that its
+// last output reads. Of the stairs, only the reach describes it.
+struct HalfKernels {
+    void (*forward_row)(const Stairs &stairs, const Half *matrix, Finish finish, const float *in,
+                        float *out);
+    // A tile needs one of these two. A vector set writes the matrix as Kernels::forward reads it.
+    // With one lane, that of small devices, it is read where it lies.
+    void (*widen_matrix)(const Stairs &stairs, const Half *matrix, float *parameters);
+    void (*forward)(const Stairs &stairs, const Half *matrix, int32_t first, int32_t last,
+                    Finish finish, const float *in, int32_t rows, float *out);
+    // Stores `count` values in `out`, or adds them to it, and zeroes the rest of the last vector.
+    void (*widen)(const Half *halves, int64_t count, bool adds, float *out);
+};
+
 struct Kernels {
     int32_t id; // EVENLY_KERNELS_*
     int32_t lanes;
@@ -123,6 +143,7 @@ struct Kernels {
     void (*adam)(const AdamStep &step, const float *gradient, int64_t count, float *mean,
                  float *variance, float *parameters);
 
+    HalfKernels half;
     DotsKernel dots;
 
     // Adds, for each point of a panel, what the run would cost if that point were kept too: each

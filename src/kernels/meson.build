@@ -4,7 +4,7 @@ core_sources += files('dispatch.cpp', 'scalar.cpp')
 simd_sets = {
   'x86_64': {
     'sse2': ['sse2', 4, 2, []],
-    'avx2': ['fma3<xsimd::avx2>', 4, 3, ['-mavx2', '-mfma']],
+    'avx2': ['fma3<xsimd::avx2>', 4, 3, ['-mavx2', '-mfma', '-mf16c']],
     'avx512': ['avx512f', 8, 3, ['-mavx512f', '-mfma']],
   },
   'aarch64': {'neon': ['neon64', 4, 4, []]},

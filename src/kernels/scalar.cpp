@@ -15,6 +15,7 @@ struct Scalar {
 
     static Vec load(const float *from) { return *from; }
     static Vec load_counts(const int32_t *from) { return static_cast<float>(*from); }
+    [[gnu::always_inline]] static Vec load_halves(const Half *from) { return from_half(*from); }
     static void store(float *to, Vec x) { *to = x; }
     static Vec splat(float x) { return x; }
     static float sum(Vec x) { return x; }

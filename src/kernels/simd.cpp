@@ -20,6 +20,19 @@ struct Simd {
     static Vec load_counts(const int32_t *from) {
         return xsimd::to_float(Counts::load_unaligned(from));
     }
+#if defined(__AVX512F__)
+    static Vec load_halves(const Half *from) {
+        return _mm512_cvtph_ps(_mm256_loadu_si256(reinterpret_cast<const __m256i *>(from)));
+    }
+#elif defined(__AVX2__)
+    static Vec load_halves(const Half *from) {
+        return _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i *>(from)));
+    }
+#elif defined(__aarch64__)
+    static Vec load_halves(const Half *from) {
+        return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+    }
+#endif
     static void store(float *to, Vec x) { x.store_unaligned(to); }
     static Vec splat(float x) { return Vec::broadcast(x); }
 #ifdef __AVX512F__ // there xsimd 8.1 multiplies and then adds, at half the speed

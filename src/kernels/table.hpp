@@ -5,6 +5,7 @@
 #include "kernels/dense.hpp"
 #include "kernels/distances.hpp"
 #include "kernels/elementwise.hpp"
+#include "kernels/half_products.hpp"
 #include "kernels/products.hpp"
 
 namespace evenly::kernel {
@@ -27,6 +28,7 @@ template <class Set> constexpr Kernels table(int32_t id) {
             tile_to_panels<Set>,
             add_by_label<Set>,
             adam<Set>,
+            half_table<Set>(),
             dots<Set>,
             costs<Set>,
             nearest<Set>,

@@ -6,6 +6,7 @@
 //   fma min max abs sqrt exp             lane by lane
 //   if_positive(test, value)             value where test > 0, otherwise 0
 //   load_counts(int32_t *)               as floats
+//   load_halves(Half *)                  the same, for finite ones; a set may lack it
 //   transpose4(in[lanes], out, stride)   out[i * stride + j] = in[j][i], i < 4; not with one lane
 //
 // Each `Set` is private to its source file, and so are its instances. Nothing here may call an

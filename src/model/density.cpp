@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace evenly {
+namespace {
+
+bool keeps_halves(const DensityParts &parts, const Kernels &kernels) {
+    return parts.has_halves() && HalfWeights::run_on(kernels);
+}
+
+} // namespace
 
 double standard_normal(Span<const double> point) {
     double sum = 0;
@@ -11,6 +18,7 @@ double standard_normal(Span<const double> point) {
 }
 
 int64_t packed_count(const DensityParts &parts, const Kernels &kernels) {
+    if (keeps_halves(parts, kernels)) return HalfWeights::packed_count(parts.flow, kernels);
     return parts.is_flow ? parts.flow.parameter_count(packing_of(kernels)) : 0;
 }
 
@@ -22,14 +30,25 @@ Density Density::layout(Arena &arena, const DensityParts &parts, const Kernels &
     density.is_flow_ = parts.is_flow;
     if (!parts.is_flow) return density;
     density.plan_ = FlowPlan::layout(arena, parts.flow.shape, kernels);
-    density.packed_ = arena.take_aligned<float>(kernels.lanes > 1 ? packed_count : 0);
+    density.has_halves_ = keeps_halves(parts, kernels);
+    if (density.has_halves_)
+        density.halves_ = HalfWeights::layout(arena, parts.flow.shape, kernels, packed_count);
+    else
+        density.packed_ = arena.take_aligned<float>(kernels.lanes > 1 ? packed_count : 0);
     return density;
 }
 
 bool Density::open(const DensityParts &parts) {
     if (!is_flow_) return true;
     if (!plan_.build(parts.flow)) return false;
-    if (!packed_.empty()) plan_.pack(parts.parameters, packed_);
+    if (has_halves_) {
+        halves_.open(plan_, parts.flow, parts.halves);
+        return true;
+    }
+    if (parts.has_halves())
+        plan_.pack(parts.halves, packed_);
+    else if (!packed_.empty())
+        plan_.pack(parts.parameters, packed_);
     parameters_ = packed_.empty() ? parts.parameters.data : packed_.data;
     return true;
 }
@@ -40,7 +59,8 @@ DensityScorer DensityScorer::layout(Arena &arena, const Density &density) {
     if (density.is_flow()) {
         scorer.block_rows_ = FlowScorer::block_rows(*density.flow().plan);
         scorer.inputs_ = arena.take<float>(scorer.block_rows_ * density.dimensions());
-        scorer.flow_ = FlowScorer::layout(arena, *density.flow().plan);
+        scorer.flow_ =
+            FlowScorer::layout(arena, *density.flow().plan, density.flow().halves != nullptr);
     } else {
         scorer.block_rows_ = density.kernels().lanes;
         scorer.results_ = arena.take<double>(scorer.block_rows_);

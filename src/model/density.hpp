@@ -15,11 +15,13 @@ struct DensityParts {
     int32_t dimensions = 0;
     int32_t classes = 0;
     bool is_flow = false;
-    FlowStructure flow; // these two are empty unless it is
+    FlowStructure flow; // empty unless it is, and then it has one of the next two
     Span<const float> parameters;
+    Span<const Half> halves;
     Vocabulary vocabulary;
     Span<const float> level_weights;
 
+    bool has_halves() const { return !halves.empty(); }
     LevelNetwork levels(DotsKernel dots = nullptr) const {
         return {vocabulary, classes, dots, level_weights.data};
     }
@@ -45,13 +47,15 @@ class Density {
     const Kernels &kernels() const { return *kernels_; }
     int32_t dimensions() const { return dimensions_; }
     bool is_flow() const { return is_flow_; }
-    Flow flow() const { return {&plan_, parameters_}; }
+    Flow flow() const { return {&plan_, parameters_, has_halves_ ? &halves_ : nullptr}; }
 
   private:
     const Kernels *kernels_ = nullptr;
     int32_t dimensions_ = 0;
     bool is_flow_ = false;
+    bool has_halves_ = false;
     FlowPlan plan_;
+    HalfWeights halves_;
     Span<float> packed_; // empty for the scalar kernels, which read the file's order
     const float *parameters_ = nullptr;
 };

@@ -24,7 +24,7 @@ int64_t most_packed(const DensityParts &parts, const Kernels &kernels) {
 void DensityFitter::set_shape(int32_t dimensions, const Vocabulary &vocabulary, bool few_rows) {
     const evenly_fit_options &o = *options_;
     const bool is_flow = !few_rows && dimensions > (vocabulary.conditions > 0 ? 0 : 1);
-    parts_ = {dimensions, o.classes, is_flow, {}, {}, vocabulary, {}};
+    parts_ = {dimensions, o.classes, is_flow, {}, {}, {}, vocabulary, {}};
     if (!is_flow) return;
     parts_.flow.shape = {0, 0, o.layers, hidden_levels, {o.hidden, o.hidden}};
     parts_.complete(parts_.flow.shape);

@@ -35,10 +35,15 @@ template <class File, class Parts> void sections(File &file, Parts &p) {
     file.section({"AXES", needed}, true, [&](auto &fields) {
         fields(p.axes.center, p.axes.factor, p.axes.knee, p.axes.mixtures, p.axes.whitening);
     });
-    file.section({"FLOW", needed}, density.is_flow, [&](auto &fields) {
-        fields(density.flow.shape.layers, density.flow.shape.depth, density.flow.shape.widths,
-               density.flow.order, density.flow.degrees, density.parameters);
-    });
+    const auto flow_with = [&flow = density.flow](auto &weights) {
+        return [&flow, &weights](auto &fields) {
+            fields(flow.shape.layers, flow.shape.depth, flow.shape.widths, flow.order, flow.degrees,
+                   weights);
+        };
+    };
+    file.section({"FLOW", needed}, density.is_flow && !density.has_halves(),
+                 flow_with(density.parameters));
+    file.section({"FL16", needed}, density.has_halves(), flow_with(density.halves));
     file.section({"CALI", needed}, !p.calibration.empty(), [&](auto &fields) {
         fields(p.calibration_rows, p.class_rows, p.class_shares, p.density_quantiles,
                p.calibration);

@@ -10,9 +10,11 @@ namespace {
 Status check_flow(const DensityParts &density, Error *error) {
     const FlowStructure &flow = density.flow;
     const FlowShape &shape = flow.shape;
+    const int64_t weights = density.parameters.size + density.halves.size;
+    if (density.has_halves() && !density.parameters.empty())
+        return damaged("it has weights in two precisions", error);
     if (!density.is_flow) {
-        if (flow.order.empty() && flow.degrees.empty() && density.parameters.empty())
-            return EVENLY_OK;
+        if (flow.order.empty() && flow.degrees.empty() && weights == 0) return EVENLY_OK;
         return damaged("it has weights but no flow", error);
     }
     if (shape.check(nullptr) != EVENLY_OK ||
@@ -21,7 +23,7 @@ Status check_flow(const DensityParts &density, Error *error) {
         return damaged("its flow's shape is out of range", error);
     if (flow.order.size != int64_t{shape.layers} * shape.dimensions ||
         flow.degrees.size != shape.layers * shape.units() || !flow.degrees_valid() ||
-        density.parameters.size != flow.parameter_count({}))
+        weights != flow.parameter_count({}))
         return damaged("its flow's weights do not match its degrees", error);
     return EVENLY_OK;
 }
@@ -106,7 +108,10 @@ Status check_values(const ModelParts &parts, Error *error) {
         return damaged("its names are malformed", error);
     if (!parts.density.vocabulary.values_valid(parts.schema, parts.columns))
         return damaged("its levels hold impossible values", error);
-    if (!all_finite(parts.density.parameters) || !all_finite(parts.density.level_weights))
+    const Span<const Half> halves = parts.density.halves;
+    if (!all_finite(parts.density.parameters) ||
+        !std::all_of(halves.begin(), halves.end(), half_is_finite) ||
+        !all_finite(parts.density.level_weights))
         return damaged("a weight is not finite", error);
     if (!counts_valid(parts)) return damaged("its calibration holds impossible values", error);
     if (!parts.reduces()) return EVENLY_OK;

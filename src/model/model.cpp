@@ -4,10 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/precision.hpp"
 #include "naming/kinds.hpp"
 
 namespace evenly {
 namespace {
+
+int32_t precision_of(const ModelParts &parts) {
+    return parts.density.has_halves() ? EVENLY_PRECISION_FLOAT16 : EVENLY_PRECISION_FLOAT32;
+}
 
 struct Loader {
     ModelParts parts;
@@ -15,6 +20,7 @@ struct Loader {
     int64_t copied_bytes = 0;
     Span<uint8_t> copy;
     Model *model = nullptr;
+    Conversion conversion{};
 
     Status inspect(Bytes file, const LoadOptions &options, Error *error) {
         EVENLY_TRY(check_options(options, error));
@@ -23,7 +29,17 @@ struct Loader {
                         "a model used in place must start at a multiple of 8; align its bytes");
         copied_bytes = options.in_place == 1 ? 0 : file.size;
         EVENLY_TRY(choose_kernels(options.kernels, kernels, error));
-        return read_file(file, parts, error);
+        EVENLY_TRY(read_file(file, parts, error));
+        if (options.precision == EVENLY_PRECISION_SAVED || !parts.density.is_flow ||
+            options.precision == precision_of(parts))
+            return EVENLY_OK;
+        if (options.in_place == 1)
+            return fail(error, EVENLY_BAD_ARGUMENT,
+                        "a model used in place keeps the precision of its file; load it without "
+                        "in_place, and save it again");
+        conversion.start(parts.density);
+        copied_bytes = file_size(parts);
+        return EVENLY_OK;
     }
 
     void operator()(Arena &arena) {
@@ -34,7 +50,11 @@ struct Loader {
 
     Status load(Bytes file, Memory memory, const Model *&loaded, Error *error) {
         EVENLY_TRY(place(*this, memory.data, memory.size, "the model's memory", error));
-        std::copy_n(file.data, copy.size, copy.data);
+        if (conversion.started()) {
+            EVENLY_TRY(conversion.write(parts, copy, error));
+        } else {
+            std::copy_n(file.data, copy.size, copy.data);
+        }
         EVENLY_TRY(model->open(copy.empty() ? file : Bytes(copy), error));
         loaded = model;
         return EVENLY_OK;
@@ -182,7 +202,9 @@ evenly_model_info describe(const Model &model) {
     info.takes_gaps = parts.schema.takes_gaps();
     info.label_rule = model.calibration.label_rule;
     info.warnings = parts.warnings;
-    info.parameters = parts.density.parameters.size + parts.density.level_weights.size;
+    info.precision = precision_of(parts);
+    info.parameters = parts.density.parameters.size + parts.density.halves.size +
+                      parts.density.level_weights.size;
     info.calibration_rows = parts.calibration_rows;
     info.tau = calibrated ? model.calibration.tau : none;
     info.ess_fraction = calibrated ? model.calibration.ess_fraction : none;

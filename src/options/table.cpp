@@ -214,6 +214,8 @@ using Options = evenly_load_options;
 constexpr Option lines[] = {
     KERNELS,
     {FIELD(in_place), host, {0}, on_off, "Use the model's bytes where they lie"},
+    {FIELD(precision), running, {EVENLY_PRECISION_SAVED}, choice("saved|float32|float16"),
+        "Of the flow's stored weights; float16 halves them, and scores one row sooner"},
 };
 } // namespace load
 

@@ -4,11 +4,14 @@ import argparse
 import ctypes
 import functools
 import statistics
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import pandas as pd
 import torch
 from peer_flows import onnx_session, train_epoch, unmasked_weights, zuko_flow
+from scipy.stats import spearmanr
 from timing import medians, print_header, print_row, seconds
 
 import evenly
@@ -20,6 +23,7 @@ SHAPES = [(2, 5, 64), (8, 10, 256), (64, 10, 256), (256, 10, 256), (2048, 10, 25
 KERNELS = {"avx2": 3, "avx512": 4}
 BATCH = 1024
 TRAINING_BATCH = 256
+DATA = Path(__file__).parents[2] / "examples" / "data"
 
 
 def normal_rows(count, columns):
@@ -88,6 +92,52 @@ def compare_scoring(shape, spread, kernels, peak, turns):
         f"{one['onnx'] / one['evenly']:.2f}×",
         f"{two_thread_gain(model, rows, turns):.2f}×",
     )
+
+
+def rank_correlation(first, second):
+    return f"{spearmanr(first, second).statistic:.7f}"
+
+
+def compare_halves(shape, kernels, turns):
+    flow = zuko_flow(*shape, spread=True)
+    saved = evenly.from_zuko(flow).to_bytes()
+    whole = evenly.Model(saved, kernels=kernels)
+    halved = evenly.Model(saved, kernels=kernels, precision="float16")
+    rows = normal_rows(BATCH, shape[0])
+    (floats, exact), (halves, near) = evenly_call(whole, rows), evenly_call(halved, rows)
+    batch = medians({"float32": floats, "float16": halves}, turns)
+    rivals = scoring_rivals(flow, whole, onnx_session(flow, shape[0]), rows[:1])
+    del rivals["zuko"]
+    rivals["float16"], alone = evenly_call(halved, rows[:1])
+    one = medians(rivals, 3 * turns)
+    assert alone[0] == near[0], "a row alone gave other bits"
+    print_row(
+        "{}, {} × {}".format(*shape),
+        *(f"{one[name] * 1e6:.4g}" for name in ("float16", "evenly", "onnx")),
+        f"{one['onnx'] / one['float16']:.2f}×",
+        f"{batch['float16'] / batch['float32']:.2f}",
+        rank_correlation(exact, near),
+    )
+
+
+def compare_fitted_halves():
+    print_header("Data", "Flow", "Rank correlation", "Change of a weight: median", "Largest")
+    large = {"layers": 10, "hidden": 256, "max_epochs": 10}
+    for name, options in [
+        *((path.stem, {}) for path in sorted(DATA.glob("*.csv"))),
+        ("letter", large),
+    ]:
+        rows = pd.read_csv(DATA / f"{name}.csv").drop(columns="label", errors="ignore")
+        whole = evenly.fit(rows, reduce="none", **options)
+        halved = evenly.Model(whole.to_bytes(), precision="float16")
+        change = np.abs(halved.weigh(rows) / whole.weigh(rows) - 1)
+        print_row(
+            name,
+            f"{whole.info.layers} × {whole.info.hidden}",
+            rank_correlation(whole.log_density(rows), halved.log_density(rows)),
+            f"{np.median(change):.3%}",
+            f"{change.max():.2%}",
+        )
 
 
 def endless_fit(rows, layers, hidden, **options):
@@ -159,7 +209,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peak", default="build/tests/bench/peak.so")
     parser.add_argument("--columns", type=int, nargs="+", default=[shape[0] for shape in SHAPES])
-    parser.add_argument("--work", nargs="+", default=["score", "train", "late"])
+    parser.add_argument("--work", nargs="+", default=["score", "half", "ranks", "train", "late"])
     parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args()
     torch.set_num_threads(1)
@@ -177,10 +227,17 @@ def main():
                 # With no more columns than units, both kinds of degrees leave as many weights.
                 for spread in (True, False) if shape[0] > shape[2] else (True,):
                     compare_scoring(shape, spread, kernels, peak, options.turns)
+        if "half" in options.work:
+            one = "One row: float16", "float32", "ONNX Runtime", "Ratio"
+            print_header("Flow", *one, "A batch's time over float32's", "Rank correlation")
+            for shape in shapes:
+                compare_halves(shape, kernels, options.turns)
         if "train" in options.work:
             print_header("Flow", "Training: evenly", "zuko", "Ratio", "Of peak", "Two threads")
             for shape in shapes:
                 compare_training(shape, kernels, peak, options.turns)
+    if "ranks" in options.work:
+        compare_fitted_halves()
     if "late" in options.work:
         compare_late_epochs()
 

@@ -127,6 +127,12 @@ int main(void) {
     check(evenly_model_save_size(model, &file_size, &error));
     void *file = buffer(file_size);
     check(evenly_model_save(model, file, file_size, &error));
+    const evenly_load_options halving = {.struct_size = sizeof halving,
+                                         .precision = EVENLY_PRECISION_FLOAT16};
+    check(evenly_model_load_size(file, file_size, &halving, &size, &error));
+    check(evenly_model_load(file, file_size, &halving, buffer(size), size, &model, &error));
+    check(evenly_model_scratch_size(model, 1, &size, &error));
+    check(evenly_model_score(model, &rows, NULL, NULL, buffer(size), size, out, &error));
     check(evenly_model_load_size(file, file_size, NULL, &size, &error));
     check(evenly_model_load(file, file_size, NULL, buffer(size), size, &model, &error));
     check(evenly_model_scratch_size(model, 1, &size, &error));

@@ -27,6 +27,15 @@ TEST_CASE_FIXTURE(Saved, "C++ scores, weighs and selects as expected") {
     CHECK(model.save() == read_file("model.evenly"));
 }
 
+TEST_CASE_FIXTURE(Saved, "C++ saves and loads the 16-bit model that every language does") {
+    const std::string expected_file = read_file("../abi/models/v2-float16.evenly");
+    CHECK(model.save(EVENLY_PRECISION_FLOAT16) == expected_file);
+    const auto halved =
+        evenly::Model::load(model.save(), EVENLY_KERNELS_AUTO, EVENLY_PRECISION_FLOAT16);
+    CHECK(halved.info().precision == EVENLY_PRECISION_FLOAT16);
+    CHECK(halved.save() == expected_file);
+}
+
 TEST_CASE_FIXTURE(Saved, "C++ collects as expected, also after a restart") {
     evenly::CollectorOptions options;
     options.rate = expected.setting("rate");

@@ -6,16 +6,7 @@
 using namespace evenly;
 using namespace testing;
 
-extern const Kernels wide_kernels;
-
 namespace {
-
-std::vector<const Kernels *> every_set() {
-    std::vector<const Kernels *> sets{&wide_kernels};
-    for (int32_t id = EVENLY_KERNELS_SCALAR; id <= EVENLY_KERNELS_NEON; ++id)
-        if (const Kernels *kernels = find_kernels(id)) sets.push_back(kernels);
-    return sets;
-}
 
 // Sizes on both sides of the panel, tile and chunk edges; with labels, and with more columns than
 // units.

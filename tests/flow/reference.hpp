@@ -8,7 +8,16 @@
 #include "base/random.hpp"
 #include "flow/plan.hpp"
 
+extern const evenly::Kernels wide_kernels;
+
 namespace testing {
+
+inline std::vector<const evenly::Kernels *> every_set() {
+    std::vector<const evenly::Kernels *> sets{&wide_kernels};
+    for (int32_t id = EVENLY_KERNELS_SCALAR; id <= EVENLY_KERNELS_NEON; ++id)
+        if (const evenly::Kernels *kernels = evenly::find_kernels(id)) sets.push_back(kernels);
+    return sets;
+}
 
 template <class T> evenly::Span<T> span_of(std::vector<T> &values) {
     return {values.data(), static_cast<int64_t>(values.size())};

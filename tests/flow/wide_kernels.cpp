@@ -42,6 +42,9 @@ struct Wide {
     static Vec load_counts(const int32_t *from) {
         return each([&](int i) { return float(from[i]); });
     }
+    static Vec load_halves(const evenly::Half *from) {
+        return each([&](int i) { return evenly::from_half(from[i]); });
+    }
     [[gnu::noinline]] static void store(float *to, In x) {
         for (int i = 0; i < lanes; ++i) to[i] = x.lane[i];
     }

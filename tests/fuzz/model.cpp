@@ -59,8 +59,9 @@ void use(const evenly_model *model) {
                          gradient.data(), nullptr);
 }
 
-void load(const std::vector<uint8_t> &bytes, int32_t kernels, int64_t in_place) {
-    const evenly_load_options options{sizeof options, kernels, in_place};
+void load(const std::vector<uint8_t> &bytes, int32_t kernels, int64_t in_place,
+          int32_t precision = EVENLY_PRECISION_SAVED) {
+    const evenly_load_options options{sizeof options, kernels, in_place, precision, 0};
     evenly_error error{};
     size_t size = 0;
     evenly_status status =
@@ -85,5 +86,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     evenly::seal(evenly::model_kind, {bytes.data(), static_cast<int64_t>(size)});
     load(bytes, EVENLY_KERNELS_AUTO, 0);
     load(bytes, EVENLY_KERNELS_SCALAR, 1);
+    load(bytes, EVENLY_KERNELS_AUTO, 0, EVENLY_PRECISION_FLOAT16);
+    load(bytes, EVENLY_KERNELS_SCALAR, 0, EVENLY_PRECISION_FLOAT32);
     return 0;
 }

@@ -58,7 +58,7 @@ TEST_CASE("every instruction set scores a file alike, and the scalar one needs n
     const std::vector<uint8_t> bytes = fitted.save();
     const Values expected = fitted.log_density();
     for (int32_t kernels = EVENLY_KERNELS_SCALAR; kernels <= EVENLY_KERNELS_NEON; ++kernels) {
-        const evenly_load_options in_place{sizeof in_place, kernels, 1};
+        const evenly_load_options in_place{sizeof in_place, kernels, 1, EVENLY_PRECISION_SAVED, 0};
         size_t size = 0;
         if (evenly_model_load_size(bytes.data(), bytes.size(), &in_place, &size, nullptr) ==
             EVENLY_UNSUPPORTED)

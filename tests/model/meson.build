@@ -1,2 +1,2 @@
-unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp', 'random_fits.cpp',
-  'recalibrating.cpp', 'sections.cpp')}
+unit_tests += {'model': files('file.cpp', 'fitting.cpp', 'maps.cpp', 'precision.cpp',
+  'random_fits.cpp', 'recalibrating.cpp', 'sections.cpp')}

@@ -87,7 +87,8 @@ TEST_CASE("any finite table fits, and its saved model gives the fit's finite res
         const Table table = odd_table(dice);
         const evenly_fit_options options = odd_options(dice);
         Fitted fitted(table, options, nullptr, &parallel);
-        const evenly_load_options loading{sizeof loading, options.kernels, 0};
+        const evenly_load_options loading{sizeof loading, options.kernels, 0,
+                                          EVENLY_PRECISION_SAVED, 0};
         CHECK(Model::load(fitted.save(), &loading).weigh(table) == fitted.weights());
         CHECK(std::isfinite(mean(fitted.log_density())));
         CHECK(mean(fitted.weights(options.folds > 0)) == doctest::Approx(1));

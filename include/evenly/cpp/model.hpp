@@ -20,8 +20,12 @@ class Model {
   public:
     // The bytes are copied.
     static Model load(Bytes bytes, int32_t kernels = EVENLY_KERNELS_AUTO) {
+        return load(bytes, kernels, EVENLY_PRECISION_SAVED);
+    }
+    static Model load(Bytes bytes, int32_t kernels, int32_t precision) {
         LoadOptions options;
         options.kernels = kernels;
+        options.precision = precision;
         detail::Memory memory(evenly_model_load_size, bytes.data, bytes.size, &options);
         return Model({std::move(memory), evenly_model_load, bytes.data, bytes.size, &options});
     }
@@ -41,6 +45,11 @@ class Model {
     }
 
     std::string save() const { return save(handle()); }
+    // With the flow's weights in this EVENLY_PRECISION_*.
+    std::string save(int32_t precision) const {
+        return precision == EVENLY_PRECISION_SAVED ? save()
+                                                   : load(save(), info_.kernels, precision).save();
+    }
     const evenly_model *handle() const { return model_ ? model_->get() : nullptr; }
 
     const evenly_model_info &info() const { return info_; }

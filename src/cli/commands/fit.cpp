@@ -7,7 +7,7 @@ namespace {
 void run_fit(Job &job) {
     const Modelled result = model_data(job, Use::recalibration);
     summarise_weights(job.summary, result.weights(job), result.data);
-    job.output().write(result.model.save());
+    save_model(job, result.model, "-o");
 }
 
 } // namespace

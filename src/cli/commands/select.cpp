@@ -68,8 +68,7 @@ void summarise_density(Job &job, const Selector &selected, const std::optional<M
         summarise_model(summary, fit->model());
         summarise_training(job, *fit);
     }
-    if (fit && job.arguments.has("--save-model"))
-        job.output("--save-model").write(fit->model().save());
+    if (fit && job.arguments.has("--save-model")) save_model(job, fit->model());
     if (fit) warn_of_fit(summary, *fit, told.warnings);
     summary.warn_flags(told.warnings);
     summary.add({"tau", weighed ? "tau" : ""}, told.tau);

@@ -19,6 +19,9 @@ void summarise_model(Summary &summary, const Model &model, bool in_detail) {
     summary.add(particular("layers"), int64_t{info.layers});
     summary.add(particular("hidden"), int64_t{info.hidden});
     summary.add(particular("parameters"), info.parameters);
+    if (in_detail)
+        summary.add(particular("precision"),
+                    word_for("precision", info.precision, EVENLY_JOB_LOAD));
     summary.add(particular("kernels"), word_for("kernels", info.kernels));
 }
 

@@ -26,10 +26,15 @@ std::vector<double> in_pieces(Job &job, const Dataset &data, const std::string &
 } // namespace
 
 Model load_model(Job &job, const std::string &flag) {
-    const int32_t kernels = options_for(job, EVENLY_JOB_LOAD).load.kernels;
+    const LoadOptions options = options_for(job, EVENLY_JOB_LOAD).load;
     Input input = job.inputs.open(job.arguments.text(flag));
     const SharedBytes file = input.whole();
-    return about(input.name(), [&] { return Model::load(file.bytes, kernels); });
+    return about(input.name(),
+                 [&] { return Model::load(file.bytes, options.kernels, options.precision); });
+}
+
+void save_model(Job &job, const Model &model, const std::string &flag) {
+    job.output(flag).write(model.save(options_for(job, EVENLY_JOB_LOAD).load.precision));
 }
 
 Model open_saved_model(Job &job, bool recalibrates) {

@@ -7,6 +7,8 @@ namespace evenly::cli {
 
 // Reads the file that the flag names.
 Model load_model(Job &job, const std::string &flag = "--model");
+// Writes to the output that the flag names, in the --precision.
+void save_model(Job &job, const Model &model, const std::string &flag = "--save-model");
 // The one that --model names, after refusing the flags that do not go with it.
 Model open_saved_model(Job &job, bool recalibrates);
 // Fails if no labels are given to a model that has classes.

@@ -88,7 +88,7 @@ Modelled model_data(Job &job, Use use, const StepHook &after_step, const DataHoo
     summarise_model(job.summary, result.model);
     if (result.fit) warn_of_fit(job.summary, *result.fit);
     if (result.fit && !is_saved) summarise_training(job, *result.fit);
-    if (job.arguments.has("--save-model")) job.output("--save-model").write(result.model.save());
+    if (job.arguments.has("--save-model")) save_model(job, result.model);
     return result;
 }
 

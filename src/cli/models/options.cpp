@@ -39,9 +39,15 @@ FlagGroup option_flags(const std::string &title, int32_t job, int32_t topics) {
     return group;
 }
 
-std::string word_for(const std::string &option, int32_t value) {
+Flag precision_flag() {
+    for (const evenly_option_info &option : options_of(EVENLY_JOB_LOAD))
+        if (option.name == std::string_view("precision")) return flag_of(option);
+    throw Failure("the library has no option precision; upgrade it");
+}
+
+std::string word_for(const std::string &option, int32_t value, int32_t job) {
     std::string word;
-    for (const evenly_option_info &info : options_of(EVENLY_JOB_SELECT)) {
+    for (const evenly_option_info &info : options_of(job)) {
         std::istringstream words(info.name == option ? info.words : "");
         for (int32_t i = 0; i <= value && info.name == option; ++i) std::getline(words, word, '|');
     }
@@ -52,6 +58,8 @@ std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int
     const auto group = [&](const char *title, int32_t topics) {
         return option_flags(title, job, topics & ~without);
     };
+    const auto takes_model = [](const Flag &flag) { return flag.name == model_flag.name; };
+    if (std::any_of(own.begin(), own.end(), takes_model)) own.push_back(precision_flag());
     FlagGroup running = group("Running", EVENLY_TOPIC_RUNNING);
     running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
     return {{"Options", std::move(own)},

@@ -9,8 +9,9 @@ extern const Flag model_flag, save_model_flag;
 
 // A flag for each option of an EVENLY_JOB_* that has one of these EVENLY_TOPIC_*.
 FlagGroup option_flags(const std::string &title, int32_t job, int32_t topics);
+Flag precision_flag();
 // The word for a value of the option that has this name.
-std::string word_for(const std::string &option, int32_t value);
+std::string word_for(const std::string &option, int32_t value, int32_t job = EVENLY_JOB_SELECT);
 
 // The groups of a command that reads DATA and may fit: its own flags first, then the shared ones,
 // with the job's options apart from those of the topics `without`.

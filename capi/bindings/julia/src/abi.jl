@@ -36,6 +36,7 @@ const TEST = Choices((; range = 0, in = 1, not_in = 2, missing = 3, present = 4,
 const LABELS = Choices((; balanced = 0, paper = 1, ratio = 2))
 const REDUCE = Choices((; auto = 0, none = 1, pca = 2, umap = 3))
 const SCALE = Choices((; robust = 0, zscore = 1, max_norm = 2))
+const PRECISION = Choices((; saved = 0, float32 = 1, float16 = 2))
 const DENSITY = Choices((; flow = 0, gaussian = 1, mixture = 2, none = 3, levels = 4))
 const COLUMN = Choices((; used = 0, constant = 1, dependent = 2, levels = 3))
 const UNITS = Choices((; auto = 0, shared = 1, mixed = 2))
@@ -70,12 +71,14 @@ const FIELDS = Dict{Tuple,Any}(
     (:evenly_weight_options, :label_rule) => LABELS,
     (:evenly_weight_summary, :warnings) => WARN,
     (:evenly_load_options, :kernels) => KERNELS,
+    (:evenly_load_options, :precision) => PRECISION,
     (:evenly_model_info, :reducer) => REDUCE,
     (:evenly_model_info, :scaling) => SCALE,
     (:evenly_model_info, :kernels) => KERNELS,
     (:evenly_model_info, :label_rule) => LABELS,
     (:evenly_model_info, :warnings) => WARN,
     (:evenly_model_info, :density) => DENSITY,
+    (:evenly_model_info, :precision) => PRECISION,
     (:evenly_column_info, :use) => COLUMN,
     (:evenly_column_info, :kind) => KIND,
     (:evenly_fit_options, :reducer) => REDUCE,
@@ -265,6 +268,8 @@ mutable struct evenly_load_options <: CStruct
     struct_size::UInt32
     kernels::Int32
     in_place::Int64
+    precision::Int32
+    reserved::Int32
 end
 
 mutable struct evenly_model_info <: CStruct
@@ -291,6 +296,8 @@ mutable struct evenly_model_info <: CStruct
     loose_labels::Int32
     has_kinds::Int32
     takes_gaps::Int32
+    precision::Int32
+    reserved::Int32
 end
 
 mutable struct evenly_column_info <: CStruct

@@ -75,9 +75,10 @@ bytes_of(source::Union{AbstractString,IO}) = read(source)
 bytes_of(bytes::AbstractVector{UInt8}) = convert(Vector{UInt8}, bytes)
 
 """
-    load(source; kernels = :auto)
+    load(source; kernels = :auto, precision = :saved)
 
-Opens a saved model from a path, a stream or bytes.
+Opens a saved model from a path, a stream or bytes. A `precision` of `:float16` or `:float32`
+converts its flow's weights.
 """
 function load(source::Source; options...)
     bytes = bytes_of(source)
@@ -105,9 +106,13 @@ end
     save(object) -> bytes
     save(destination, object)
 
-The bytes of a model or a collector, or writes them to a path or a stream.
+The bytes of a model or a collector, or writes them to a path or a stream. For a model,
+`precision` is as in [`load`](@ref).
 """
-save(model::Model) = model_bytes(model.handle)
+function save(model::Model; precision = :saved)
+    bytes = model_bytes(model.handle)
+    return precision == :saved ? bytes : save(load(bytes; precision))
+end
 
 function save(destination::Union{AbstractString,IO}, object; options...)
     write(destination, save(object; options...))

@@ -18,6 +18,9 @@
     @test matches(Evenly.weigh(model, X; labels), "weights")
     @test Evenly.select(model, X, keep; labels, seed) == expected["selected"] .+ 1
     @test Evenly.save(model) == read(path("model.evenly"))
+    halved = read(joinpath(ROOT, "tests", "abi", "models", "v2-float16.evenly"))
+    @test Evenly.save(model; precision = :float16) == halved
+    @test Evenly.info(Evenly.load(path("model.evenly"); precision = :float16)).precision == :float16
     @test matches([Evenly.dd_risk(setting("risk"), setting("gamma")).dd_risk], "dd_risk")
 
     gate = Evenly.Collector(model; rate = setting("rate"), seed)

@@ -38,6 +38,7 @@ TEST = {'range': 0, 'in': 1, 'not-in': 2, 'missing': 3, 'present': 4, 'cluster':
 LABELS = {'balanced': 0, 'paper': 1, 'ratio': 2}
 REDUCE = {'auto': 0, 'none': 1, 'pca': 2, 'umap': 3}
 SCALE = {'robust': 0, 'zscore': 1, 'max-norm': 2}
+PRECISION = {'saved': 0, 'float32': 1, 'float16': 2}
 DENSITY = {'flow': 0, 'gaussian': 1, 'mixture': 2, 'none': 3, 'levels': 4}
 COLUMN = {'used': 0, 'constant': 1, 'dependent': 2, 'levels': 3}
 UNITS = {'auto': 0, 'shared': 1, 'mixed': 2}
@@ -72,12 +73,14 @@ FIELDS = {
     ("WeightOptions", "label_rule"): LABELS,
     ("WeightSummary", "warnings"): WARN,
     ("LoadOptions", "kernels"): KERNELS,
+    ("LoadOptions", "precision"): PRECISION,
     ("ModelInfo", "reducer"): REDUCE,
     ("ModelInfo", "scaling"): SCALE,
     ("ModelInfo", "kernels"): KERNELS,
     ("ModelInfo", "label_rule"): LABELS,
     ("ModelInfo", "warnings"): WARN,
     ("ModelInfo", "density"): DENSITY,
+    ("ModelInfo", "precision"): PRECISION,
     ("ColumnInfo", "use"): COLUMN,
     ("ColumnInfo", "kind"): KIND,
     ("FitOptions", "reducer"): REDUCE,

@@ -37,6 +37,8 @@ class ModelInfo:
     has_kinds: bool = False
     """Whether it has categories, times, gaps or missing values."""
     takes_gaps: bool = False
+    precision: str = "float32"
+    """Of the flow's stored weights: float32 or float16."""
 
 
 @dataclass(frozen=True)

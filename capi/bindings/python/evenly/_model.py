@@ -18,7 +18,7 @@ from ._fitting import Fitting, start_calibration
 from ._keywords import WeightOptions
 from ._labels import Classes, ClassNumbers, Labels, split
 from ._library import allocate, buffer, call, integer, natural, place, saved_bytes
-from ._options import JobOptions, Kernels
+from ._options import JobOptions, Kernels, Precision
 from ._progress import Reporter
 from ._records import fetch
 from ._rows import Rows
@@ -41,20 +41,24 @@ class Model:
     the rows beside it. Densities are those of the coordinates that `transform` gives.
     """
 
-    def __init__(self, content: bytes, *, kernels: Kernels | None = None) -> None:
+    def __init__(
+        self, content: bytes, *, kernels: Kernels | None = None, precision: Precision | None = None
+    ) -> None:
         """Opens the bytes of a model file, as `to_bytes` gives them."""
         source = np.frombuffer(content, np.uint8)
-        arguments = source, source.size, JobOptions("load", {"kernels": kernels}).load
+        options = JobOptions("load", {"kernels": kernels, "precision": precision})
+        arguments = source, source.size, options.load
         self._handle = place("model_load", allocate("model_load", *arguments), *arguments)
         self._info = fetch(ModelInfo, c.ModelInfo, "model_describe", self._handle)
 
-    def to_bytes(self) -> bytes:
-        """The model file's content."""
-        return saved_bytes("model", self._handle)
+    def to_bytes(self, *, precision: Precision | None = None) -> bytes:
+        """The model file's content. A `precision` of "float16" halves the flow's weights."""
+        content = saved_bytes("model", self._handle)
+        return content if precision is None else Model(content, precision=precision).to_bytes()
 
-    def save(self, path: FilePath) -> None:
+    def save(self, path: FilePath, *, precision: Precision | None = None) -> None:
         """Writes the file that the program and every other language load."""
-        write_whole(path, self.to_bytes())
+        write_whole(path, self.to_bytes(precision=precision))
 
     def __reduce__(self) -> tuple[type[Self], tuple[bytes]]:
         return type(self), (self.to_bytes(),)
@@ -276,9 +280,11 @@ def handle_of(model: Model) -> ctypes.c_void_p:
     return model._handle
 
 
-def load(path: FilePath, *, kernels: Kernels | None = None) -> Model:
-    """Opens a model that any language, or the program, saved."""
+def load(
+    path: FilePath, *, kernels: Kernels | None = None, precision: Precision | None = None
+) -> Model:
+    """Opens a model that any language, or the program, saved. A `precision` converts it."""
     try:
-        return Model(Path(path).read_bytes(), kernels=kernels)
+        return Model(Path(path).read_bytes(), kernels=kernels, precision=precision)
     except FileError as error:
         raise FileError(f"{path}: {error}") from None

@@ -14,6 +14,7 @@ from ._table_rows import TableOptions
 from ._threads import thread_count
 
 Kernels = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
+Precision = Literal["saved", "float32", "float16"]
 
 
 class FitOptions(DensityOptions, WeightOptions, TableOptions, total=False):

@@ -167,6 +167,8 @@ class LoadOptions(ctypes.Structure):
         ("struct_size", U32),
         ("kernels", I32),
         ("in_place", I64),
+        ("precision", I32),
+        ("reserved", I32),
     )
 
 
@@ -195,6 +197,8 @@ class ModelInfo(ctypes.Structure):
         ("loose_labels", I32),
         ("has_kinds", I32),
         ("takes_gaps", I32),
+        ("precision", I32),
+        ("reserved", I32),
     )
 
 

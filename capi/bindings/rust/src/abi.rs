@@ -288,6 +288,18 @@ c_choice! {
 }
 
 c_choice! {
+    /// How a flow's weights are stored. Sums are in float32 either way.
+    pub struct Precision(i32) {
+        /// As the file has them.
+        SAVED = 0,
+        /// float32.
+        FLOAT32 = 1,
+        /// Half the size, and quicker for one row.
+        FLOAT16 = 2,
+    }
+}
+
+c_choice! {
     /// The values of `evenly density *`.
     pub struct Density(i32) {
         /// Flow.
@@ -819,6 +831,8 @@ c_sized! {
     pub(crate) struct RawLoadOptions {
         pub(crate) kernels: Kernels,
         pub(crate) in_place: i64,
+        pub(crate) precision: Precision,
+        pub(crate) reserved: i32,
     }
 }
 
@@ -869,6 +883,9 @@ c_sized! {
         pub has_kinds: i32,
         /// 1 if a number or a time may be NaN.
         pub takes_gaps: i32,
+        /// EVENLY_PRECISION_\*, never SAVED.
+        pub precision: Precision,
+        pub(crate) reserved: i32,
     }
 }
 
@@ -1791,7 +1808,7 @@ extern "C" {
 }
 
 pub(crate) mod for_crate {
-    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, AuditFinding, ConditionTest, LabelRule, Reducer, Scaling, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Coordinates, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
+    pub use super::{Status, Warnings, Kind, Preset, Kernels, Stage, SliceBy, AuditFinding, ConditionTest, LabelRule, Reducer, Scaling, Precision, Density, ColumnUse, Units, RowRole, CollectMethod, DecisionFlags, Method, Distance, Needs, Coordinates, Criterion, Weighting, WeighMethod, Finding, Job, OptionType, Topic, Note, Progress, AuditOptions, AuditSummary, WeightOptions, WeightSummary, ModelInfo, FitOptions, FitSummary, CollectorOptions, Decision, CollectorInfo, MergedRow, SelectionOptions, SelectionSummary, TuneOptions, TuneSummary, Candidate, WeighingOptions, ShortcutSummary};
 }
 
 pub(crate) mod for_risk {

@@ -11,6 +11,12 @@ impl RawLoadOptions {
         options
     }
 
+    fn converting(kernels: Kernels, precision: Precision) -> Self {
+        let mut options = Self::new(kernels, false);
+        options.precision = precision;
+        options
+    }
+
     fn size(&self, bytes: &[u8]) -> Result<usize> {
         // SAFETY: the length is the slice's.
         output(|size| unsafe {
@@ -73,6 +79,23 @@ impl<'a> Model<'a> {
     pub fn load_in(bytes: &[u8], kernels: Kernels, memory: &'a mut [u8]) -> Result<Self> {
         // SAFETY: the bytes are copied.
         unsafe { Self::open(bytes, &RawLoadOptions::new(kernels, false), Memory::borrowed(memory)) }
+    }
+
+    /// The memory that [`Model::load_as_in`] needs.
+    pub fn load_as_size(bytes: &[u8], kernels: Kernels, precision: Precision) -> Result<usize> {
+        RawLoadOptions::converting(kernels, precision).size(bytes)
+    }
+
+    /// As [`Model::load_in`], with the flow's weights in this precision. It saves them so too.
+    pub fn load_as_in(
+        bytes: &[u8],
+        kernels: Kernels,
+        precision: Precision,
+        memory: &'a mut [u8],
+    ) -> Result<Self> {
+        let options = RawLoadOptions::converting(kernels, precision);
+        // SAFETY: the bytes are copied.
+        unsafe { Self::open(bytes, &options, Memory::borrowed(memory)) }
     }
 
     /// The memory that [`Model::view_in`] needs.
@@ -244,7 +267,12 @@ impl Model<'static> {
 
     /// The same, for one instruction set.
     pub fn load_with(bytes: &[u8], kernels: Kernels) -> Result<Self> {
-        let options = RawLoadOptions::new(kernels, false);
+        Self::load_as(bytes, kernels, Precision::SAVED)
+    }
+
+    /// The same, with the flow's weights in this precision. It saves them so too.
+    pub fn load_as(bytes: &[u8], kernels: Kernels, precision: Precision) -> Result<Self> {
+        let options = RawLoadOptions::converting(kernels, precision);
         // SAFETY: the bytes are copied.
         unsafe { Self::open(bytes, &options, Memory::allocate(options.size(bytes)?)?) }
     }

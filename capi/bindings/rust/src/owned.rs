@@ -24,6 +24,11 @@ impl Model<'_> {
         Ok(bytes)
     }
 
+    /// The model file, with the flow's weights in this precision.
+    pub fn save_as(&self, precision: Precision) -> Result<Vec<u8>> {
+        Model::load_as(&self.save()?, self.info().kernels, precision)?.save()
+    }
+
     /// A copy in memory of its own.
     pub fn try_clone(&self) -> Result<Model<'static>> {
         Model::load_with(&self.save()?, self.info().kernels)

@@ -4,7 +4,8 @@
 mod expected;
 
 use evenly::{
-    risk, Collector, CollectorOptions, Kernels, Labels, Matrix, Model, Parallel, Pool, Status,
+    risk, Collector, CollectorOptions, Kernels, Labels, Matrix, Model, Parallel, Pool, Precision,
+    Status,
 };
 use expected::Expected;
 
@@ -81,6 +82,17 @@ fn a_table_stored_by_columns_scores_the_same() {
     let by_columns = Vec::from_iter((0..values.len()).map(entry));
     let view = Matrix::strided(&by_columns, [rows, columns], [1, rows]).unwrap();
     EXPECTED.check(model.score(view, None).unwrap(), "log_density_without_labels");
+}
+
+#[test]
+fn saves_and_loads_the_16_bit_model_that_every_language_does() {
+    let expected = include_bytes!("../../../../tests/abi/models/v2-float16.evenly");
+    assert_eq!(saved().0.save_as(Precision::FLOAT16).unwrap(), expected);
+    let size = Model::load_as_size(MODEL, Kernels::AUTO, Precision::FLOAT16).unwrap();
+    let mut memory = vec![0; size];
+    let halved = Model::load_as_in(MODEL, Kernels::AUTO, Precision::FLOAT16, &mut memory).unwrap();
+    assert_eq!(halved.info().precision, Precision::FLOAT16);
+    assert_eq!(halved.save().unwrap(), expected);
 }
 
 #[test]

@@ -1,0 +1,34 @@
+#include "models/describe.hpp"
+#include "models/options.hpp"
+
+namespace evenly::cli {
+namespace {
+
+void run_convert(Job &job) {
+    const Model model = load_model(job, "MODEL");
+    const std::string file = model.save();
+    summarise_model(job.summary, model, true);
+    job.summary.add({"bytes", "bytes"}, static_cast<int64_t>(file.size()));
+    if (model.info().density != EVENLY_DENSITY_FLOW)
+        job.summary.remark("The model has no flow, so it is saved as it was.");
+    job.output().write(file);
+}
+
+} // namespace
+
+Command convert_command() {
+    Flag precision = precision_flag();
+    precision.required = true;
+    precision.help = "Of the flow's weights in the new file";
+    return {"convert",
+            "Save a model again, with 16-bit or 32-bit weights",
+            {{"Options",
+              {{"MODEL", "", "A saved model", Takes::model, true},
+               precision,
+               {"-o", "NEW_MODEL", "Where to write it", Takes::output, true},
+               json_flag,
+               quiet_flag}}},
+            run_convert};
+}
+
+} // namespace evenly::cli
