@@ -38,7 +38,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 12 };
+enum { ROWS = 400, COLUMNS = 5, BUFFERS = 14 };
 
 static evenly_error error;
 static void *buffers[BUFFERS];
