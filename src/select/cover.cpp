@@ -50,7 +50,7 @@ Cover Cover::layout(Arena &arena, const Points &points, int64_t keep, int64_t mo
                            arena.take<Point>(gathered)};
         if (arena.placing()) cover.desks_[i] = desk;
     }
-    cover.moving_ = arena.take<State *>(threads);
+    cover.moving_ = arena.take<int64_t>(threads);
     cover.unused_costs_ = arena.take<double>(chunks + most_blocks);
     cover.trial_costs_ = {arena.take_aligned<float>(chunks * panel_points), chunks, panel_points};
     return cover;

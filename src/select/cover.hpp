@@ -162,7 +162,7 @@ class Cover {
     Span<Choice> choices_;
     Span<Neighbour> neighbours_; // each block has the part at its own points
     Span<Desk> desks_;
-    Span<State *> moving_; // the blocks whose moves have begun, and are not over
+    Span<int64_t> moving_; // the blocks whose moves have begun, and are not over
     Span<double> unused_costs_;
     Dense<float> trial_costs_; // [chunk][candidate]
     int64_t block_count_ = 0;

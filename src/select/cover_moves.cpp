@@ -121,20 +121,20 @@ void Cover::move_in(State &block, int64_t budget, Rules &rules, const Crew &crew
 void Cover::move(Rules &rules, int64_t budget, const Parallel &parallel) {
     const int64_t most = rules.any() ? 1 : parallel.threads();
     while (moving_count_ < most && next_to_move_ < block_count_)
-        moving_[moving_count_++] = &blocks_[next_to_move_++];
-    const Span<State *> blocks = moving_.first(moving_count_);
+        moving_[moving_count_++] = next_to_move_++;
+    const Span<int64_t> blocks = moving_.first(moving_count_);
     budget = times(budget, moves_per_choice);
-    for (const State *block : blocks) moves_made_ -= block->moves;
+    for (const int64_t block : blocks) moves_made_ -= blocks_[block].moves;
     if (blocks.size == 1) {
-        move_in(*blocks[0], budget, rules, {parallel, desks_});
+        move_in(blocks_[blocks[0]], budget, rules, {parallel, desks_});
     } else {
         parallel.split(blocks.size, [&](int64_t worker, int64_t first, int64_t end) {
-            for (State *block : blocks.slice(first, end - first))
-                move_in(*block, budget, rules, {{}, desks_.slice(worker, 1)});
+            for (const int64_t block : blocks.slice(first, end - first))
+                move_in(blocks_[block], budget, rules, {{}, desks_.slice(worker, 1)});
         });
     }
-    for (const State *block : blocks) moves_made_ += block->moves;
-    const auto has_moved = [](const State *block) { return block->has_moved(); };
+    for (const int64_t block : blocks) moves_made_ += blocks_[block].moves;
+    const auto has_moved = [this](int64_t block) { return blocks_[block].has_moved(); };
     moving_count_ = std::remove_if(blocks.begin(), blocks.end(), has_moved) - blocks.begin();
 }
 
