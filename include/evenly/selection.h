@@ -87,10 +87,13 @@ EVENLY_API const evenly_reducers *evenly_all_reducers(void);
 
 /* How cover and sample hold the rows' coordinates. */
 enum {
-    EVENLY_COORDINATES_AUTO = 0, /* bytes from 64 columns on, if floats would take over 256 MiB */
-    EVENLY_COORDINATES_FLOATS = 1,
+    /* Float32 below 64 columns. From there int16, or int8 if floats would take over 1 GiB. */
+    EVENLY_COORDINATES_AUTO = 0,
+    EVENLY_COORDINATES_FLOAT32 = 1,
+    /* Half the memory, and faster. Rows nearer than about 0.02% of their length look alike. */
+    EVENLY_COORDINATES_INT16 = 2,
     /* A quarter of the memory. Rows nearer than about 1% of their length look alike. */
-    EVENLY_COORDINATES_BYTES = 2
+    EVENLY_COORDINATES_INT8 = 3
 };
 
 typedef struct evenly_selection_options {

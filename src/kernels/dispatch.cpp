@@ -12,7 +12,7 @@ const Kernels *find_kernels(int32_t id) {
 #if defined(__x86_64__)
     // Every processor with these two has F16C, which clang cannot ask for before version 19.
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    if (wanted(EVENLY_KERNELS_AVX512) && avx2 && __builtin_cpu_supports("avx512f"))
+    if (wanted(EVENLY_KERNELS_AVX512) && avx2 && __builtin_cpu_supports("avx512bw"))
         return &avx512_kernels;
     if (wanted(EVENLY_KERNELS_AVX2) && avx2) return &avx2_kernels;
     if (wanted(EVENLY_KERNELS_SSE2)) return &sse2_kernels;

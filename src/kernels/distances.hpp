@@ -7,9 +7,9 @@ namespace evenly::kernel {
 
 // Points that are read side by side defeat the processor's own prefetching, so ask for those two
 // tiles on. The address may lie past the end, so it is no pointer.
-template <class Set>
-[[gnu::always_inline]] inline void prefetch(const float *first, int64_t floats) {
-    const uintptr_t address = reinterpret_cast<uintptr_t>(first) + floats * sizeof(float);
+template <class Set, class Value>
+[[gnu::always_inline]] inline void prefetch(const Value *first, int64_t values) {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(first) + values * sizeof(Value);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __builtin_prefetch(reinterpret_cast<const void *>(address));
 }
@@ -41,12 +41,17 @@ template <class Set, class Visit>
     for (; first < run.count; ++first) some(first, std::integral_constant<int, 1>{});
 }
 
+template <class Set>
+[[gnu::always_inline]] inline void add_cost(const Point &point, typename Set::Vec squared,
+                                            float *sum) {
+    const auto gap = Set::max(Set::min(squared, Set::splat(point.gap)), Set::splat(0));
+    Set::store(sum, Set::fma(gap * gap, Set::splat(point.weight), Set::load(sum)));
+}
+
 template <class Set> void costs(const float *panel, const PointRun &run, float *out) {
     for (int lane = 0; lane < panel_points; lane += tile_rows<Set>)
         visit_distances<Set>(panel + lane, run, [&](const Point &point, int v, auto squared) {
-            const auto gap = Set::max(Set::min(squared, Set::splat(point.gap)), Set::splat(0));
-            float *sum = out + lane + v * Set::lanes;
-            Set::store(sum, Set::fma(gap * gap, Set::splat(point.weight), Set::load(sum)));
+            add_cost<Set>(point, squared, out + lane + v * Set::lanes);
         });
 }
 
@@ -96,21 +101,6 @@ template <class Set> void distances(const float *from, const PointRun &run, floa
         distances_tile<Set, together>(from, run.coordinates + i * length, length, out + i);
     for (; i < run.count; ++i)
         distances_tile<Set, 1>(from, run.coordinates + i * length, length, out + i);
-}
-
-// The inner loop has a fixed length, so that the compiler makes it vectors.
-template <class Set>
-void widen(const int8_t *__restrict bytes, const float *scales, int64_t count, int64_t dimensions,
-           float *__restrict out) {
-    constexpr int together = 32;
-    for (int64_t i = 0; i < count; ++i, bytes += dimensions, out += dimensions) {
-        const float scale = scales[i];
-        int64_t j = 0;
-        for (; j + together <= dimensions; j += together)
-            for (int k = 0; k < together; ++k)
-                out[j + k] = scale * static_cast<float>(bytes[j + k]);
-        for (; j < dimensions; ++j) out[j] = scale * static_cast<float>(bytes[j]);
-    }
 }
 
 } // namespace evenly::kernel

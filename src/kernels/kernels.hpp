@@ -76,6 +76,21 @@ struct PointRun {
 // about 1e-7 of the squared lengths.
 constexpr int32_t panel_points = 48;
 
+// Points as whole numbers, which each one's scale multiplies. No point's numbers make a vector
+// longer than 2^15.5, so that their products fit in 32 bits.
+struct WholeRun {
+    const int16_t *coordinates; // [count][dimensions]
+    const float *scales;
+    const Point *points;
+    int64_t count;
+    int64_t dimensions; // even
+};
+
+struct WholePanel {
+    const float *norms, *scales;
+    const int16_t *pairs; // [dimensions / 2][panel_points][2]
+};
+
 // For scoring with 16-bit weights, which give the bits that floats of the same values would. All
 // are null for SSE2, which has no instruction to convert them and would take three times as long;
 // a model widens its weights for that set once, as it opens.
@@ -153,9 +168,9 @@ struct Kernels {
     void (*nearest)(const float *panel, const PointRun &run, float *least);
     // The squared distance to each point of the run, by differences: exactly 0 for a copy.
     void (*distances)(const float *from, const PointRun &run, float *out);
-    // Multiplies the bytes of each of `count` points by its scale.
-    void (*widen)(const int8_t *bytes, const float *scales, int64_t count, int64_t dimensions,
-                  float *out);
+    // The same two for whole numbers. `from` is one point.
+    void (*whole_costs)(const WholePanel &panel, const WholeRun &run, float *out);
+    void (*whole_distances)(const WholeRun &from, const WholeRun &run, float *out);
 };
 
 constexpr int32_t max_tile_rows = 48;

@@ -26,6 +26,18 @@ struct Scalar {
     static Vec sqrt(Vec x) { return std::sqrt(x); }
     static Vec exp(Vec x) { return std::exp(x); }
     static Vec if_positive(Vec test, Vec value) { return test > 0 ? value : 0; }
+
+    struct Whole {
+        using Sums = int32_t;
+
+        static Sums zero() { return 0; }
+        static Vec to_floats(Sums sum) { return static_cast<float>(sum); }
+        static const int16_t *load(const int16_t *from) { return from; }
+        static const int16_t *splat(const int16_t *from) { return from; }
+        static Sums add_products(Sums sum, const int16_t *a, const int16_t *b) {
+            return sum + a[0] * b[0] + a[1] * b[1];
+        }
+    };
 };
 
 } // namespace

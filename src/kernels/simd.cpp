@@ -4,6 +4,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "evenly/base.h"
+#include "kernels/simd_whole.hpp"
 #include "kernels/table.hpp"
 
 namespace evenly {
@@ -12,6 +13,7 @@ namespace {
 struct Simd {
     using Vec = xsimd::batch<float, xsimd::EVENLY_SIMD_ARCH>;
     using Counts = xsimd::batch<int32_t, xsimd::EVENLY_SIMD_ARCH>;
+    using Whole = SimdWhole<xsimd::EVENLY_SIMD_ARCH>;
     static constexpr int lanes = Vec::size;
     static constexpr int tile_outputs = EVENLY_TILE_OUTPUTS;
     static constexpr int tile_vectors = EVENLY_TILE_VECTORS;

@@ -7,6 +7,7 @@
 #include "kernels/elementwise.hpp"
 #include "kernels/half_products.hpp"
 #include "kernels/products.hpp"
+#include "kernels/whole_distances.hpp"
 
 namespace evenly::kernel {
 
@@ -33,7 +34,8 @@ template <class Set> constexpr Kernels table(int32_t id) {
             costs<Set>,
             nearest<Set>,
             distances<Set>,
-            widen<Set>};
+            whole_costs<Set>,
+            whole_distances<Set>};
 }
 
 } // namespace evenly::kernel

@@ -8,6 +8,7 @@
 //   load_counts(int32_t *)               as floats
 //   load_halves(Half *)                  the same, for finite ones; a set may lack it
 //   transpose4(in[lanes], out, stride)   out[i * stride + j] = in[j][i], i < 4; not with one lane
+//   Whole                                see whole_distances.hpp
 //
 // Each `Set` is private to its source file, and so are its instances. Nothing here may call an
 // inline function that another file could share: the linker might keep the copy with wider

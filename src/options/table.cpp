@@ -137,8 +137,8 @@ constexpr Option lines[] = {
         "cover to train on, sample to estimate from, rare to find rare rows"},
     {FIELD(distance), selecting, {EVENLY_DISTANCE_AUTO}, choice("auto|table|cosine|euclidean"),
         "How near two rows are; auto tells tables from embeddings"},
-    {FIELD(coordinates), selecting, {EVENLY_COORDINATES_AUTO}, choice("auto|floats|bytes"),
-        "How rows are held; bytes take a quarter of the memory, and auto has them for large data"},
+    {FIELD(coordinates), selecting, {EVENLY_COORDINATES_AUTO}, choice("auto|float32|int16|int8"),
+        "How rows are held: exactly, or in a half or a quarter of the memory"},
     {FIELD(in_order), selecting, {0}, on_off, "Give the rows in the order of choice"},
     {FIELD(needs), host, {0}, whole(0, 2 * EVENLY_NEED_MODEL - 1), "The results that will be read"},
 };

@@ -39,10 +39,8 @@ BlockCutter BlockCutter::layout(Arena &arena, int64_t classes, int64_t keep, con
     const int64_t dimensions = points.dimensions(), sampled = std::min(cut_sample, points.size());
     BlockCutter cutter;
     cutter.sample_ = {arena.take_aligned<float>(times(sampled, dimensions)), sampled, dimensions};
-    cutter.scratch_ = arena.take<Span<float>>(threads);
-    for (int64_t i = 0; i < threads; ++i)
-        if (const Span<float> scratch = points.take_scratch(arena); arena.placing())
-            cutter.scratch_[i] = scratch;
+    const int64_t apart = round_up(dimensions, Arena::alignment); // threads share no cache line
+    cutter.scratch_ = {arena.take_aligned<float>(threads * apart), threads, apart};
     cutter.pieces_ = arena.take<Piece>(most_blocks(classes, keep));
     cutter.direction_ = arena.take<float>(dimensions);
     cutter.sides_ = arena.take<float>(2 * dimensions);
@@ -110,13 +108,12 @@ void BlockCutter::sort_sides(const Points &points, Sorting &sorting, int64_t &bu
                              const Parallel &parallel) const {
     const int64_t start = sorting.unmeasured.first;
     const int64_t count = std::clamp<int64_t>(budget, 0, sorting.unmeasured.size());
-    const auto measure = [&](const PointRun &run, int64_t first) {
-        for (int64_t i = 0; i < run.count; ++i)
-            dots_(direction_.data, 1, run.coordinates + i * run.dimensions, 1, run.dimensions,
-                  &points.points[first + i].gap);
-    };
     points.share_out(parallel, count).split(count, [&](int64_t worker, int64_t first, int64_t end) {
-        points.for_runs({start + first, start + end}, scratch_[worker], measure);
+        const Span<float> point = scratch_[worker].first(direction_.size);
+        for (int64_t i = start + first; i < start + end; ++i) {
+            points.get(i, point);
+            dots_(direction_.data, 1, point.data, 1, point.size, &points.points[i].gap);
+        }
     });
     sorting.unmeasured.first += count;
     budget -= count;

@@ -59,7 +59,7 @@ class BlockCutter {
     bool cutting_ = false; // the top piece
     Span<float> direction_, sides_, heights_, sorted_;
     Dense<float> sample_;
-    Span<Span<float>> scratch_; // for each thread
+    Dense<float> scratch_; // a point for each thread
     float threshold_ = 0;
     Sorting sorting_, sorting_in_hand_;
 };

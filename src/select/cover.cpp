@@ -32,7 +32,7 @@ template <class Value> int64_t find_in_sum(int64_t count, double &target, Value 
 
 Cover Cover::layout(Arena &arena, const Points &points, int64_t keep, int64_t most_blocks,
                     int64_t threads) {
-    const int64_t rows = points.size(), dimensions = points.dimensions();
+    const int64_t rows = points.size();
     const int64_t chunks = divide_up(rows, chunk_points), gathered = std::min(rows, chunk_points);
     Cover cover;
     cover.points_ = points;
@@ -43,11 +43,8 @@ Cover Cover::layout(Arena &arena, const Points &points, int64_t keep, int64_t mo
     cover.neighbours_ = arena.take<Neighbour>(rows);
     cover.desks_ = arena.take<Desk>(threads);
     for (int64_t i = 0; i < threads; ++i) {
-        const Desk desk = {arena.take_aligned<float>(dimensions),
-                           points.take_scratch(arena),
-                           arena.take_aligned<float>(Panel::size(dimensions)),
-                           {arena.take_aligned<float>(gathered * dimensions), gathered, dimensions},
-                           arena.take<Point>(gathered)};
+        const Desk desk = {points.take_scratch(arena), points.take_panel(arena),
+                           points.take_alike(arena, gathered)};
         if (arena.placing()) cover.desks_[i] = desk;
     }
     cover.moving_ = arena.take<int64_t>(threads);
@@ -56,9 +53,8 @@ Cover Cover::layout(Arena &arena, const Points &points, int64_t keep, int64_t mo
     return cover;
 }
 
-void Cover::start(const MatrixView &rows, const Kernels &kernels, const Random &random) {
+void Cover::start(const MatrixView &rows, const Random &random) {
     rows_ = rows;
-    kernels_ = &kernels;
     random_ = random;
 }
 
@@ -111,10 +107,8 @@ void Cover::sum_costs_again() {
     for (State &block : blocks_.first(block_count_)) sum_costs(block);
 }
 
-void Cover::measure(Span<const float> from, Range chunk, const Desk &desk) const {
-    points_.for_runs(chunk, desk.widened, [&](const PointRun &run, int64_t first) {
-        kernels_->distances(from.data, run, &squares_[first]);
-    });
+void Cover::measure(Range chunk, const Points &alike, int64_t from, const Desk &desk) const {
+    points_.measure(chunk, alike, from, desk.scratch, &squares_[chunk.first]);
 }
 
 void Cover::approach(const Centre &centre, Range chunk) const {
@@ -148,18 +142,10 @@ void Cover::add_in_hand(const Points &in_hand, Range run, const MatrixView &rows
                         const Parallel &parallel) {
     update(blocks_[block_count_ - 1], {parallel, desks_}, [&](Range chunk, const Desk &desk) {
         for (int64_t i = run.first; i < run.end; ++i) {
-            in_hand.get(i, desk.centre);
-            measure(desk.centre, chunk, desk);
+            measure(chunk, in_hand, i, desk);
             approach({rows, in_hand.rows[i], -1}, chunk);
         }
     });
-}
-
-void Cover::pack(Span<const int64_t> candidates, const Desk &desk) const {
-    for (int64_t lane = 0; lane < candidates.size; ++lane) {
-        points_.get(candidates[lane], desk.centre);
-        Panel::pack(desk.centre, lane, desk.panel);
-    }
 }
 
 void Cover::draw_candidates(const State &block, Span<int64_t> candidates) const {
@@ -183,13 +169,11 @@ void Cover::draw_candidates(const State &block, Span<int64_t> candidates) const 
 int64_t Cover::best_candidate(State &block, const Parallel &parallel) {
     int64_t candidates[panel_points];
     draw_candidates(block, {candidates, panel_points});
-    pack({candidates, panel_points}, desks_[0]);
+    points_.pack({candidates, panel_points}, desks_[0].panel, desks_[0].scratch);
     for_chunks(block, {parallel, desks_}, [&](int64_t chunk, Range range, const Desk &desk) {
         const Span<float> costs = trial_costs_[chunk];
         std::fill(costs.begin(), costs.end(), 0.0F);
-        points_.for_runs(range, desk.widened, [&](const PointRun &run, int64_t) {
-            kernels_->costs(desks_[0].panel.data, run, costs.data);
-        });
+        points_.add_costs(range, desks_[0].panel, desk.scratch, costs.data);
     });
 
     std::pair<double, int64_t> trials[panel_points];
@@ -216,10 +200,8 @@ int64_t Cover::next_copy(State &block) {
 
 void Cover::cover_with(int64_t choice, bool measured, const Crew &crew) {
     const Choice &chosen = choices_[choice];
-    const Span<float> centre = crew.desks[0].centre;
-    points_.get(chosen.point, centre);
     update(blocks_[chosen.block], crew, [&](Range chunk, const Desk &desk) {
-        if (!measured) measure(centre, chunk, desk);
+        if (!measured) measure(chunk, points_, chosen.point, desk);
         approach({rows_, points_.rows[chosen.point], choice}, chunk);
     });
 }

@@ -38,7 +38,7 @@ class Cover {
                         int64_t threads);
 
     // The points have their weights. `rows` are the values behind them, which tell copies apart.
-    void start(const MatrixView &rows, const Kernels &kernels, const Random &random);
+    void start(const MatrixView &rows, const Random &random);
     void add_block(Range range);
     // Lets a run of the rows in hand cover the last block.
     void add_in_hand(const Points &in_hand, Range run, const MatrixView &rows,
@@ -111,9 +111,9 @@ class Cover {
 
     // One thread's memory.
     struct Desk {
-        Span<float> centre, widened, panel;
-        Dense<float> gathered; // a chunk of points
-        Span<Point> gathered_points;
+        Points::Scratch scratch;
+        Panel panel;
+        Points gathered; // a chunk of them
     };
 
     // The threads that work on one block. The first desk is the calling thread's.
@@ -136,16 +136,15 @@ class Cover {
     }
     template <class Body> void update(State &block, const Crew &crew, Body cover_chunk);
     void sum_costs(State &block);
-    void measure(Span<const float> from, Range chunk, const Desk &desk) const;
+    void measure(Range chunk, const Points &alike, int64_t from, const Desk &desk) const;
     // Takes the distances that were last measured as those from `centre`.
     void approach(const Centre &centre, Range chunk) const;
-    void pack(Span<const int64_t> candidates, const Desk &desk) const;
     void draw_candidates(const State &block, Span<int64_t> candidates) const;
     int64_t best_candidate(State &block, const Parallel &parallel);
     int64_t next_copy(State &block);
     void cover_with(int64_t choice, bool measured, const Crew &crew);
 
-    PointRun gather(Span<const Neighbour> some, const Desk &desk) const;
+    Range gather(Span<const Neighbour> some, const Desk &desk) const;
     Span<Neighbour> release(int64_t choice, const Desk &desk) const;
     Span<Neighbour> neighbours_of(int64_t centre, const State &block, int64_t count,
                                   const Crew &crew) const;
@@ -154,7 +153,6 @@ class Cover {
 
     Points points_;
     MatrixView rows_;
-    const Kernels *kernels_ = nullptr;
     Random random_;
     Span<State> blocks_;
     Span<Cell> cells_;

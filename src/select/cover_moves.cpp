@@ -12,12 +12,9 @@ constexpr float least_weight_share = 0.5F;
 
 } // namespace
 
-PointRun Cover::gather(Span<const Neighbour> some, const Desk &desk) const {
-    for (int64_t i = 0; i < some.size; ++i) {
-        points_.get(some[i].second, desk.gathered[i]);
-        desk.gathered_points[i] = points_.points[some[i].second];
-    }
-    return {desk.gathered.values.data, desk.gathered_points.data, some.size, points_.dimensions()};
+Range Cover::gather(Span<const Neighbour> some, const Desk &desk) const {
+    for (int64_t i = 0; i < some.size; ++i) desk.gathered.copy(i, points_, some[i].second);
+    return {0, some.size};
 }
 
 // Gives the points of a cell to the next nearest choices of the block, and lists them, nearest
@@ -34,12 +31,11 @@ Span<Cover::Neighbour> Cover::release(int64_t choice, const Desk &desk) const {
     std::sort(members.begin(), members.end());
     for (int64_t first = 0; first < count; first += chunk_points) {
         const Span<Neighbour> some = members.slice(first, std::min(chunk_points, count - first));
-        const PointRun run = gather(some, desk);
+        const Range run = gather(some, desk);
         for (int64_t other = block.first_choice; other >= 0; other = choices_[other].next) {
             if (other == choice) continue;
             float squares[chunk_points];
-            points_.get(choices_[other].point, desk.centre);
-            kernels_->distances(desk.centre.data, run, squares);
+            desk.gathered.measure(run, points_, choices_[other].point, desk.scratch, squares);
             for (int64_t i = 0; i < some.size; ++i) {
                 Cell &cell = cells_[some[i].second];
                 if (squares[i] < cell.gap)
@@ -56,9 +52,8 @@ Span<Cover::Neighbour> Cover::release(int64_t choice, const Desk &desk) const {
 Span<Cover::Neighbour> Cover::neighbours_of(int64_t centre, const State &block, int64_t count,
                                             const Crew &crew) const {
     const Span<Neighbour> all = neighbours_.slice(block.points.first, block.points.size());
-    points_.get(centre, crew.desks[0].centre);
     for_chunks(block, crew, [&](int64_t, Range chunk, const Desk &desk) {
-        measure(crew.desks[0].centre, chunk, desk);
+        measure(chunk, points_, centre, desk);
         for (int64_t i = chunk.first; i < chunk.end; ++i) {
             const float gap = points_.points[i].gap;
             all[i - block.points.first] = {gap > 0 ? squares_[i] / gap : HUGE_VALF, i};
@@ -93,14 +88,14 @@ void Cover::move_choice(int64_t choice, Rules &rules, const Crew &crew) {
     if (count > 1) {
         const Span<Neighbour> nearby = neighbours_of(
             kept, block, std::max(chunk_points, neighbours_per_member * members.size), crew);
-        pack({candidates, panel_points}, desk);
+        points_.pack({candidates, panel_points}, desk.panel, desk.scratch);
         const FlushDenormals flush;
         double costs[panel_points] = {};
         for (int64_t first = 0; first < nearby.size; first += chunk_points) {
-            const PointRun run =
+            const Range run =
                 gather(nearby.slice(first, std::min(chunk_points, nearby.size - first)), desk);
             float part[panel_points] = {};
-            kernels_->costs(desk.panel.data, run, part);
+            desk.gathered.add_costs(run, desk.panel, desk.scratch, part);
             for (int64_t lane = 0; lane < count; ++lane) costs[lane] += part[lane];
         }
         kept = candidates[std::min_element(costs, costs + count) - costs];

@@ -12,9 +12,8 @@ void layout_covering(Arena &arena, SelectionJob &job) {
     const int64_t classes = std::max<int64_t>(request.fit_options.classes, 1);
     const int64_t blocks = BlockCutter::most_blocks(classes, request.keep);
     const int64_t threads = request.fit_options.threads;
-    const bool as_bytes = request.holds_bytes();
-    job.points = Points::layout(arena, rows, dimensions, as_bytes, *request.kernels);
-    job.in_hand = Points::layout(arena, request.have.rows, dimensions, as_bytes, *request.kernels);
+    job.points = Points::layout(arena, rows, dimensions, request.coordinates(), *request.kernels);
+    job.in_hand = job.points.take_alike(arena, request.have.rows);
     const int64_t apart = round_up(dimensions, Arena::alignment); // threads share no cache line
     job.placed = {arena.take_aligned<float>(threads * apart), threads, apart};
     job.classes = arena.take<Block>(classes);

@@ -113,7 +113,7 @@ void place_points(SelectionJob &job, const Parallel &parallel) {
     if (range.end < total) return;
     job.cutter.start(job.points, job.in_hand, job.classes, request.keep, request.kernels->dots,
                      job.stream(SelectionJob::cutting));
-    job.cover.start(request.rows, *request.kernels, job.stream(SelectionJob::choosing));
+    job.cover.start(request.rows, job.stream(SelectionJob::choosing));
     begin(job, Phase::cut);
 }
 

@@ -132,11 +132,12 @@ bool SelectionRequest::has_density() const {
     return weighs_by_density || (options.needs & (EVENLY_NEED_RARITY | EVENLY_NEED_MODEL)) != 0;
 }
 
-bool SelectionRequest::holds_bytes() const {
-    constexpr int64_t least_columns = 64, most_floats = int64_t{1} << 26;
-    if (options.coordinates != EVENLY_COORDINATES_AUTO)
-        return options.coordinates == EVENLY_COORDINATES_BYTES;
-    return rows.columns >= least_columns && times(rows.rows, rows.columns) > most_floats;
+int32_t SelectionRequest::coordinates() const {
+    constexpr int64_t least_columns = 64, most_shorts = int64_t{1} << 28;
+    if (options.coordinates != EVENLY_COORDINATES_AUTO) return options.coordinates;
+    if (rows.columns < least_columns) return EVENLY_COORDINATES_FLOAT32;
+    return times(rows.rows, rows.columns) > most_shorts ? EVENLY_COORDINATES_INT8
+                                                        : EVENLY_COORDINATES_INT16;
 }
 
 const ReducerFitter &SelectionRequest::fitter() const {

@@ -38,7 +38,7 @@ struct SelectionRequest {
     bool has_rules() const { return !quotas.empty() || group_column != nullptr; }
     int64_t column_named(const char *name) const; // for a name that settle() has checked
     bool has_density() const;
-    bool holds_bytes() const;
+    int32_t coordinates() const; // never AUTO
     const ReducerFitter &fitter() const;
     // The weights that a model fitted on the way stores: a fit's defaults where none was given.
     WeightOptions model_weighting() const;

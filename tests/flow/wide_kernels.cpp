@@ -79,6 +79,26 @@ struct Wide {
         for (int i = 0; i < 4; ++i)
             for (int j = 0; j < lanes; ++j) out[i * stride + j] = in[j][i];
     }
+
+    struct Whole {
+        struct Sums {
+            int32_t lane[lanes];
+        };
+        struct Pairs {
+            const int16_t *first;
+            int64_t stride;
+        };
+
+        static Sums zero() { return {}; }
+        static Vec to_floats(const Sums &sums) { return load_counts(sums.lane); }
+        static Pairs load(const int16_t *from) { return {from, 2}; }
+        static Pairs splat(const int16_t *from) { return {from, 0}; }
+        [[gnu::noinline]] static Sums add_products(Sums sums, Pairs a, Pairs b) {
+            for (int i = 0; i < lanes; ++i, a.first += a.stride, b.first += b.stride)
+                sums.lane[i] += a.first[0] * b.first[0] + a.first[1] * b.first[1];
+            return sums;
+        }
+    };
 };
 
 } // namespace

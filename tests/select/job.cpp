@@ -52,8 +52,9 @@ TEST_CASE("results are the same for any threads and step size") {
     }
 }
 
-TEST_CASE("threads that move blocks of their own change nothing, for floats or bytes") {
-    for (const int32_t coordinates : {EVENLY_COORDINATES_FLOATS, EVENLY_COORDINATES_BYTES}) {
+TEST_CASE("threads that move blocks of their own change nothing, however rows are held") {
+    for (const int32_t coordinates :
+         {EVENLY_COORDINATES_FLOAT32, EVENLY_COORDINATES_INT16, EVENLY_COORDINATES_INT8}) {
         Selector selector(banana(9000, 5, 2)); // each class is cut in two
         selector.options.coordinates = coordinates;
         const Rows kept = selector.choose(2100);
@@ -64,21 +65,24 @@ TEST_CASE("threads that move blocks of their own change nothing, for floats or b
     }
 }
 
-TEST_CASE("bytes cover as well as floats on every instruction set, and still know copies") {
+TEST_CASE("whole numbers cover as well as floats on every instruction set, and still know copies") {
     Selector selector(banana(1200, 75));
     std::copy_n(selector.table.values.begin(), 600 * 75, selector.table.values.begin() + 600 * 75);
     selector.have = rows_of(selector.table, {0, 1, 2});
+    selector.options.coordinates = EVENLY_COORDINATES_FLOAT32;
     selector.choose(40);
     const double gap = selector.summary().mean_gap;
-    selector.options.coordinates = EVENLY_COORDINATES_BYTES;
-    for (const int32_t kernels : {EVENLY_KERNELS_SCALAR, EVENLY_KERNELS_AUTO}) {
-        selector.fitting.kernels = kernels;
-        selector.choose(40);
-        CHECK(selector.summary().mean_gap == doctest::Approx(gap).epsilon(0.005).scale(0));
+    for (const int32_t coordinates : {EVENLY_COORDINATES_INT16, EVENLY_COORDINATES_INT8}) {
+        selector.options.coordinates = coordinates;
+        for (const int32_t kernels : {EVENLY_KERNELS_SCALAR, EVENLY_KERNELS_AUTO}) {
+            selector.fitting.kernels = kernels;
+            selector.choose(40);
+            CHECK(selector.summary().mean_gap == doctest::Approx(gap).epsilon(0.005).scale(0));
+        }
+        std::set<int64_t> distinct = {0, 1, 2};
+        for (const int64_t row : selector.choose(597)) distinct.insert(row % 600);
+        CHECK(distinct.size() == 600);
     }
-    std::set<int64_t> distinct = {0, 1, 2};
-    for (const int64_t row : selector.choose(597)) distinct.insert(row % 600);
-    CHECK(distinct.size() == 600);
 }
 
 TEST_CASE("a million rows of 512 columns need under 700 MB") {

@@ -48,7 +48,7 @@ const VALUES = Choices((; text = 0, float32 = 1, float64 = 2, int64 = 3, cells =
 const METHOD = Choices((; auto = 0, cover = 1, sample = 2, rare = 3))
 const DISTANCE = Choices((; auto = 0, table = 1, cosine = 2, euclidean = 3))
 const NEED = Flags((; probabilities = 1, rarity = 2, model = 4))
-const COORDINATES = Choices((; auto = 0, floats = 1, bytes = 2))
+const COORDINATES = Choices((; auto = 0, float32 = 1, int16 = 2, int8 = 3))
 const CRITERION = Choices((; balanced = 0, worst_group = 1))
 const WEIGHTING = Choices((; none = 0, classes = 1, density = 2, class_density = 3, shortcut = 4))
 const WEIGH = Choices((; density = 0, shortcut = 1))

@@ -78,8 +78,8 @@ class ChoosingOptions(TypedDict, total=False):
     """cover to train on, sample to estimate from, rare to find rare rows. Default: auto."""
     distance: Literal['auto', 'table', 'cosine', 'euclidean'] | None
     """How near two rows are; auto tells tables from embeddings. Default: auto."""
-    coordinates: Literal['auto', 'floats', 'bytes'] | None
-    """How rows are held; bytes take a quarter of the memory, and auto has them for large data. Default: auto."""
+    coordinates: Literal['auto', 'float32', 'int16', 'int8'] | None
+    """How rows are held: exactly, or in a half or a quarter of the memory. Default: auto."""
     in_order: bool | None
     """Give the rows in the order of choice. Default: 0."""
 

@@ -482,12 +482,14 @@ c_flags! {
 c_choice! {
     /// How cover and sample hold the rows' coordinates.
     pub struct Coordinates(i32) {
-        /// Bytes from 64 columns on, if floats would take over 256 MiB.
+        /// Float32 below 64 columns. From there int16, or int8 if floats would take over 1 GiB.
         AUTO = 0,
-        /// Floats.
-        FLOATS = 1,
+        /// float32.
+        FLOAT32 = 1,
+        /// Half the memory, and faster. Rows nearer than about 0.02% of their length look alike.
+        INT16 = 2,
         /// A quarter of the memory. Rows nearer than about 1% of their length look alike.
-        BYTES = 2,
+        INT8 = 3,
     }
 }
 
@@ -1371,7 +1373,7 @@ c_options! {
         pub needs: Needs,
         /// Give the rows in the order of choice. Default: 0.
         pub in_order: i32,
-        /// How rows are held; bytes take a quarter of the memory, and auto has them for large data. Default: auto.
+        /// How rows are held: exactly, or in a half or a quarter of the memory. Default: auto.
         pub coordinates: Coordinates,
         pub(crate) reducers: Address<RawReducers>,
     }
