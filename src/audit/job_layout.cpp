@@ -13,7 +13,7 @@ void layout_job(Arena &arena, AuditJob &job) {
     const int64_t searched = request.searched_rows(), threads = request.options.threads;
     const int32_t by = request.options.slice_by;
 
-    job.survey = ColumnSurvey::layout(arena, rows, rows);
+    job.survey = ColumnSurvey::layout(arena, rows, rows, threads);
     job.marks = arena.take<uint32_t>(rows.rows);
     job.searched = arena.take<int64_t>(searched);
     job.scaled = arena.take<double>(searched);

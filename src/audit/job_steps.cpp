@@ -176,7 +176,7 @@ void tell(AuditJob &job) {
 Status advance(AuditJob &job, const Parallel &parallel, Error *error) {
     switch (job.phase) {
     case Phase::survey:
-        EVENLY_TRY(job.survey.step(step_rows, error));
+        EVENLY_TRY(job.survey.step(step_rows, parallel, error));
         if (job.survey.done()) begin(job, Phase::split);
         break;
     case Phase::split:

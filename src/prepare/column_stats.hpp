@@ -6,6 +6,9 @@
 
 namespace evenly {
 
+// So many columns of like width are taken for an embedding, and not for a table.
+constexpr int64_t usual_embedding_columns = 96;
+
 // The i-th of `count` indices spread over [0, total): one at random from each equal stretch, so
 // that data with a period cannot line up with them. With count = total it is i.
 inline int64_t spread_index(int64_t i, int64_t count, int64_t total) {

@@ -12,7 +12,6 @@ namespace {
 // A reducer needs only rough centres and spreads, and wide rows make exact ones costly.
 constexpr int64_t probe_rows = 256;
 constexpr double mixed_units_ratio = 10;
-constexpr int64_t least_embedded_columns = 96;
 
 // Over the columns that have any width.
 struct Widths {
@@ -111,7 +110,7 @@ void ReductionFitter::choose_factors() {
     });
     const double widest = spreads.widest > 0 ? spreads.widest : ranges.widest;
     // A network's features differ in spread where some are seldom active, but they reach as far.
-    const bool embedded = shape_.columns >= least_embedded_columns && !ranges.differ();
+    const bool embedded = shape_.columns >= usual_embedding_columns && !ranges.differ();
     const bool mixed =
         units_ == EVENLY_UNITS_AUTO ? spreads.differ() && !embedded : units_ == EVENLY_UNITS_MIXED;
     if (!mixed && shape_.kind == EVENLY_REDUCE_PCA) reduction_.unit = 1 / factor_for(widest);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/dense.hpp"
 #include "prepare/column_stats.hpp"
@@ -107,44 +108,81 @@ double ColumnProfile::apartness(double value) const {
     return std::copysign(std::clamp(along, 0.0, 1.0), value - median);
 }
 
-ColumnSurvey ColumnSurvey::layout(Arena &arena, const MatrixView &rows, const MatrixView &typical) {
+ColumnSurvey ColumnSurvey::layout(Arena &arena, const MatrixView &rows, const MatrixView &typical,
+                                  int64_t threads) {
     ColumnSurvey survey;
     survey.rows_ = rows;
     survey.typical_ = typical;
     survey.profiles_ = arena.take<ColumnProfile>(rows.columns);
     survey.levels_ = LevelCoder::layout(arena, rows);
-    survey.values_ = arena.take<double>(rows.columns);
     const int64_t affordable = std::clamp<int64_t>((1 << 20) / rows.columns, 512, 16384);
-    survey.sample_ = arena.take<double>(std::min(typical.rows, affordable));
+    survey.desks_ = arena.take<Desk>(threads);
+    for (int64_t i = 0; i < threads; ++i) {
+        const auto row = [&] { return arena.take_aligned<double>(rows.columns); };
+        const Desk desk = {
+            row(), row(), row(), arena.take<double>(std::min(typical.rows, affordable)), 0, -1};
+        if (arena.placing()) survey.desks_[i] = desk;
+    }
     return survey;
 }
 
 int64_t ColumnSurvey::sample_row(int64_t i) const {
-    return spread_index(i, sample_.size, typical_.rows);
+    return spread_index(i, sample_size(), typical_.rows);
 }
 
-Status ColumnSurvey::step(int64_t budget, Error *error) {
-    if (row_ < rows_.rows) return scan(budget, error);
-    const int64_t end = std::min(profiles_.size, column_ + divide_up(8 * budget, sample_.size));
-    while (column_ < end) profile(column_++);
+Status ColumnSurvey::step(int64_t budget, const Parallel &parallel, Error *error) {
+    const Parallel crew = parallel.at_most(desks_.size);
+    if (row_ < rows_.rows) return scan(budget, crew, error);
+    const int64_t count = std::min(profiles_.size - column_,
+                                   round_up(divide_up(8 * budget, sample_size()), crew.threads()));
+    crew.split(count, [&](int64_t worker, int64_t first, int64_t end) {
+        for (int64_t j = first; j < end; ++j) profile(column_ + j, desks_[worker].sample);
+    });
+    column_ += count;
     return EVENLY_OK;
 }
 
-Status ColumnSurvey::scan(int64_t budget, Error *error) {
+void ColumnSurvey::scan_rows(int64_t first, int64_t end, Desk &desk) {
+    const auto [values, lows, highs] = std::tuple(desk.values, desk.lows, desk.highs);
+    std::fill(lows.begin(), lows.end(), HUGE_VAL);
+    std::fill(highs.begin(), highs.end(), -HUGE_VAL);
+    const bool plain = rows_.schema.is_plain();
+    int64_t row = first, unit_rows = 0;
+    for (; row < end && rows_.read(row, values); ++row) {
+        if (!plain) {
+            levels_.count(values);
+            for (int64_t j = 0; j < values.size; ++j)
+                if (!rows_.schema.is_number(j)) values[j] = 0;
+        }
+        for (int64_t j = 0; j < values.size; ++j) { // a gap changes neither
+            lows[j] = std::min(lows[j], values[j]);
+            highs[j] = std::max(highs[j], values[j]);
+        }
+        unit_rows += std::fabs(dot(values, values) - 1) < 0.02 ? 1 : 0;
+    }
+    desk.unit_rows = unit_rows;
+    desk.bad_row = row < end ? row : -1;
+}
+
+Status ColumnSurvey::scan(int64_t budget, const Parallel &parallel, Error *error) {
     if (row_ == 0)
         std::fill(profiles_.begin(), profiles_.end(),
                   ColumnProfile{HUGE_VAL, -HUGE_VAL, 0, 0, 0, 0, {}, NAN});
-    for (const int64_t end = std::min(rows_.rows, row_ + budget); row_ < end; ++row_) {
-        if (!rows_.read(row_, values_)) return rows_.check_row(row_, error);
-        levels_.count(values_);
-        for (int64_t j = 0; j < rows_.schema.traits.size; ++j)
-            if (!rows_.schema.is_number(j)) values_[j] = 0;
-        for (int64_t j = 0; j < values_.size; ++j) { // a gap changes neither
-            profiles_[j].low = std::min(profiles_[j].low, values_[j]);
-            profiles_[j].high = std::max(profiles_[j].high, values_[j]);
+    const int64_t count = std::min(budget, rows_.rows - row_);
+    // Levels are numbered as they come, so one thread counts them.
+    const Parallel crew = parallel.at_most(rows_.schema.is_plain() ? count : 1);
+    crew.split(count, [&](int64_t worker, int64_t first, int64_t end) {
+        scan_rows(row_ + first, row_ + end, desks_[worker]);
+    });
+    for (const Desk &desk : desks_.first(crew.threads())) {
+        if (desk.bad_row >= 0) return rows_.check_row(desk.bad_row, error);
+        unit_rows_ += desk.unit_rows;
+        for (int64_t j = 0; j < profiles_.size; ++j) {
+            profiles_[j].low = std::min(profiles_[j].low, desk.lows[j]);
+            profiles_[j].high = std::max(profiles_[j].high, desk.highs[j]);
         }
-        unit_rows_ += std::fabs(dot(values_, values_) - 1) < 0.02 ? 1 : 0;
     }
+    row_ += count;
     if (row_ < rows_.rows) return EVENLY_OK;
     levels_.finish();
     return check_sample(error);
@@ -161,21 +199,22 @@ double ColumnSurvey::deviations(int64_t column, double value) const {
 }
 
 Status ColumnSurvey::check_sample(Error *error) {
-    for (int64_t i = 0; i < sample_.size; ++i)
-        EVENLY_TRY(check_other_row(typical_, sample_row(i), "the typical rows", values_, error));
+    for (int64_t i = 0; i < sample_size(); ++i)
+        EVENLY_TRY(
+            check_other_row(typical_, sample_row(i), "the typical rows", desks_[0].values, error));
     return EVENLY_OK;
 }
 
-void ColumnSurvey::profile(int64_t column) {
+void ColumnSurvey::profile(int64_t column, Span<double> room) {
     ColumnProfile &found = profiles_[column];
     const bool single = rows_.is_single(column);
     found.median = found.low <= found.high ? found.low : 0;
     if (found.low > found.high || is_constant(found.low, found.high, single)) return;
-    Span<double> sample = sample_.first(0);
-    for (int64_t i = 0; i < sample_.size; ++i)
+    Span<double> sample = room.first(0);
+    for (int64_t i = 0; i < room.size; ++i)
         if (const double value = typical_(sample_row(i), column); !std::isnan(value))
             sample[sample.size++] = value;
-    while (sample.size < std::min<int64_t>(2, sample_.size)) sample[sample.size++] = found.low;
+    while (sample.size < std::min<int64_t>(2, room.size)) sample[sample.size++] = found.low;
     std::sort(sample.begin(), sample.end());
     double &last = sample[sample.size - 1];
     if (is_constant(sample[0], last, single)) { // it varies only in rows that the sample missed
@@ -193,17 +232,17 @@ void ColumnSurvey::profile(int64_t column) {
 // Either the rows have length 1 already, or there are very many columns of like spread. Columns of
 // a few values each, as from one-hot encoding, are a table in any case.
 bool ColumnSurvey::looks_embedded() const {
-    constexpr int64_t least_columns = 96;
     constexpr double like_ratio = 4;
     const int64_t columns = rows_.schema.numbers(profiles_.size);
     const auto varying = std::count_if(profiles_.begin(), profiles_.end(),
                                        [](const ColumnProfile &p) { return p.variety > varied; });
     if (2 * varying < columns) return false;
     if (may_be_embedded(rows_) && 10 * unit_rows_ >= 9 * rows_.rows) return true;
-    if (columns < least_columns) return false;
-    for (int64_t j = 0; j < profiles_.size; ++j) values_[j] = profiles_[j].spread;
-    std::sort(values_.begin(), values_.end());
-    const Span<double> spreads = values_.slice(values_.size - columns, columns);
+    if (columns < usual_embedding_columns) return false;
+    const Span<double> all = desks_[0].values;
+    for (int64_t j = 0; j < all.size; ++j) all[j] = profiles_[j].spread;
+    std::sort(all.begin(), all.end());
+    const Span<double> spreads = all.slice(all.size - columns, columns);
     return spreads[columns - 1 - columns / 10] <= like_ratio * spreads[columns / 10];
 }
 

@@ -1,6 +1,7 @@
 // Checks every row, and finds each column's centre and spread on a sample of the typical rows.
 #pragma once
 
+#include "base/parallel.hpp"
 #include "select/levels.hpp"
 
 namespace evenly {
@@ -28,9 +29,10 @@ struct ColumnProfile {
 
 class ColumnSurvey {
   public:
-    static ColumnSurvey layout(Arena &arena, const MatrixView &rows, const MatrixView &typical);
+    static ColumnSurvey layout(Arena &arena, const MatrixView &rows, const MatrixView &typical,
+                               int64_t threads);
 
-    [[nodiscard]] Status step(int64_t budget, Error *error);
+    [[nodiscard]] Status step(int64_t budget, const Parallel &parallel, Error *error);
     bool done() const { return column_ == profiles_.size; }
 
     Span<const ColumnProfile> profiles() const { return profiles_; }
@@ -39,7 +41,7 @@ class ColumnSurvey {
     void keep_numbers(Span<double> values) const;
     // How far out a value lies, as a number or as a level.
     double deviations(int64_t column, double value) const;
-    int64_t sample_size() const { return sample_.size; }
+    int64_t sample_size() const { return desks_[0].sample.size; }
     const MatrixView &typical() const { return typical_; }
     int64_t sample_row(int64_t i) const; // among those
     // Whether the rows are best compared by their directions.
@@ -52,9 +54,17 @@ class ColumnSurvey {
   private:
     static constexpr int64_t least_embedded_columns = 16;
 
-    [[nodiscard]] Status scan(int64_t budget, Error *error);
+    // One thread's memory, and what it has found in its rows of a step.
+    struct Desk {
+        Span<double> values, lows, highs, sample;
+        int64_t unit_rows;
+        int64_t bad_row; // or -1
+    };
+
+    void scan_rows(int64_t first, int64_t end, Desk &desk);
+    [[nodiscard]] Status scan(int64_t budget, const Parallel &parallel, Error *error);
     [[nodiscard]] Status check_sample(Error *error);
-    void profile(int64_t column);
+    void profile(int64_t column, Span<double> room);
 
     MatrixView rows_, typical_;
     int64_t row_ = 0;
@@ -62,7 +72,7 @@ class ColumnSurvey {
     int64_t unit_rows_ = 0; // of length 1
     Span<ColumnProfile> profiles_;
     LevelCoder levels_;
-    Span<double> values_, sample_;
+    Span<Desk> desks_;
 };
 
 } // namespace evenly

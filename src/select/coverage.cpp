@@ -46,13 +46,18 @@ void Coverage::start(const Space &space, const Kernels &kernels, Span<const int6
     std::fill(gaps_.values.begin(), gaps_.values.end(), HUGE_VALF);
 }
 
-void Coverage::pack_panel() {
-    for (int64_t lane = 0; lane < panel_points; ++lane) {
-        const int64_t probe = std::min(position_ * panel_points + lane, probes_ - 1);
-        space_->map(rows_, spread_index(probe, probes_, rows_.rows), 0, batch_[0]);
-        Panel::pack(batch_[0], lane, panels_[position_]);
-    }
-    if (++position_ < panels_.rows) return;
+void Coverage::pack_panels(const Parallel &parallel) {
+    const int64_t count = std::min({parallel.threads(), batch_points, panels_.rows - position_});
+    parallel.split(count, [&](int64_t worker, int64_t first, int64_t) { // a panel for each
+        const int64_t panel = position_ + first;
+        for (int64_t lane = 0; lane < panel_points; ++lane) {
+            const int64_t probe = std::min(panel * panel_points + lane, probes_ - 1);
+            space_->map(rows_, spread_index(probe, probes_, rows_.rows), worker, batch_[worker]);
+            Panel::pack(batch_[worker], lane, panels_[panel]);
+        }
+    });
+    position_ += count;
+    if (position_ < panels_.rows) return;
     position_ = 0;
     stage_ = Stage::in_hand;
 }
@@ -77,7 +82,7 @@ void Coverage::measure(const MatrixView &source, int64_t count, Choice choice,
 }
 
 void Coverage::step(const Parallel &parallel) {
-    if (stage_ == Stage::probes) return pack_panel();
+    if (stage_ == Stage::probes) return pack_panels(parallel);
     const bool in_hand = stage_ == Stage::in_hand;
     const bool random = stage_ == Stage::at_random;
     const int64_t total = in_hand ? in_hand_.rows : kept_.size;

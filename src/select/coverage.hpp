@@ -28,7 +28,7 @@ class Coverage {
   private:
     enum class Stage { probes, in_hand, kept, at_random, done };
 
-    void pack_panel();
+    void pack_panels(const Parallel &parallel);
     int64_t next_random_row();
     void measure(const MatrixView &source, int64_t count, Choice choice, const Parallel &parallel);
     void finish();

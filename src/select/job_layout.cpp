@@ -27,7 +27,8 @@ void layout_covering(Arena &arena, SelectionJob &job) {
 void layout_job(Arena &arena, SelectionJob &job, int64_t fit_bytes) {
     const SelectionRequest &request = job.request;
     const int64_t rows = request.rows.rows;
-    job.survey = ColumnSurvey::layout(arena, request.rows, request.typical);
+    job.survey =
+        ColumnSurvey::layout(arena, request.rows, request.typical, request.fit_options.threads);
     job.space = Space::layout(arena, request.rows, request.fit_options.threads);
     if (request.has_density()) job.density = SelectionDensity::layout(arena, request, fit_bytes);
     job.row_values = arena.take<double>(request.rows.columns);

@@ -161,7 +161,7 @@ Status advance(SelectionJob &job, const Parallel &parallel, Progress &of_density
     const int64_t budget = job.request.fit_options.step_rows;
     switch (job.phase) {
     case Phase::survey:
-        EVENLY_TRY(job.survey.step(budget, error));
+        EVENLY_TRY(job.survey.step(budget, parallel, error));
         if (job.survey.done()) begin(job, Phase::check_in_hand);
         break;
     case Phase::check_in_hand:

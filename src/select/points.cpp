@@ -1,6 +1,7 @@
 #include "select/points.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace evenly {
 namespace {
@@ -141,7 +142,8 @@ void Points::pack(Span<const int64_t> candidates, const Panel &panel, Scratch sc
         panel.floats[lane] = points[i].norm;
         panel.floats[panel_points + lane] = scales_[i];
         for (int64_t j = 0; j < one.dimensions; j += 2)
-            std::copy_n(one.coordinates + j, 2, &panel.pairs[j * panel_points + 2 * lane]);
+            std::memcpy(&panel.pairs[j * panel_points + 2 * lane], one.coordinates + j,
+                        2 * sizeof(int16_t));
     }
 }
 

@@ -17,6 +17,7 @@ from sklearn.cluster import kmeans_plusplus
 from timing import print_header, print_row
 
 FAISS_ROUNDS = faiss.ClusteringParameters().niter
+TIMED_ROUNDS = 3
 
 
 def unit_rows(path, which=slice(None)):
@@ -59,18 +60,23 @@ class Bench:
             write_embeddings(path, rows, columns)
         return path
 
-    def select(self, path, keep, threads):
-        """The median seconds, the most megabytes, and the rows."""
-        out = self.folder / "kept.npy"
-        command = self.program, "select", path, "--keep", keep, "--threads", threads, "-o", out
-        _, seconds, megabytes = zip(*(run(*command) for _ in range(self.turns)), strict=True)
-        return statistics.median(seconds), max(megabytes), np.load(out)
+    def select(self, *jobs):
+        """For each (path, keep, threads): the median seconds, the most megabytes, and the rows."""
+        runs, kept, out = {job: [] for job in jobs}, {}, self.folder / "kept.npy"
+        for job in jobs * self.turns:
+            path, keep, threads = job
+            flags = "--keep", keep, "--threads", threads, "-o", out
+            runs[job].append(run(self.program, "select", path, *flags))
+            kept[job] = np.load(out)
+        for job in jobs:
+            _, seconds, megabytes = zip(*runs[job], strict=True)
+            yield statistics.median(seconds), max(megabytes), kept[job]
 
     def peers(self):
         path, keep = self.file(80_000, 192), 1000
         faiss.omp_set_num_threads(1)
         print_header("1,000 of 80,000 × 192", "Seconds", "Ratio", "Mean miss", "Far miss")
-        ours, _, kept = self.select(path, keep, 1)
+        [(ours, _, kept)] = self.select((path, keep, 1))
         print_row("evenly", f"{ours:.2f}", "", *misses(path, kept))
         for name, choose in {"faiss k-means": by_faiss, "k-means++": by_seeding}.items():
             start = time.perf_counter()
@@ -80,30 +86,24 @@ class Bench:
 
     def growth(self):
         print_header("Rows × 192", "Kept", "Threads", "Seconds", "Of the first line's", "MB")
-        first = None
-        for rows, keep, threads in (
-            (80_000, 1000, 1),
-            (80_000, 1000, 2),
-            (80_000, 10_000, 1),
-            (800_000, 1000, 1),
-        ):
-            seconds, megabytes, kept = self.select(self.file(rows, 192), keep, threads)
-            first = first or (seconds, kept)
-            assert threads == 1 or np.array_equal(kept, first[1]), "threads changed the rows"
-            figures = f"{seconds:.2f}", f"{seconds / first[0]:.2f}", f"{megabytes:.0f}"
+        sizes = (80_000, 1000, 1), (80_000, 1000, 2), (80_000, 10_000, 1), (800_000, 1000, 1)
+        results = list(self.select(*((self.file(rows, 192), *rest) for rows, *rest in sizes)))
+        assert np.array_equal(results[0][2], results[1][2]), "threads changed the rows"
+        for (rows, keep, threads), (seconds, megabytes, _) in zip(sizes, results, strict=True):
+            figures = f"{seconds:.2f}", f"{seconds / results[0][0]:.2f}", f"{megabytes:.0f}"
             print_row(f"{rows:,}", f"{keep:,}", str(threads), *figures)
 
     def large(self):
-        """faiss makes only one of its equal rounds, since all would take about half an hour."""
+        """faiss is stopped after a few of its equal rounds, so the ratio is a lower limit."""
         path, keep = self.file(1_000_000, 512), 10_000
         print_header("10,000 of 1,000,000 × 512, two threads", "Seconds", "Ratio", "MB")
-        ours, megabytes, _ = self.select(path, keep, 2)
+        [(ours, megabytes, _)] = self.select((path, keep, 2))
         print_row("evenly", f"{ours:.1f}", "", f"{megabytes:.0f}")
         faiss.omp_set_num_threads(2)
         rows, start = unit_rows(path), time.perf_counter()
-        faiss.Kmeans(rows.shape[1], keep, niter=1).train(rows)
+        faiss.Kmeans(rows.shape[1], keep, niter=TIMED_ROUNDS).train(rows)
         seconds = time.perf_counter() - start
-        name = f"faiss k-means, 1 round of its {FAISS_ROUNDS}"
+        name = f"faiss k-means, {TIMED_ROUNDS} rounds of its {FAISS_ROUNDS}"
         print_row(name, f"{seconds:.1f}", f"{seconds / ours:.1f}×", "")
 
 

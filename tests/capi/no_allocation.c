@@ -38,10 +38,10 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 #endif
 
-enum { ROWS = 400, COLUMNS = 5, BUFFERS = 14 };
+enum { ROWS = 400, COLUMNS = 5, MOST_BUFFERS = 64 };
 
 static evenly_error error;
-static void *buffers[BUFFERS];
+static void *buffers[MOST_BUFFERS];
 static int buffer_count;
 
 static void check(evenly_status status) {
@@ -173,8 +173,9 @@ int main(void) {
         evenly_model_score(model, &rows, NULL, NULL, scratch, 1, out, &error);
     watching = 0;
 
-    for (int i = 0; i < BUFFERS; ++i) free(buffers[i]);
+    for (int i = 0; i < buffer_count; ++i) free(buffers[i]);
     printf("%ld allocations, of which the test made %d\n", calls, buffer_count);
-    return calls == BUFFERS && refusal == EVENLY_SHORT_BUFFER && summary.ess_fraction > 0.69 ? 0
-                                                                                             : 1;
+    return calls == buffer_count && refusal == EVENLY_SHORT_BUFFER && summary.ess_fraction > 0.69
+               ? 0
+               : 1;
 }

@@ -22,7 +22,7 @@ constexpr double least_uncovered = 0.01;
 void layout_space(Arena &arena, ComparisonJob &job) {
     const MatrixView pooled = job.pool.view();
     const int64_t dimensions = Space::dimensions(pooled);
-    job.survey = ColumnSurvey::layout(arena, pooled, pooled);
+    job.survey = ColumnSurvey::layout(arena, pooled, pooled, 1);
     job.space = Space::layout(arena, pooled, 1);
     job.points = {arena.take_aligned<float>(times(pooled.rows, dimensions)), pooled.rows,
                   dimensions};
@@ -80,7 +80,7 @@ Status advance(ComparisonJob &job, const Parallel &parallel, double &done, Error
         }
         break;
     case Phase::survey:
-        EVENLY_TRY(job.survey.step(rows, error));
+        EVENLY_TRY(job.survey.step(rows, {}, error));
         if (job.survey.done()) {
             job.space.start(job.survey, EVENLY_DISTANCE_TABLE, find_dots(EVENLY_KERNELS_AUTO));
             done = 1;
