@@ -1,4 +1,4 @@
-// Raises one alarm when a stream's scores change. docs/drift.md has the promise and the figures.
+// Raises one alarm when a stream's scores change. docs/collecting.md has the promise.
 //
 // Rows are compared with earlier rows of the stream, never with a model's own, which it favours by
 // an unknown amount. If n earlier scores and a new one are independent draws from one source, the
