@@ -3,8 +3,8 @@ if not get_option('program')
 endif
 
 test('cli_files', executable('test_cli_files',
-  files('kept_lines.cpp', 'matching.cpp', 'npy_tables.cpp', 'text_tables.cpp', 'verdicts.cpp',
-    '../../src/cli/report/distribution.cpp', '../../src/cli/report/verdict.cpp'),
+  files('kept_lines.cpp', 'matching.cpp', 'npy_tables.cpp', 'text_pieces.cpp', 'text_tables.cpp',
+    'verdicts.cpp', '../../src/cli/report/distribution.cpp', '../../src/cli/report/verdict.cpp'),
   dependencies: [cli_files_dep, test_dep],
   override_options: ['optimization=0'],
 ), timeout: 600)

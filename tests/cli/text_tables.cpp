@@ -189,6 +189,11 @@ TEST_CASE("gaps are read in any spelling, in the first row too") {
     CHECK(gaps_in("a,u,\nb,v,1\n", with_header(0)) == "..-...");
 }
 
+TEST_CASE("between spaces, an empty cell counts if it is in quotes") {
+    CHECK(gaps_in("\"k\" \"x\"\n\"a\" 1.5\n\"\"  2\n\"a\" \"\"\n") == "..-..-");
+    CHECK(split_as_written("1 \"\"  2", ' ') == Names{"1", "\"\"", " 2"});
+}
+
 TEST_CASE("a column of numbers and gaps reaches the library as doubles") {
     const auto reader = open_table(Input::from_bytes("t", "x;k\n1,5;a\nNA;b\n;a\n2,50;b\n"), {});
     const Cells cells = reader->read({{{0}, {1}}, {}});

@@ -123,6 +123,7 @@ std::unique_ptr<TableReader> open_reader(Job &job, const std::string &flag,
                                          const TextFormat &format, bool live) {
     const auto open = [&job, format, live](const std::string &path, const Names &names) {
         TextFormat own = format;
+        own.threads = job.threads();
         own.expected_names.insert(own.expected_names.end(), names.begin(), names.end());
         return open_table(job.inputs.open(path), own, live);
     };

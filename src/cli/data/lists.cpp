@@ -23,6 +23,7 @@ List open_list(Job &job, const std::string &flag) {
     const Arguments &arguments = job.arguments;
     const ListPlace place = locate_list(arguments.text(flag));
     TextFormat format = text_format(arguments, "--list-header");
+    format.threads = job.threads();
     if (place.column) format.expected_names = {*place.column};
     List list = {open_table(job.inputs.open(place.file), format)};
     const Heading &heading = list.table->heading;

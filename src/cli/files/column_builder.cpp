@@ -20,39 +20,42 @@ std::string with_point(std::string_view cell, double value, NumberStyle style) {
 
 } // namespace
 
-double ColumnBuilder::add_other(std::string_view cell) {
+double ColumnBuilder::add(std::string_view cell, size_t row) {
+    double plain = 0;
+    if (parse_plain(cell, style_.decimal, plain) && !std::isnan(plain)) {
+        add_number(cell, plain, row);
+        return plain;
+    }
     if (const auto code = words_.find(cell); code && is_no_number_[*code]) {
-        add_word(*code);
-        return std::nan("");
+        set_code(*code, row);
+    } else if (const auto value = parse_number(cell, style_); value && !std::isnan(*value)) {
+        add_number(cell, *value, row);
+        return *value;
+    } else {
+        add_word(cell, value.has_value(), row);
     }
-    const std::optional<double> value = parse_number(cell, style_);
-    if (!value || std::isnan(*value)) {
-        const size_t known = words_.spellings.size();
-        add_word(code_of(cell));
-        is_no_number_[words_.codes.back()] = true;
-        if (words_.spellings.size() == known || marks_missing(cell)) return std::nan("");
-        if (value || !resembles_number(cell)) {
-            ++other_words_;
-        } else {
-            if (misstyled_.empty()) first_misstyled_ = rows_ - 1;
-            misstyled_.emplace_back(cell);
-        }
-        return std::nan("");
-    }
-    add_number(cell, *value);
-    return *value;
+    ++no_numbers_;
+    return std::nan("");
 }
 
-void ColumnBuilder::add_code(std::string_view cell, double value) {
-    add_word(code_of(with_point(cell, value, style_)));
+void ColumnBuilder::add_number(std::string_view cell, double value, size_t row) {
+    if (as_text_ || may_be_code(cell))
+        return set_code(code_of(with_point(cell, value, style_)), row);
+    const size_t decimals = padded_decimals(cell, style_.decimal);
+    if (decimals == 0) return;
+    if (decimals_.size() <= row) decimals_.resize(2 * row + 1);
+    decimals_[row] = std::min(decimals, most_decimals);
 }
 
-void ColumnBuilder::note_decimals(std::string_view cell) {
-    const auto mark = std::find_if_not(cell.rbegin(), cell.rend(),
-                                       [](char byte) { return byte >= '0' && byte <= '9'; });
-    if (mark == cell.rend() || *mark != style_.decimal) return;
-    if (decimals_.size() <= rows_) decimals_.resize(2 * rows_ + 1);
-    decimals_[rows_] = std::min<size_t>(mark - cell.rbegin(), most_decimals);
+void ColumnBuilder::add_word(std::string_view cell, bool is_nan, size_t row) {
+    const size_t known = words_.spellings.size();
+    set_code(code_of(cell), row);
+    is_no_number_[words_.codes.back()] = true;
+    if (words_.spellings.size() == known || marks_missing(cell)) return;
+    if (is_nan || !resembles_number(cell))
+        ++other_words_;
+    else if (misstyled_++ == 0)
+        first_misstyled_.emplace(cell, row);
 }
 
 int32_t ColumnBuilder::code_of(std::string_view word) {
@@ -61,15 +64,14 @@ int32_t ColumnBuilder::code_of(std::string_view word) {
     return code;
 }
 
-void ColumnBuilder::add_word(int32_t code) {
-    words_.codes.resize(rows_++, -1);
+void ColumnBuilder::set_code(int32_t code, size_t row) {
+    words_.codes.resize(row, -1);
     words_.codes.push_back(code);
 }
 
-std::optional<std::pair<std::string, int64_t>> ColumnBuilder::misstyled() const {
-    if (misstyled_.empty() || numbers_ + static_cast<int64_t>(misstyled_.size()) <= other_words_)
-        return {};
-    return std::pair(misstyled_[0], first_misstyled_);
+std::optional<std::pair<std::string, int64_t>> ColumnBuilder::misstyled(int64_t rows) const {
+    const int64_t numbers = rows - no_numbers_;
+    return numbers + misstyled_ > other_words_ ? first_misstyled_ : std::nullopt;
 }
 
 bool ColumnBuilder::words_are_gaps() const {
@@ -91,9 +93,9 @@ std::string ColumnBuilder::spelling(double value, size_t row) const {
 
 Column ColumnBuilder::finish(const Column &numbers) && {
     const std::optional<Matrix> values = as_floats(numbers);
-    if (!values || !has_words() || words_are_gaps()) return numbers;
-    words_.codes.resize(rows_, -1);
-    for (size_t row = 0; row < rows_; ++row)
+    if (!values || words_.spellings.empty() || words_are_gaps()) return numbers;
+    words_.codes.resize(values->rows, -1);
+    for (size_t row = 0; row < words_.codes.size(); ++row)
         if (words_.codes[row] < 0)
             words_.codes[row] = words_.code_of(spelling(values->at(row, 0), row), 0);
     return std::move(words_).into_column();

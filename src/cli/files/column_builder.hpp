@@ -16,43 +16,40 @@ class ColumnBuilder {
     // With `as_text`, numbers are held as text from the start.
     ColumnBuilder(NumberStyle style, bool as_text) : style_(style), as_text_(as_text) {}
 
-    // Returns the cell's number, or NaN.
-    double add(std::string_view cell) {
-        double value = 0;
-        if (style_.decimal != '.' || !parse_plain(cell, value) || std::isnan(value))
-            return add_other(cell);
-        add_number(cell, value);
-        return value;
+    // Whether a cell with this value need not be added, unless numbers are held as text.
+    static bool is_bare(std::string_view cell, char decimal, double value) {
+        return !std::isnan(value) && !may_be_code(cell) && padded_decimals(cell, decimal) == 0;
     }
-    bool has_words() const { return !words_.spellings.empty(); } // or gaps
+    // In rising order of `row`. Returns the cell's number, or NaN.
+    double add(std::string_view cell, size_t row);
+    // The same for a cell that is known to be this number.
+    void add_number(std::string_view cell, double value, size_t row);
 
     // The first cell that is a number in another style than the file's, and its row. None where the
     // column is plainly one of words.
-    std::optional<std::pair<std::string, int64_t>> misstyled() const;
-    // `numbers` has what `add` returned.
+    std::optional<std::pair<std::string, int64_t>> misstyled(int64_t rows) const;
+    // `numbers` has each row's number, or NaN.
     Column finish(const Column &numbers) &&;
 
   private:
-    double add_other(std::string_view cell);
-    void add_number(std::string_view cell, double value) {
-        ++numbers_;
-        if (as_text_ || may_be_code(cell)) return add_code(cell, value);
-        if (cell.back() == '0') note_decimals(cell);
-        ++rows_;
+    // How many digits follow the mark, if the last is a zero.
+    static size_t padded_decimals(std::string_view cell, char mark) {
+        if (cell.back() != '0') return 0;
+        size_t before = cell.size() - 1;
+        while (before > 0 && cell[before] >= '0' && cell[before] <= '9') --before;
+        return cell[before] == mark ? cell.size() - 1 - before : 0;
     }
-    void add_code(std::string_view cell, double value);
-    void note_decimals(std::string_view cell);
+    void add_word(std::string_view cell, bool is_nan, size_t row);
     int32_t code_of(std::string_view word);
-    void add_word(int32_t code);
+    void set_code(int32_t code, size_t row);
     bool words_are_gaps() const;
     std::string spelling(double value, size_t row) const;
 
     NumberStyle style_;
     bool as_text_;
-    size_t rows_ = 0;
-    int64_t numbers_ = 0;
-    Names misstyled_;
-    int64_t first_misstyled_ = 0;
+    int64_t no_numbers_ = 0; // cells
+    std::optional<std::pair<std::string, int64_t>> first_misstyled_;
+    int64_t misstyled_ = 0;          // distinct ones
     std::vector<bool> is_no_number_; // for each of the words' spellings
     int64_t other_words_ = 0;        // distinct ones
     // These two may end after the last row that needs them.

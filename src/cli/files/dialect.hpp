@@ -19,6 +19,7 @@ struct TextFormat {
     Names expected_names; // a line that holds one of these is the header
     Names missing_values; // a cell that holds one of these is no name and no unit
     bool skips_bad_rows = false;
+    int32_t threads = 1; // for a table that is read whole
 
     bool is_marker(std::string_view cell) const;
 };

@@ -28,6 +28,8 @@ class GrowingMatrix {
         return values_.get() + width_ * rows_++;
     }
 
+    const double *data() const { return values_.get(); }
+
     Matrix finish() && {
         const evenly_matrix view = evenly_matrix_f64(values_.get(), rows_, width_);
         return {view, std::move(values_)};

@@ -13,6 +13,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 namespace evenly::cli {
 namespace {
@@ -117,6 +118,13 @@ bool Input::fill() {
     consumed_ = 0;
     if (!source_->append_to(buffer_)) source_.reset();
     return source_ != nullptr;
+}
+
+void Input::take(size_t count, std::string &taken) {
+    taken.swap(buffer_);
+    taken.erase(0, std::exchange(consumed_, 0));
+    buffer_.assign(taken, count);
+    taken.resize(count);
 }
 
 void Input::put_back(std::string_view bytes) {

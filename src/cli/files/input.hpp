@@ -39,6 +39,8 @@ class Input {
     // What has been read and not yet consumed, with a NUL after it. `fill` invalidates it.
     std::string_view buffered() const { return std::string_view(buffer_).substr(consumed_); }
     void consume(size_t count) { consumed_ += count; }
+    // Consumes them into `taken`, in exchange for its memory.
+    void take(size_t count, std::string &taken);
     void put_back(std::string_view bytes);
     // Waits for more bytes and adds them to the buffer. False at the end.
     bool fill();

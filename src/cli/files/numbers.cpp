@@ -34,7 +34,7 @@ void take_grouped_digits(std::string_view &text, char decimal, std::string &plai
 
 std::optional<double> parse_number(std::string_view cell, NumberStyle style) {
     double value = 0;
-    if (style.decimal == '.' && parse_plain(cell, value)) return value;
+    if (parse_plain(cell, style.decimal, value)) return value;
 
     std::string plain;
     for (const std::string_view sign : {"+", "-", "\xE2\x88\x92"}) {
@@ -45,10 +45,8 @@ std::optional<double> parse_number(std::string_view cell, NumberStyle style) {
         break;
     }
     if (style.grouped) take_grouped_digits(cell, style.decimal, plain);
-    if (style.decimal == ',' && cell.find('.') != std::string_view::npos) return {};
     plain += cell;
-    std::replace(plain.begin(), plain.end(), style.decimal, '.');
-    if (parse_plain(plain, value)) return value;
+    if (parse_plain(plain, style.decimal, value)) return value;
 
     const std::string word = lowercase(plain);
     if (word == "true" || word == "false") return word == "true" ? 1 : 0;

@@ -22,12 +22,7 @@ class Record {
 
     size_t size() const { return cells_.places.size(); }
     // Without its quotes and surrounding spaces. Cells past the last are empty.
-    std::string_view operator[](size_t column) const {
-        const std::string_view cell = verbatim(column);
-        const auto is_visible = [](char byte) { return static_cast<int8_t>(byte) > ' '; };
-        return cell.empty() || (is_visible(cell.front()) && is_visible(cell.back())) ? cell
-                                                                                     : trim(cell);
-    }
+    std::string_view operator[](size_t column) const { return trim_cell(verbatim(column)); }
     // With any spaces that stood inside its quotes.
     std::string_view verbatim(size_t column) const {
         if (column >= size()) return {};
@@ -58,6 +53,13 @@ class RecordReader {
     bool next(Record &record);
     // Whether `next` may have to wait for a pipe.
     bool idle();
+    // Whether it has read nothing past its last record.
+    bool is_caught_up() const { return input_.buffered().empty(); }
+    // Counts a line that was then taken from its source by another, and gives its number.
+    int64_t pass_line() {
+        after_return_ = false;
+        return line_++;
+    }
 
   private:
     bool split(Record &record);

@@ -18,6 +18,9 @@ class RowReader {
     // False at the end, or if a pipe has no row yet and `may_wait` is false.
     bool next(Record &row, bool may_wait);
     bool ended() const { return ended_; }
+    // As in a RecordReader.
+    bool is_caught_up() const { return !has_filled_ && reader_.is_caught_up(); }
+    int64_t pass_line() { return reader_.pass_line(); }
 
   private:
     // Like records on consecutive lines, held once, since there may be a million.

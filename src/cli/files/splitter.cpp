@@ -47,7 +47,9 @@ class Cutter {
         return {start, text_.size(), text_.size(), true, true, stray};
     }
 
-    bool counts(const Cut &cut) const { return delimiter_ != ' ' || cut.end > cut.start; }
+    bool counts(const Cut &cut) const {
+        return delimiter_ != ' ' || cut.is_quoted || cut.end > cut.start;
+    }
 
   private:
     bool is_padding(char byte) const { return (byte == ' ' || byte == '\t') && byte != delimiter_; }
@@ -97,6 +99,20 @@ Splitter::Outcome Splitter::add_line(std::string_view line, RowCells &row) {
                                          static_cast<uint32_t>(cell.size())};
         if (cut.stop == text.size()) return Outcome::complete;
     }
+}
+
+std::optional<SimpleCell> cut_simple_cell(std::string_view text, char delimiter) {
+    const Cutter cutter(text, delimiter);
+    const Cut cut = cutter.cell(0);
+    if (cut.is_open || !cutter.counts(cut)) return {};
+    const std::string_view cell = text.substr(cut.start, cut.end - cut.start);
+    bool may_trim = false;
+    for (const char byte : cell) {
+        if (static_cast<int8_t>(byte) > '"') continue;
+        if (byte == '"' || byte == '\r' || byte == '\0') return {};
+        may_trim = may_trim || byte == '\xC2';
+    }
+    return SimpleCell{may_trim ? trim(cell) : cell, cut.stop};
 }
 
 Names split_as_written(std::string_view text, char delimiter) {

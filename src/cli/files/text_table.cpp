@@ -4,6 +4,7 @@
 #include "files/growing_matrix.hpp"
 #include "files/header_width.hpp"
 #include "files/later_header.hpp"
+#include "files/read_ahead.hpp"
 #include "files/row_reader.hpp"
 #include "files/table.hpp"
 #include "files/totals.hpp"
@@ -29,21 +30,24 @@ void check_bare_pairs(const std::string &file, const FirstRecords &sample, Names
     warnings.push_back(message + ". They were read as two");
 }
 
-// Apart, so that the parsing of numbers is inlined here and has the registers to itself.
-[[gnu::flatten, gnu::noinline]] void add_cells(const Record &record, const ColumnChoice &selection,
-                                               ColumnBuilder *builder, double *value) {
-    for (const ChosenColumn &column : selection.columns)
-        *value++ = builder++->add(record[column.place]);
-}
+// Rows on their way to being Cells.
+struct Gathered {
+    const ColumnChoice &selection;
+    int64_t first_row; // in the file
+    std::vector<ColumnBuilder> builders;
+    GrowingMatrix matrix;
+    Cells cells;
+};
 
 class TextTable final : public TableReader {
   public:
-    TextTable(Input &input, TextFormat format, bool live)
-        : format_(std::move(format)), live_(live), sample_(sample_records(input, format_, live)) {
-        widen_r_header(input.name(), sample_, format_, warnings);
-        layout_ = find_layout(input.name(), sample_, format_);
-        refuse_names_above_one_cell(input.name(), sample_, layout_, format_);
-        heading = {input.name(), Format::text, layout_.width, layout_.names, Names(layout_.width)};
+    TextTable(Input input, TextFormat format, bool live)
+        : input_(std::move(input)), format_(std::move(format)), live_(live),
+          sample_(sample_records(input_, format_, live)) {
+        widen_r_header(input_.name(), sample_, format_, warnings);
+        layout_ = find_layout(input_.name(), sample_, format_);
+        refuse_names_above_one_cell(input_.name(), sample_, layout_, format_);
+        heading = {input_.name(), Format::text, layout_.width, layout_.names, Names(layout_.width)};
         warnings.insert(warnings.end(), layout_.warnings.begin(), layout_.warnings.end());
         if (sample_.delimiter == ',' && layout_.names.empty() && !format_.delimiter &&
             !format_.decimal)
@@ -53,13 +57,26 @@ class TextTable final : public TableReader {
                 if (!layout_.numeric[i] && heading.text_samples[i].empty() &&
                     !marks_missing(record[i]) && !resembles_number(record[i]))
                     heading.text_samples[i] = record[i];
-        reader_ = std::make_unique<RowReader>(std::move(input), sample_.delimiter, layout_,
-                                              format_.skips_bad_rows);
     }
 
     Cells read_all(const ColumnChoice &selection) override {
-        if (live_) return TableReader::read_all(selection);
-        Cells cells = convert(selection, 0, [this] { return next_row(true) ? &record_ : nullptr; });
+        if (live_ || reader_) return TableReader::read_all(selection);
+        Gathered rows = start(selection, 0);
+        std::vector<bool> as_numbers(layout_.width);
+        for (const ChosenColumn &column : selection.columns)
+            as_numbers[column.place] = !is_held_as_text(column);
+        const auto ahead = std::make_shared<ReadAhead>(
+            std::move(input_), PlainRows(sample_.delimiter, style_.decimal, selection, as_numbers),
+            format_.threads);
+        start_reader({heading.file, ahead});
+        while (next_row(true)) {
+            add_record(record_, rows);
+            if (reader_->is_caught_up()) add_plain_rows(*ahead, rows);
+        }
+        const size_t width = selection.columns.size();
+        for (size_t i = 0; i < width && rows.cells.rows > 0; ++i)
+            totals_[i] = RunningTotal::of(rows.matrix.data() + i, rows.cells.rows, width);
+        Cells cells = finish(std::move(rows));
         check_for_totals();
         return cells;
     }
@@ -67,6 +84,7 @@ class TextTable final : public TableReader {
     // What ends the input comes only after the rows before it.
     int64_t load(int64_t limit) override {
         if (ending_) std::rethrow_exception(ending_);
+        if (!reader_) start_reader(std::move(input_));
         batch_.clear();
         int64_t rows = 0;
         try {
@@ -82,9 +100,14 @@ class TextTable final : public TableReader {
     }
 
     Cells cells_of(const ColumnChoice &selection, int64_t first, int64_t count) override {
-        const Record *next = batch_.data() + first, *const end = next + count;
-        return convert(selection, rows_read_ - static_cast<int64_t>(batch_.size()) + first,
-                       [&] { return next < end ? next++ : nullptr; });
+        Gathered rows = start(selection, rows_read_ - static_cast<int64_t>(batch_.size()) + first);
+        for (int64_t i = 0; i < count; ++i) {
+            const double *values = add_record(batch_[first + i], rows);
+            if (rows.first_row + i < rows_totalled_) continue;
+            for (RunningTotal &total : totals_) total.add(*values++);
+            rows_totalled_ = rows.first_row + i + 1;
+        }
+        return finish(std::move(rows));
     }
 
     Line header_line() const override {
@@ -99,47 +122,83 @@ class TextTable final : public TableReader {
     RowValues row_values(int64_t row) const override {
         RowValues values;
         for (size_t column = 0; column < layout_.width; ++column)
-            values.cells.push_back(value(batch_[row], column));
+            values.cells.push_back(value(batch_[row].verbatim(column), column));
         return values;
     }
 
   private:
-    // Of the records that `next` gives, the first of which is the file's row `first_row`.
-    template <class Next>
-    Cells convert(const ColumnChoice &selection, int64_t first_row, Next next) {
+    void start_reader(Input input) {
+        reader_ = std::make_unique<RowReader>(std::move(input), sample_.delimiter, layout_,
+                                              format_.skips_bad_rows);
+    }
+
+    bool is_held_as_text(const ChosenColumn &column) const {
+        return column.is_spelled || !layout_.numeric[column.place];
+    }
+
+    Gathered start(const ColumnChoice &selection, int64_t first_row) {
         if (!has_style_) find_style(selection);
-        const size_t width = selection.columns.size();
-        totals_.resize(width);
-        std::vector<ColumnBuilder> builders;
-        builders.reserve(width);
+        totals_.resize(selection.columns.size());
+        Gathered rows = {selection, first_row, {}, GrowingMatrix(selection.columns.size()), {}};
+        rows.builders.reserve(selection.columns.size());
         for (const ChosenColumn &column : selection.columns)
-            builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place]);
-        GrowingMatrix matrix(width);
-        Cells cells;
-        cells.text.file = heading.file;
-        for (const Record *record = next(); record != nullptr; record = next(), ++cells.rows) {
-            const int64_t row = first_row + cells.rows;
-            if (const auto fault = find_fault(*record, row, selection))
-                throw BadRow(*fault, cells.rows);
-            const bool is_new = row >= rows_totalled_;
-            double *values = matrix.add_row();
-            add_cells(*record, selection, builders.data(), values);
-            for (size_t i = 0; is_new && i < width; ++i)
-                totals_[i].add(std::isfinite(values[i]) ? values[i] : 0);
-            if (is_new) rows_totalled_ = row + 1;
-            if (selection.text) cells.text.add(value(*record, *selection.text), record->line);
-            cells.origins.add(cells.rows, heading.file, row, record->line);
+            rows.builders.emplace_back(style_, is_held_as_text(column));
+        rows.cells.text.file = heading.file;
+        return rows;
+    }
+
+    // Gives its numbers.
+    const double *add_record(const Record &record, Gathered &rows) const {
+        const ColumnChoice &selection = rows.selection;
+        const int64_t row = rows.cells.rows;
+        if (const auto fault = find_fault(record, rows.first_row + row, selection))
+            throw BadRow(*fault, row);
+        double *values = rows.matrix.add_row();
+        for (size_t i = 0; i < selection.columns.size(); ++i)
+            values[i] = rows.builders[i].add(record[selection.columns[i].place], row);
+        end_row(selection.text ? record.verbatim(*selection.text) : "", record.line, rows);
+        return values;
+    }
+
+    // As many as come next.
+    void add_plain_rows(ReadAhead &ahead, Gathered &rows) {
+        while (const Piece::Line *line = ahead.take_plain_row()) {
+            const Piece &piece = ahead.piece();
+            double *values = rows.matrix.add_row();
+            std::copy_n(piece.values.data() + line->first_value, rows.builders.size(), values);
+            for (size_t i = 0; i < line->spelled; ++i) {
+                const auto [column, cell] = piece.spelled[line->first_spelled + i];
+                if (std::isnan(values[column]))
+                    values[column] = rows.builders[column].add(cell, rows.cells.rows);
+                else
+                    rows.builders[column].add_number(cell, values[column], rows.cells.rows);
+            }
+            ++rows_read_;
+            last_line_ = reader_->pass_line();
+            end_row(line->label, last_line_, rows);
         }
-        cells.columns = columns_of(std::move(matrix).finish());
-        for (size_t i = 0; i < width; ++i) {
-            const ChosenColumn &column = selection.columns[i];
-            if (const auto cell = builders[i].misstyled(); cell && !column.is_spelled)
+    }
+
+    void end_row(std::string_view label, int64_t line, Gathered &rows) const {
+        Cells &cells = rows.cells;
+        if (const auto column = rows.selection.text) cells.text.add(value(label, *column), line);
+        cells.origins.add(cells.rows, heading.file, rows.first_row + cells.rows, line);
+        ++cells.rows;
+    }
+
+    Cells finish(Gathered rows) const {
+        Cells &cells = rows.cells;
+        cells.columns = columns_of(std::move(rows.matrix).finish());
+        for (size_t i = 0; i < rows.builders.size(); ++i) {
+            const ChosenColumn &column = rows.selection.columns[i];
+            if (const auto cell = rows.builders[i].misstyled(cells.rows);
+                cell && !column.is_spelled)
                 throw BadRow(
                     style_fault(cells.origins.where(cell->second), column.place, cell->first),
                     cell->second);
-            cells.columns[i] = std::move(builders[i]).finish(cells.columns[i]);
+            cells.columns[i] = std::move(rows.builders[i]).finish(cells.columns[i]);
         }
-        return cells;
+        return std::move(cells);
     }
 
     void find_style(const ColumnChoice &selection) {
@@ -213,8 +272,8 @@ class TextTable final : public TableReader {
     }
 
     // With a decimal comma, 1,10 is the label 1.10.
-    std::string value(const Record &record, size_t column) const {
-        std::string cell(record.verbatim(column));
+    std::string value(std::string_view verbatim, size_t column) const {
+        std::string cell(verbatim);
         if (layout_.numeric[column] && (style_.decimal == ',' || sample_.delimiter != ',') &&
             cell.find(',') != std::string_view::npos)
             if (const auto number = parse_number(cell, {format_.decimal.value_or(','), true})) {
@@ -254,6 +313,7 @@ class TextTable final : public TableReader {
                            });
     }
 
+    Input input_; // until there is a reader
     TextFormat format_;
     bool live_;
     FirstRecords sample_;
@@ -274,7 +334,7 @@ class TextTable final : public TableReader {
 } // namespace
 
 std::unique_ptr<TableReader> open_text_table(Input input, const TextFormat &format, bool live) {
-    return std::make_unique<TextTable>(input, format, live);
+    return std::make_unique<TextTable>(std::move(input), format, live);
 }
 
 } // namespace evenly::cli
