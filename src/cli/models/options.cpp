@@ -3,6 +3,7 @@
 #include "data/dataset.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace evenly::cli {
 
@@ -12,6 +13,14 @@ const Flag save_model_flag = {"--save-model", "MODEL", "Also write the model tha
                               Takes::output};
 
 namespace {
+
+// Asked for once, since each start declares the flags of every command.
+const std::vector<evenly_option_info> &described(int32_t job) {
+    static std::map<int32_t, std::vector<evenly_option_info>> known;
+    std::vector<evenly_option_info> &options = known[job];
+    if (options.empty()) options = options_of(job);
+    return options;
+}
 
 Flag flag_of(const evenly_option_info &option) {
     Flag flag = {concat("--", option.short_name), "", option.help, Takes::nothing};
@@ -33,21 +42,21 @@ FlagGroup flags_about(int32_t topics) { return option_flags("", EVENLY_JOB_SELEC
 
 FlagGroup option_flags(const std::string &title, int32_t job, int32_t topics) {
     FlagGroup group = {title, {}};
-    for (const evenly_option_info &option : options_of(job))
+    for (const evenly_option_info &option : described(job))
         if ((option.topic & topics & ~EVENLY_TOPIC_HOST) != 0)
             group.flags.push_back(flag_of(option));
     return group;
 }
 
 Flag precision_flag() {
-    for (const evenly_option_info &option : options_of(EVENLY_JOB_LOAD))
+    for (const evenly_option_info &option : described(EVENLY_JOB_LOAD))
         if (option.name == std::string_view("precision")) return flag_of(option);
     throw Failure("the library has no option precision; upgrade it");
 }
 
 std::string word_for(const std::string &option, int32_t value, int32_t job) {
     std::string word;
-    for (const evenly_option_info &info : options_of(job)) {
+    for (const evenly_option_info &info : described(job)) {
         std::istringstream words(info.name == option ? info.words : "");
         for (int32_t i = 0; i <= value && info.name == option; ++i) std::getline(words, word, '|');
     }
@@ -77,7 +86,7 @@ std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int
 JobOptions options_for(const Job &job, int32_t kind, const Model *model, int32_t topics) {
     const Arguments &arguments = job.arguments;
     Settings settings;
-    for (const evenly_option_info &option : options_of(kind)) {
+    for (const evenly_option_info &option : described(kind)) {
         const Flag flag = flag_of(option);
         const bool is_switch = flag.takes == Takes::nothing, given = arguments.has(flag.name);
         if ((!given && !is_switch) || (option.topic & topics & ~EVENLY_TOPIC_HOST) == 0) continue;
