@@ -126,6 +126,13 @@ TEST_CASE("a bad cell is refused with its line and column, in the first row too"
     check_refused("x,y\n1,2\n0x10,4\n5,6\n", {"line 3", "'0x10'"});
 }
 
+TEST_CASE("an accountant's negative numbers are refused, but grades are not") {
+    check_refused("x,y\n1,2.5\n2,(3.5)\n3,(12)\n", {"line 3", "'(3.5)'", "minus in front"});
+    check_refused("x;y\n1;2,5\n2;3,5-\n3;12-\n", {"line 3", "'3,5-'", "minus in front"});
+    CHECK(spellings("x,k\n1,2\n2,2-\n3,(1)\n") == Names{"2", "2-", "(1)"});
+    CHECK(spellings("x,k\n1,25\n2,(25)\n", true) == Names{"25", "(25)"});
+}
+
 TEST_CASE("a row of another width is refused, never dropped or padded") {
     check_refused("x,y\n1,2\n3\n5,6\n", {"line 3", "1 cell"});
     check_refused("x,y\n1,2\n3,4,9\n5,6\n", {"line 3", "3 cells"});
@@ -206,6 +213,10 @@ TEST_CASE("a code keeps its spelling, also where words come late") {
     CHECK(spellings("x,k\n1,9007199254740992001\n2,9007199254740992002\n").size() == 2);
     CHECK(spellings("x,k\n1,2.10\n2,2.1\n3,V4\n4,2.10\n") == Names{"2.10", "2.1", "V4"});
     CHECK(spellings("x;k\n1;2,10\n2;2,1\n3;V4\n") == Names{"2.10", "2.1", "V4"});
+    std::string padded = "x,k\n";
+    for (int row = 0; row < 300; ++row) padded += "1,2.10\n";
+    CHECK(spellings(padded + "1,2.1\n1,2.100\n1,3\n1,3.00\n1,3.25\n1,V4\n") ==
+          Names{"2.10", "2.1", "2.100", "3", "3.00", "3.25", "V4"});
     CHECK(spellings("x,k\n1,1E5\n2,+1\n", true) == Names{"1E5", "+1"});
 }
 

@@ -41,10 +41,9 @@ double ColumnBuilder::add(std::string_view cell, size_t row) {
 void ColumnBuilder::add_number(std::string_view cell, double value, size_t row) {
     if (as_text_ || may_be_code(cell))
         return set_code(code_of(with_point(cell, value, style_)), row);
-    const size_t decimals = padded_decimals(cell, style_.decimal);
-    if (decimals == 0) return;
+    if (usual_.fits(cell, value)) return;
     if (decimals_.size() <= row) decimals_.resize(2 * row + 1);
-    decimals_[row] = std::min(decimals, most_decimals);
+    decimals_[row] = std::min(padded_decimals(cell, style_.decimal), most_decimals) + 1;
 }
 
 void ColumnBuilder::add_word(std::string_view cell, bool is_nan, size_t row) {
@@ -52,7 +51,7 @@ void ColumnBuilder::add_word(std::string_view cell, bool is_nan, size_t row) {
     set_code(code_of(cell), row);
     is_no_number_[words_.codes.back()] = true;
     if (words_.spellings.size() == known || marks_missing(cell)) return;
-    if (is_nan || !resembles_number(cell))
+    if (is_nan || !(resembles_number(cell) || has_accounting_sign(cell)))
         ++other_words_;
     else if (misstyled_++ == 0)
         first_misstyled_.emplace(cell, row);
@@ -83,10 +82,13 @@ bool ColumnBuilder::words_are_gaps() const {
 }
 
 std::string ColumnBuilder::spelling(double value, size_t row) const {
-    if (row >= decimals_.size() || decimals_[row] == 0) return exact(value);
+    const bool is_usual = row >= decimals_.size() || decimals_[row] == 0;
+    const size_t decimals =
+        is_usual ? std::min(usual_.decimals, most_decimals) : decimals_[row] - 1;
+    if (decimals == 0) return exact(value);
     std::array<char, 340> text;
     const auto [end, problem] = std::to_chars(text.data(), text.data() + text.size(), value,
-                                              std::chars_format::fixed, decimals_[row]);
+                                              std::chars_format::fixed, static_cast<int>(decimals));
     const std::string fixed(text.data(), end);
     return parse_number(fixed) == value ? fixed : exact(value);
 }

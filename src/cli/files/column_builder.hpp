@@ -9,16 +9,29 @@
 
 namespace evenly::cli {
 
+// How most of a column's numbers are written, so that their values give their spellings back.
+struct UsualForm {
+    char mark;
+    size_t decimals; // or 0, for as few as the value needs
+
+    bool fits(std::string_view cell, double value) const {
+        if (std::isnan(value) || may_be_code(cell)) return false;
+        if (decimals == 0) return padded_decimals(cell, mark) == 0;
+        return cell.size() > decimals && cell[cell.size() - 1 - decimals] == mark;
+    }
+};
+
 // A column is numbers if all its cells are numbers or gaps, and otherwise text. The caller holds
 // the numbers, so that those of all columns can lie in one matrix.
 class ColumnBuilder {
   public:
     // With `as_text`, numbers are held as text from the start.
-    ColumnBuilder(NumberStyle style, bool as_text) : style_(style), as_text_(as_text) {}
+    ColumnBuilder(NumberStyle style, bool as_text, size_t usual_decimals)
+        : style_(style), as_text_(as_text), usual_{style.decimal, usual_decimals} {}
 
-    // Whether a cell with this value need not be added, unless numbers are held as text.
-    static bool is_bare(std::string_view cell, char decimal, double value) {
-        return !std::isnan(value) && !may_be_code(cell) && padded_decimals(cell, decimal) == 0;
+    // Numbers of this form need not be added. None where they are held as text.
+    std::optional<UsualForm> usual_form() const {
+        return as_text_ ? std::nullopt : std::optional(usual_);
     }
     // In rising order of `row`. Returns the cell's number, or NaN.
     double add(std::string_view cell, size_t row);
@@ -32,13 +45,6 @@ class ColumnBuilder {
     Column finish(const Column &numbers) &&;
 
   private:
-    // How many digits follow the mark, if the last is a zero.
-    static size_t padded_decimals(std::string_view cell, char mark) {
-        if (cell.back() != '0') return 0;
-        size_t before = cell.size() - 1;
-        while (before > 0 && cell[before] >= '0' && cell[before] <= '9') --before;
-        return cell[before] == mark ? cell.size() - 1 - before : 0;
-    }
     void add_word(std::string_view cell, bool is_nan, size_t row);
     int32_t code_of(std::string_view word);
     void set_code(int32_t code, size_t row);
@@ -47,14 +53,16 @@ class ColumnBuilder {
 
     NumberStyle style_;
     bool as_text_;
+    UsualForm usual_;
     int64_t no_numbers_ = 0; // cells
     std::optional<std::pair<std::string, int64_t>> first_misstyled_;
     int64_t misstyled_ = 0;          // distinct ones
     std::vector<bool> is_no_number_; // for each of the words' spellings
     int64_t other_words_ = 0;        // distinct ones
     // These two may end after the last row that needs them.
-    TextColumn words_;              // with the code -1 for a number
-    std::vector<uint8_t> decimals_; // of a number that ends in a zero, as the code 1.10 does
+    TextColumn words_; // with the code -1 for a number
+    // For a number of an unusual form, one more than its padded decimals: the code 1.10 is not 1.1.
+    std::vector<uint8_t> decimals_;
 };
 
 } // namespace evenly::cli

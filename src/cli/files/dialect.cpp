@@ -206,4 +206,16 @@ NumberStyle find_number_style(const std::string &file, const FirstRecords &sampl
     return {};
 }
 
+size_t find_usual_decimals(const FirstRecords &sample, int64_t first_line, size_t column,
+                           NumberStyle style) {
+    size_t usual = 0;
+    for (const Record &record : sample.records) {
+        if (record.line < first_line || !parse_number(record[column], style)) continue;
+        const size_t decimals = count_decimals(record[column], style.decimal);
+        if (decimals == 0 || (usual > 0 && decimals != usual)) return 0;
+        usual = decimals;
+    }
+    return usual;
+}
+
 } // namespace evenly::cli

@@ -40,4 +40,8 @@ NumberStyle find_number_style(const std::string &file, const FirstRecords &sampl
                               int64_t first_line, const std::vector<size_t> &columns,
                               const TextFormat &format, Names &warnings);
 
+// How many decimals each of a column's numbers has, from the line given. 0 if they differ.
+size_t find_usual_decimals(const FirstRecords &sample, int64_t first_line, size_t column,
+                           NumberStyle style);
+
 } // namespace evenly::cli

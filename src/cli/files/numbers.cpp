@@ -62,6 +62,14 @@ bool is_plain_integer(std::string_view cell) {
     return !cell.empty() && leading_digits(cell) == cell.size();
 }
 
+bool has_accounting_sign(std::string_view cell) {
+    const bool in_brackets = starts_with(cell, "(") && ends_with(cell, ")");
+    if (!in_brackets && !ends_with(cell, "-")) return false;
+    cell.remove_prefix(in_brackets ? 1 : 0);
+    cell.remove_suffix(1);
+    return cell.size() > 1 && leading_digits(cell) > 0 && resembles_number(cell);
+}
+
 bool marks_missing(std::string_view cell) {
     constexpr std::array<std::string_view, 9> spellings = {"",     "na",   "n/a",  "#n/a", "nan",
                                                            "null", "none", "<na>", "?"};

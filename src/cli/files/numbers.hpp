@@ -28,6 +28,18 @@ inline bool may_be_code(std::string_view cell) {
     // Without a branch on the first byte alone, which is as often a 0 as not.
     return cell.size() > 1 && static_cast<unsigned>(cell[0] * 256 + cell[1] - '0' * 257) < 10;
 }
+// How many digits end the cell after this mark.
+inline size_t count_decimals(std::string_view cell, char mark) {
+    size_t before = cell.size();
+    while (before > 0 && cell[before - 1] >= '0' && cell[before - 1] <= '9') --before;
+    return before > 0 && cell[before - 1] == mark ? cell.size() - before : 0;
+}
+// The same for a number that ends in a zero, and otherwise 0.
+inline size_t padded_decimals(std::string_view number, char mark) {
+    return number.back() == '0' ? count_decimals(number, mark) : 0;
+}
+// A negative number as accountants write it: (12.5) or 12.5-. One digit alone may be a grade.
+bool has_accounting_sign(std::string_view cell);
 // Empty, or one of the usual spellings of "no value".
 bool marks_missing(std::string_view cell);
 

@@ -1,22 +1,21 @@
 #include "files/plain_rows.hpp"
 
-#include "files/column_builder.hpp"
-
 namespace evenly::cli {
 
-PlainRows::PlainRows(char delimiter, char decimal, const ColumnChoice &selection,
-                     const std::vector<bool> &as_numbers)
-    : delimiter_(delimiter), decimal_(decimal), chosen_(selection.columns.size()),
-      width_(as_numbers.size()), uses_(width_ + 1) {
+PlainRows::PlainRows(char delimiter, size_t width, const ColumnChoice &selection,
+                     const std::vector<ColumnBuilder> &builders)
+    : delimiter_(delimiter), chosen_(builders.size()), width_(width), uses_(width + 1) {
     // With another delimiter, such as a point or a dash, a number could run on past its cell.
-    const bool ends_numbers =
-        delimiter == no_delimiter ||
-        (delimiter != decimal && std::string_view(",;|\t ").find(delimiter) != std::string::npos);
+    const bool ends_numbers = delimiter == no_delimiter ||
+                              std::string_view(",;|\t ").find(delimiter) != std::string::npos;
     for (size_t i = 0; i < chosen_; ++i) {
-        const size_t place = selection.columns[i].place;
-        uses_[place] = {i, false, ends_numbers && as_numbers[place]};
+        Use &use = uses_[selection.columns[i].place];
+        use.column = i;
+        if (const auto form = builders[i].usual_form();
+            form && ends_numbers && form->mark != delimiter)
+            use.form = form;
     }
-    if (selection.text) uses_[*selection.text] = {uses_[*selection.text].column, true, false};
+    if (selection.text) uses_[*selection.text] = {uses_[*selection.text].column, true};
 }
 
 // Apart, so that the loop below keeps its registers.
@@ -28,13 +27,13 @@ PlainRows::PlainRows(char delimiter, char decimal, const ColumnChoice &selection
 [[gnu::flatten, gnu::noinline]] PlainRows::Place
 PlainRows::convert_numbers(Place from, const char *end, double *values, Piece &piece) const {
     auto [use, at] = from;
-    for (; use->as_number; ++use) {
+    for (; use->form; ++use) {
         double value = 0;
-        const char *const stop = parse_plain_start(at, end, decimal_, value);
+        const char *const stop = parse_plain_start(at, end, use->form->mark, value);
         if (stop == nullptr || (*stop != delimiter_ && stop != end)) break;
         values[use->column] = value;
         const std::string_view cell(at, stop - at);
-        if (!ColumnBuilder::is_bare(cell, decimal_, value)) piece.spell(use->column, cell);
+        if (!use->form->fits(cell, value)) piece.spell(use->column, cell);
         at = stop + 1;
     }
     return {use, at};
@@ -57,8 +56,8 @@ bool PlainRows::convert_line(std::string_view text, Piece::Line &line, Piece &pi
         if (use->is_label) line.label = cut->verbatim;
         if (use->column == unmatched) continue;
         double &value = values[use->column];
-        if (!use->as_number || !parse_plain(cell, decimal_, value)) value = NAN;
-        if (!ColumnBuilder::is_bare(cell, decimal_, value)) piece.spell(use->column, cell);
+        if (!use->form || !parse_plain(cell, use->form->mark, value)) value = NAN;
+        if (!use->form || !use->form->fits(cell, value)) piece.spell(use->column, cell);
     }
 }
 

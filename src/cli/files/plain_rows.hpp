@@ -4,6 +4,7 @@
 // other line, and every message, is left to the RecordReader.
 #pragma once
 
+#include "files/column_builder.hpp"
 #include "files/table.hpp"
 
 namespace evenly::cli {
@@ -33,9 +34,9 @@ struct Piece {
 
 class PlainRows {
   public:
-    // For each of the table's columns, `as_numbers` says whether to try its cells as numbers.
-    PlainRows(char delimiter, char decimal, const ColumnChoice &selection,
-              const std::vector<bool> &as_numbers);
+    // There is a builder for each chosen column.
+    PlainRows(char delimiter, size_t width, const ColumnChoice &selection,
+              const std::vector<ColumnBuilder> &builders);
 
     // Fills in the rest from its `text`.
     void convert(Piece &piece) const;
@@ -44,7 +45,7 @@ class PlainRows {
     struct Use {
         size_t column = unmatched; // among the chosen
         bool is_label = false;
-        bool as_number = false;
+        std::optional<UsualForm> form = {}; // if its cells are tried as numbers
     };
     // In a line. Past its last cell, `at` is beyond the line's end.
     struct Place {
@@ -55,7 +56,7 @@ class PlainRows {
     Place convert_numbers(Place from, const char *end, double *values, Piece &piece) const;
     bool convert_line(std::string_view text, Piece::Line &line, Piece &piece) const;
 
-    char delimiter_, decimal_;
+    char delimiter_;
     size_t chosen_, width_;
     std::vector<Use> uses_; // for each column, and one more that stops a run of numbers
 };

@@ -62,12 +62,9 @@ class TextTable final : public TableReader {
     Cells read_all(const ColumnChoice &selection) override {
         if (live_ || reader_) return TableReader::read_all(selection);
         Gathered rows = start(selection, 0);
-        std::vector<bool> as_numbers(layout_.width);
-        for (const ChosenColumn &column : selection.columns)
-            as_numbers[column.place] = !is_held_as_text(column);
         const auto ahead = std::make_shared<ReadAhead>(
-            std::move(input_), PlainRows(sample_.delimiter, style_.decimal, selection, as_numbers),
-            format_.threads);
+            std::move(input_),
+            PlainRows(sample_.delimiter, layout_.width, selection, rows.builders), format_.threads);
         start_reader({heading.file, ahead});
         while (next_row(true)) {
             add_record(record_, rows);
@@ -132,17 +129,14 @@ class TextTable final : public TableReader {
                                               format_.skips_bad_rows);
     }
 
-    bool is_held_as_text(const ChosenColumn &column) const {
-        return column.is_spelled || !layout_.numeric[column.place];
-    }
-
     Gathered start(const ColumnChoice &selection, int64_t first_row) {
         if (!has_style_) find_style(selection);
         totals_.resize(selection.columns.size());
         Gathered rows = {selection, first_row, {}, GrowingMatrix(selection.columns.size()), {}};
         rows.builders.reserve(selection.columns.size());
         for (const ChosenColumn &column : selection.columns)
-            rows.builders.emplace_back(style_, is_held_as_text(column));
+            rows.builders.emplace_back(style_, column.is_spelled || !layout_.numeric[column.place],
+                                       usual_decimals_[column.place]);
         rows.cells.text.file = heading.file;
         return rows;
     }
@@ -207,6 +201,11 @@ class TextTable final : public TableReader {
             if (!column.is_spelled) measured.push_back(column.place);
         style_ = find_number_style(heading.file, sample_, layout_.first_line, measured, format_,
                                    warnings);
+        usual_decimals_.resize(layout_.width);
+        for (const size_t column : measured)
+            if (layout_.numeric[column])
+                usual_decimals_[column] =
+                    find_usual_decimals(sample_, layout_.first_line, column, style_);
         has_style_ = true;
     }
 
@@ -285,8 +284,13 @@ class TextTable final : public TableReader {
 
     std::string style_fault(const std::string &place, size_t column,
                             const std::string &cell) const {
-        return concat(place, ", column ", quote(heading.title(column)), ": ", quote(cell),
-                      " is not a number with a decimal ", style_.decimal == '.' ? "point" : "comma",
+        const std::string start =
+            concat(place, ", column ", quote(heading.title(column)), ": ", quote(cell));
+        if (has_accounting_sign(cell))
+            return start + " may be a negative number; write those with a minus in front, or name "
+                           "the column in --categories";
+        return concat(start, " is not a number with a decimal ",
+                      style_.decimal == '.' ? "point" : "comma",
                       style_.grouped ? "" : " and no thousands separator", "; give --decimal ",
                       parse_number(cell, {'.', true}) ? "point" : "comma",
                       ", and write the whole file that way, or name it in --categories");
@@ -319,6 +323,7 @@ class TextTable final : public TableReader {
     FirstRecords sample_;
     Layout layout_;
     NumberStyle style_;
+    std::vector<size_t> usual_decimals_;
     bool has_style_ = false;
     std::unique_ptr<RowReader> reader_;
     Record record_;
