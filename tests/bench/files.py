@@ -5,6 +5,7 @@ coordinate and the writing of that. pandas is already imported. `tests/bench/run
 """
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import pandas as pd
 
 COLUMNS = 32
 BYTES = 40_000_000
+TURNS = 10
 RANDOM = np.random.default_rng(0)
 
 
@@ -59,7 +61,7 @@ def write(kinds, sample, table):
 
 
 def read_with_pandas(table, threads):
-    """Before version 3.1 it has one thread, whatever is asked."""
+    """`None` is its default. Before version 3.1 it has one thread, whatever is asked."""
     with contextlib.suppress(pd.errors.OptionError):
         pd.set_option("mode.max_threads", threads)
     pd.read_csv(table)
@@ -68,19 +70,21 @@ def read_with_pandas(table, threads):
 def time_table(program, folder, name):
     sample, table, model = folder / "sample.csv", folder / "table.csv", folder / "model"
     write(TABLES[name], sample, table)
-    shared = ["--threads", "1", "--quiet", "-o"]
+    shared = ["--quiet", "-o"]
     tiny = ["--reduce", "pca:1", "--layers", "1", "--max-epochs", "1"]
     subprocess.run([program, "fit", sample, *shared, model, *tiny], check=True, capture_output=True)
     transform = [program, "transform", table, *shared, folder / "out.npy", "--model", model]
+    unlimited = {key: value for key, value in os.environ.items() if "_NUM_THREADS" not in key}
     readers = [
-        lambda: subprocess.run(transform, check=True),
+        lambda: subprocess.run([*transform, "--threads", "1"], check=True),
         lambda: read_with_pandas(table, 1),
-        lambda: read_with_pandas(table, 2),
+        lambda: subprocess.run(transform, check=True, env=unlimited),
+        lambda: read_with_pandas(table, None),
     ]
-    turns = [[timeit.timeit(read, number=1) for read in readers] for _ in range(5)]
-    own, one, two = np.min(turns, axis=0)
-    print(f"{name:9} evenly {own:.3f} s, pandas {one:.3f} s ({one / own:.2f} x), ", end="")
-    print(f"on two threads {two:.3f} s ({two / own:.2f} x)")
+    turns = [[timeit.timeit(read, number=1) for read in readers] for _ in range(TURNS)]
+    best = np.min(turns, axis=0).reshape(2, 2)
+    for threads, (own, peer) in zip(["one thread", "default"], best, strict=True):
+        print(f"{name:9} {threads:11} evenly {own:.3f} s, pandas {peer:.3f} s ({peer / own:.2f} x)")
 
 
 if __name__ == "__main__":
