@@ -49,6 +49,6 @@ class Reading(ProgramTest):
         )
         process.stdin.write(self.text)  # far more than a pipe holds, so most has been read
         process.stdin.flush()
-        self.assertEqual(len(os.listdir(f"/proc/{process.pid}/task")), 1)
+        self.assertEqual(len(list(Path(f"/proc/{process.pid}/task").iterdir())), 1)
         process.stdin.close()
         self.assertEqual(process.wait(60), 0)
