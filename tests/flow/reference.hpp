@@ -45,7 +45,7 @@ struct RandomFlow {
         for (int32_t layer = 0; layer < of.layers; ++layer)
             random.stream(layer).shuffle(span_of(order).row(layer, of.dimensions));
         const double size = 1.2 / std::sqrt(std::max(of.widest(), of.dimensions));
-        for (int64_t i = 0; i < structure.parameter_count({}); ++i)
+        for (int64_t i = 0, count = structure.parameter_count({}); i < count; ++i)
             parameters.push_back(static_cast<float>(size * random.normal(i)));
     }
     RandomFlow(const RandomFlow &) = delete;
