@@ -3,6 +3,7 @@
 import argparse
 import ctypes
 import functools
+import itertools
 import statistics
 from pathlib import Path
 
@@ -28,6 +29,21 @@ DATA = Path(__file__).parents[2] / "examples" / "data"
 
 def normal_rows(count, columns):
     return np.random.default_rng(0).standard_normal((count, columns), np.float32)
+
+
+class Peak:
+    """The core's FMA peak, as a rival that is measured in every turn beside the work.
+
+    A busy neighbour only ever lowers a measurement, so the best one stands. Work that the same
+    neighbour slows then gets a share that is too low, and never one that is too high.
+    """
+
+    def __init__(self, library, kernels):
+        self._measure = functools.partial(library.peak_flops, KERNELS[kernels])
+        self.flops = max(self._measure() for _ in range(20))
+
+    def __call__(self):
+        self.flops = max(self.flops, self._measure())
 
 
 def evenly_call(model, rows, parallel=None):
@@ -64,6 +80,20 @@ def scoring_rivals(flow, model, session, rows):
     return rivals
 
 
+def row_by_row(rivals, row, rows, turns):
+    """The times of calls that are bound to `row`, which holds another of `rows` in each.
+
+    With one row over and over, the caches and the branch predictor would learn its active units.
+    """
+    following = itertools.cycle(list(rows))
+
+    def on_next(work):
+        row[0] = next(following)
+        work()
+
+    return medians({name: functools.partial(on_next, work) for name, work in rivals.items()}, turns)
+
+
 def two_thread_gain(model, rows, turns):
     with pool(2) as parallel:
         (one, alone), (two, shared) = evenly_call(model, rows), evenly_call(model, rows, parallel)
@@ -77,17 +107,18 @@ def compare_scoring(shape, spread, kernels, peak, turns):
     model = evenly.Model(evenly.from_zuko(flow).to_bytes(), kernels=kernels)
     session = onnx_session(flow, shape[0])
     rows = normal_rows(BATCH, shape[0])
-    peaks = []
     rivals = scoring_rivals(flow, model, session, rows)
-    batch = medians({**rivals, "peak": lambda: peaks.append(peak())}, turns)
-    rivals = scoring_rivals(flow, model, session, rows[:1])
-    one = medians({name: rivals[name] for name in ("evenly", "onnx")}, 3 * turns)
+    batch = medians({**rivals, "peak": peak}, turns)
+    row = rows[:1].copy()
+    rivals = scoring_rivals(flow, model, session, row)
+    del rivals["zuko"]
+    one = row_by_row(rivals, row, rows, 3 * turns)
     flops = 2 * unmasked_weights(flow) * BATCH / batch["evenly"]
     print_row(
         "{}, {} × {}".format(*shape) + ("" if spread else ", zuko's degrees"),
         *(f"{batch[name] / BATCH * 1e6:.3g}" for name in ("evenly", "onnx", "zuko")),
         f"{batch['onnx'] / batch['evenly']:.2f}×",
-        f"{flops / statistics.median(peaks):.0%}",
+        f"{flops / peak.flops:.0%}",
         *(f"{one[name] * 1e6:.4g}" for name in ("evenly", "onnx")),
         f"{one['onnx'] / one['evenly']:.2f}×",
         f"{two_thread_gain(model, rows, turns):.2f}×",
@@ -106,11 +137,13 @@ def compare_halves(shape, kernels, turns):
     rows = normal_rows(BATCH, shape[0])
     (floats, exact), (halves, near) = evenly_call(whole, rows), evenly_call(halved, rows)
     batch = medians({"float32": floats, "float16": halves}, turns)
-    rivals = scoring_rivals(flow, whole, onnx_session(flow, shape[0]), rows[:1])
+    row = rows[:1].copy()
+    rivals = scoring_rivals(flow, whole, onnx_session(flow, shape[0]), row)
     del rivals["zuko"]
-    rivals["float16"], alone = evenly_call(halved, rows[:1])
-    one = medians(rivals, 3 * turns)
+    rivals["float16"], alone = evenly_call(halved, row)
+    rivals["float16"]()
     assert alone[0] == near[0], "a row alone gave other bits"
+    one = row_by_row(rivals, row, rows, 3 * turns)
     print_row(
         "{}, {} × {}".format(*shape),
         *(f"{one[name] * 1e6:.4g}" for name in ("float16", "evenly", "onnx")),
@@ -174,14 +207,14 @@ def compare_training(shape, kernels, peak, turns):
         endless_fit(rows, layers, hidden, threads=threads, kernels=kernels) for threads in (1, 2)
     )
     peer = functools.partial(train_epoch, flow, optimiser, TRAINING_BATCH, torch.from_numpy(rows))
-    taken = medians({"one": one, "two": two, "zuko": peer}, turns, least=0)
+    taken = medians({"one": one, "two": two, "zuko": peer, "peak": peak}, turns, least=0)
     curves = [[step.training_log_likelihood for step in fit.curve] for fit in (alone, shared)]
     assert curves[0] == curves[1], "two threads gave other bits"
     print_row(
         "{}, {} × {}".format(*shape),
         *(f"{taken[name] / len(rows) * 1e6:.4g}" for name in ("one", "zuko")),
         f"{taken['zuko'] / taken['one']:.2f}×",
-        f"{6 * unmasked_weights(flow) * len(rows) / taken['one'] / peak():.0%}",
+        f"{6 * unmasked_weights(flow) * len(rows) / taken['one'] / peak.flops:.0%}",
         f"{taken['one'] / taken['two']:.2f}×",
     )
 
@@ -210,16 +243,16 @@ def main():
     parser.add_argument("--peak", default="build/tests/bench/peak.so")
     parser.add_argument("--columns", type=int, nargs="+", default=[shape[0] for shape in SHAPES])
     parser.add_argument("--work", nargs="+", default=["score", "half", "ranks", "train", "late"])
+    parser.add_argument("--kernels", nargs="+", choices=KERNELS, default=list(KERNELS))
     parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    measure_peak = ctypes.CDLL(options.peak).peak_flops
-    measure_peak.restype = ctypes.c_double
+    library = ctypes.CDLL(options.peak)
+    library.peak_flops.restype = ctypes.c_double
     shapes = [shape for shape in SHAPES if shape[0] in options.columns]
-    for kernels in filter(runs_here, KERNELS):
-        peak = functools.partial(measure_peak, KERNELS[kernels])
-        top = statistics.median(peak() for _ in range(9))
-        print(f"\n{kernels}: FMA peak {top / 1e9:.0f} GFLOP/s. Times are microseconds a row.")
+    for kernels in filter(runs_here, options.kernels):
+        peak = Peak(library, kernels)
+        print(f"\n{kernels}. Times are microseconds a row.")
         if "score" in options.work:
             batch = "Batch: evenly", "ONNX Runtime", "zuko", "Ratio", "Of peak"
             print_header("Flow", *batch, "One row: evenly", "ONNX Runtime", "Ratio", "Two threads")
@@ -236,6 +269,7 @@ def main():
             print_header("Flow", "Training: evenly", "zuko", "Ratio", "Of peak", "Two threads")
             for shape in shapes:
                 compare_training(shape, kernels, peak, options.turns)
+        print(f"\nThe FMA peak was {peak.flops / 1e9:.0f} GFLOP/s.")
     if "ranks" in options.work:
         compare_fitted_halves()
     if "late" in options.work:
