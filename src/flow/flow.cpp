@@ -148,6 +148,9 @@ FlowScorer FlowScorer::layout(Arena &arena, const FlowPlan &plan, bool of_halves
     scorer.hidden_ = arena.take_aligned<float>(stride * Flow::hidden_before(plan, shape.depth));
     scorer.outputs_ = arena.take_aligned<float>(
         std::max(outputs, stride * std::min<int64_t>(outputs, 2 * affine_chunk)));
+    if (plan.kernels().lanes > 1)
+        scorer.active_ =
+            arena.take<int32_t>(std::max(shape.dimensions, shape.widest()) + active_spare);
     if (of_halves && shape.classes > 0)
         scorer.label_sums_ = arena.take_aligned<float>(stride * plan.padded(shape.widths[0]));
     if (of_halves && plan.kernels().lanes > 1) {
@@ -223,11 +226,11 @@ double FlowScorer::score_row(const Flow &flow, Span<const float> row, const int3
             const int64_t width = plan.padded(shape.widths[map]);
             const bool labelled = map == 0 && shape.classes > 0;
             if (labelled) flow.sum_labels(layer, labels, out);
-            forward(map, labelled ? Finish::add_then_relu : Finish::relu, in, out);
+            forward(map, labelled ? Finish::add_then_relu : Finish::relu, in, active_.data, out);
             in = out;
             out += width;
         }
-        forward(shape.depth, Finish::linear, in, outputs_.data);
+        forward(shape.depth, Finish::linear, in, active_.data, outputs_.data);
         for (int32_t first = 0; first < shape.dimensions; first += affine_chunk)
             kernels.affine_row(&outputs_[2 * first], x + first, &plan.slots(layer)[first],
                                std::min(affine_chunk, shape.dimensions - first), z, &sum);

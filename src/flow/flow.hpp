@@ -66,6 +66,7 @@ class FlowScorer {
     double score_row(const Flow &flow, Span<const float> row, const int32_t *labels) const;
 
     Span<float> x_, z_, hidden_, outputs_;
+    Span<int32_t> active_;             // one row's list of a map's inputs
     Span<float> widened_, label_sums_; // only for 16-bit weights
 };
 

@@ -43,11 +43,17 @@ void affine_row(const float *outputs, const float *x, const int32_t *slot, int32
     float scales[affine_chunk];
     float values[affine_chunk];
     const int padded = vectors<Set>(count) * Set::lanes;
-    for (int j = 0; j < padded; ++j) {
-        shifts[j] = j < count ? outputs[2 * j] : 0;
-        scales[j] = j < count ? outputs[2 * j + 1] : 0;
-        values[j] = j < count ? x[j] : 0;
-    }
+    const auto gather = [&](int used, int end) {
+        for (int j = 0; j < end; ++j) {
+            shifts[j] = j < used ? outputs[2 * j] : 0;
+            scales[j] = j < used ? outputs[2 * j + 1] : 0;
+            values[j] = j < used ? x[j] : 0;
+        }
+    };
+    if (Set::lanes > 1 && count == affine_chunk)
+        gather(affine_chunk, affine_chunk); // with constant bounds, compilers use vectors
+    else
+        gather(count, padded);
     for (int j = 0; j < padded; j += Set::lanes) {
         const auto s = Set::load(scales + j);
         const auto a = s * damping<Set>(s);

@@ -1,7 +1,7 @@
 // The forward products on 16-bit weights. kernels.hpp has their contracts.
 #pragma once
 
-#include "kernels/tiles.hpp"
+#include "kernels/active.hpp"
 
 namespace evenly::kernel {
 
@@ -16,7 +16,7 @@ template <class Set> int half_reach(const Stairs &stairs, int first) {
 // As in forward_panels, each panel drops out where its stair ends. Returns the next one.
 template <class Set, int Panels>
 const Half *forward_half_panels(const Stairs &stairs, const Half *next, int first, Finish finish,
-                                const float *in, float *out) {
+                                const float *in, ActiveInputs<Set> active, float *out) {
     constexpr int lanes = Set::lanes;
     constexpr int width = half_outputs<Set>;
     constexpr int across = width / lanes;
@@ -34,13 +34,15 @@ const Half *forward_half_panels(const Stairs &stairs, const Half *next, int firs
                 sums[p][v] = sums[p][v] + Set::load(out + output(p, v));
         }
     }
-    int64_t k = 0;
     EVENLY_UNROLL
     for (int done = 0; done < Panels; ++done) {
-        for (const int64_t reach = half_reach<Set>(stairs, output(done, 0)); k < reach; ++k) {
+        const int64_t reach = half_reach<Set>(stairs, output(done, 0));
+        for (; active.input() < reach; active.advance()) {
+            const int64_t k = active.input();
             const auto x = Set::splat(in[k]);
             EVENLY_UNROLL
             for (int p = done; p < Panels; ++p) {
+                active.template prefetch<width>(weights[p]);
                 const Half *line = weights[p] + (k + 1) * width;
                 EVENLY_UNROLL
                 for (int v = 0; v < across; ++v)
@@ -60,13 +62,14 @@ const Half *forward_half_panels(const Stairs &stairs, const Half *next, int firs
 
 template <class Set>
 void forward_half_row(const Stairs &stairs, const Half *matrix, Finish finish, const float *in,
-                      float *out) {
+                      int32_t *list, float *out) {
+    list_active<Set>(in, stairs.inputs, list);
     constexpr int width = half_outputs<Set>;
     constexpr int together = Set::lanes == 1 ? 2 : 8 * Set::lanes / width; // 8 vectors of sums
     for (int first = 0; first < stairs.outputs; first += together * width)
         with_count<together>((stairs.outputs - first + width - 1) / width, [&](auto count) {
             matrix = forward_half_panels<Set, decltype(count)::value>(stairs, matrix, first, finish,
-                                                                      in, out);
+                                                                      in, {list}, out);
         });
 }
 

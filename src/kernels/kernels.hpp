@@ -37,6 +37,10 @@ constexpr float max_flow_value = 1e12F;
 // Columns whose shifts and scales are computed and used at a time, to keep them in the L1 cache.
 constexpr int32_t affine_chunk = 32;
 
+// One row's products on a vector set list their inputs, in this many more entries than there are.
+constexpr int32_t active_lookahead = 8;
+constexpr int32_t active_spare = active_lookahead + 1;
+
 // Consecutive rows of a batch, as the gradient of one matrix reads them.
 struct GradientRows {
     const float *in; // the matrix's inputs, in tiles
@@ -100,7 +104,7 @@ struct WholePanel {
 // last output reads. Of the stairs, only the reach describes it.
 struct HalfKernels {
     void (*forward_row)(const Stairs &stairs, const Half *matrix, Finish finish, const float *in,
-                        float *out);
+                        int32_t *list, float *out);
     // A tile needs one of these two. A vector set writes the matrix as Kernels::forward reads it.
     // With one lane, that of small devices, it is read where it lies.
     void (*widen_matrix)(const Stairs &stairs, const Half *matrix, float *parameters);
@@ -119,9 +123,10 @@ struct Kernels {
     // Outputs [first, last) of one tile, written from the start of `out`. `first` starts a panel.
     void (*forward)(const Stairs &stairs, const float *parameters, int32_t first, int32_t last,
                     Finish finish, const float *in, int32_t rows, float *out);
-    // All outputs of one row.
+    // All outputs of one row. `list` is scratch for the inputs and active_spare; one lane needs
+    // none.
     void (*forward_row)(const Stairs &stairs, const float *parameters, Finish finish,
-                        const float *in, float *out);
+                        const float *in, int32_t *list, float *out);
     // The gradient at a tile's inputs from that at its outputs. With `activations` it passes
     // through their ReLU and is stored; without, it is added to `delta_in`.
     void (*backward)(const Stairs &stairs, const float *parameters, const float *delta_out,

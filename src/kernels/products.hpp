@@ -1,7 +1,7 @@
 // The forward staircase products, for a tile and for one row. kernels.hpp has their contracts.
 #pragma once
 
-#include "kernels/tiles.hpp"
+#include "kernels/active.hpp"
 
 namespace evenly::kernel {
 
@@ -45,7 +45,7 @@ void forward(const Stairs &stairs, const float *parameters, int32_t first, int32
 // their sums, and each drops out where its stair ends.
 template <class Set, int Panels>
 void forward_panels(const Stairs &stairs, const float *parameters, int first, Finish finish,
-                    const float *in, float *out) {
+                    const float *in, ActiveInputs<Set> active, float *out) {
     constexpr int lanes = Set::lanes;
     const float *weights[Panels];
     typename Set::Vec sums[Panels];
@@ -55,14 +55,17 @@ void forward_panels(const Stairs &stairs, const float *parameters, int first, Fi
         sums[p] = Set::load(weights[p]);
         if (finish == Finish::add_then_relu) sums[p] = sums[p] + Set::load(out + p * lanes);
     }
-    int64_t k = 0;
     EVENLY_UNROLL
     for (int done = 0; done < Panels; ++done) {
-        for (const int64_t reach = panel_reach<Set>(stairs, first + done); k < reach; ++k) {
+        const int64_t reach = panel_reach<Set>(stairs, first + done);
+        for (; active.input() < reach; active.advance()) {
+            const int64_t k = active.input();
             const auto x = Set::splat(in[k]);
             EVENLY_UNROLL
-            for (int p = done; p < Panels; ++p)
+            for (int p = done; p < Panels; ++p) {
+                active.template prefetch<lanes>(weights[p]);
                 sums[p] = Set::fma(Set::load(weights[p] + (k + 1) * lanes), x, sums[p]);
+            }
         }
         Set::store(out + done * lanes,
                    finish == Finish::linear ? sums[done] : Set::max(sums[done], Set::splat(0)));
@@ -71,13 +74,14 @@ void forward_panels(const Stairs &stairs, const float *parameters, int first, Fi
 
 template <class Set>
 void forward_row(const Stairs &stairs, const float *parameters, Finish finish, const float *in,
-                 float *out) {
+                 int32_t *list, float *out) {
+    list_active<Set>(in, stairs.inputs, list);
     constexpr int together = Set::lanes == 1 ? 2 : 8;
     const int panels = vectors<Set>(stairs.outputs);
     for (int first = 0; first < panels; first += together)
         with_count<together>(panels - first, [&](auto count) {
             forward_panels<Set, decltype(count)::value>(stairs, parameters, first, finish, in,
-                                                        out + first * Set::lanes);
+                                                        {list}, out + first * Set::lanes);
         });
 }
 

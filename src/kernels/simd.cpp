@@ -10,6 +10,18 @@
 namespace evenly {
 namespace {
 
+// For each byte, the places of the bits that are set.
+struct SetBits {
+    uint8_t places[256][8] = {};
+
+    constexpr SetBits() {
+        for (int byte = 0; byte < 256; ++byte)
+            for (int bit = 0, found = 0; bit < 8; ++bit)
+                if ((byte >> bit & 1) != 0) places[byte][found++] = bit;
+    }
+};
+[[maybe_unused]] constexpr SetBits set_bits;
+
 struct Simd {
     using Vec = xsimd::batch<float, xsimd::EVENLY_SIMD_ARCH>;
     using Counts = xsimd::batch<int32_t, xsimd::EVENLY_SIMD_ARCH>;
@@ -33,6 +45,22 @@ struct Simd {
 #elif defined(__aarch64__)
     static Vec load_halves(const Half *from) {
         return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
+    }
+#endif
+#if defined(__AVX512F__)
+    static int list_nonzero(const float *in, int32_t first, int32_t *list) {
+        const __mmask16 nonzero = _mm512_cmp_ps_mask(load(in), splat(0), _CMP_NEQ_UQ);
+        const Counts places =
+            _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        _mm512_storeu_si512(list, _mm512_maskz_compress_epi32(nonzero, places + first));
+        return __builtin_popcount(nonzero);
+    }
+#elif defined(__AVX2__)
+    static int list_nonzero(const float *in, int32_t first, int32_t *list) {
+        const int nonzero = _mm256_movemask_ps(_mm256_cmp_ps(load(in), splat(0), _CMP_NEQ_UQ));
+        const Counts places = _mm256_cvtepu8_epi32(_mm_loadu_si64(set_bits.places[nonzero]));
+        (places + first).store_unaligned(list);
+        return __builtin_popcount(nonzero);
     }
 #endif
     static void store(float *to, Vec x) { x.store_unaligned(to); }

@@ -7,6 +7,8 @@
 //   if_positive(test, value)             value where test > 0, otherwise 0
 //   load_counts(int32_t *)               as floats
 //   load_halves(Half *)                  the same, for finite ones; a set may lack it
+//   list_nonzero(in, first, list)        lists first + i for each in[i] != 0, and returns how many;
+//                                        it may write all `lanes` entries; a set may lack it
 //   transpose4(in[lanes], out, stride)   out[i * stride + j] = in[j][i], i < 4; not with one lane
 //   Whole                                see whole_distances.hpp
 //
