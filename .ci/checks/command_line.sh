@@ -1,21 +1,17 @@
 #!/usr/bin/env bash
-# Runs the tour that docs/command-line.md quotes, and checks that it or docs/options.md names every flag.
+# Runs the manual's commands and checks its samples and links. Then checks that it names every flag.
 set -euo pipefail
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 export PATH="$PWD/build/src/cli:$PATH"
+python3 .ci/manual.py
 
-examples/command_line.sh "$scratch" >"$scratch/tour.log"
-test "$(wc -l <"$scratch/kept.csv")" -eq 1001
-
-commands=$(evenly --help | sed -n '/^Subcommands/,$ s/^  \([a-z]*\) .*/\1/p')
+commands=$(evenly --help | sed -n 's/^  \([a-z]\+\)   *[A-Z].*/\1/p')
 flags=$(for command in $commands; do evenly "$command" --help; done | grep -o -- '--[a-z-]*' | sort -u)
 for flag in $flags; do
     option=${flag#--}
-    if ! grep -q -- "\`${flag}[\` ]" docs/command-line.md && ! grep -q "\`${option//-/_}\`" docs/options.md; then
-        echo "docs/command-line.md does not name $flag" >&2
+    if ! grep -qE -- "$flag([^a-z-]|$)" docs/*.md && ! grep -q "\`${option//-/_}\`" docs/options.md; then
+        echo "the manual does not name $flag" >&2
         exit 1
     fi
 done
-echo "command line: the tour ran, and the manual names all $(wc -w <<<"$flags") flags"
+echo "the manual names all $(wc -w <<<"$flags") flags of $(wc -w <<<"$commands") commands"

@@ -38,9 +38,11 @@ for archive in "$root"/tests/abi/release-*.tar.gz; do
         "$PYTHON" -B "$examples/risk/validate.py" >/dev/null
     done
 
-    echo '-- the program'
-    bash "$examples/command_line.sh" "$old/tour" >/dev/null
-    test "$(wc -l <"$old/tour/kept.csv")" -eq 1001
+    if [ -f "$examples/command_line.sh" ]; then
+        echo '-- the program'
+        bash "$examples/command_line.sh" "$old/tour" >/dev/null
+        test "$(wc -l <"$old/tour/kept.csv")" -eq 1001
+    fi
 
     echo '-- Julia'
     JULIA_DEPOT_PATH=$work/depot: julia --project="$root/capi/bindings/julia" \

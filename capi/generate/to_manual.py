@@ -6,9 +6,18 @@ from table import Table
 
 _INTRODUCTION = """# Options
 
+Options change how a job runs. In `examples/data`, this sets `distance` and `seed`:
+
+```console
+$ evenly select letter.csv --ignore-columns label --keep 50 --distance cosine --seed 1 -o rows.csv
+...
+kind of distance  cosine
+...
+```
+
 An option has the same name and meaning everywhere. `max_epochs` is `--max-epochs` in the program,
 a keyword in Python and Julia, and a field in C, C++ and Rust, which can also set it by name. The
-program has only the first of two names."""
+program has only the first of two names. The [glossary](glossary.md) explains the terms."""
 # Each section's title, job and topics.
 _SECTIONS = (
     ("Fitting a density", "FIT", "PRESET", "DENSITY", "FOLDS"),

@@ -1,5 +1,5 @@
 /* From rows to training weights, by any method, in bounded steps. Include evenly.h, not this file.
- * docs/weighing.md says when to use each method, and how it works. */
+ * docs/weighing.md and docs/shortcuts.md say when to use each method, and how it works. */
 #ifndef EVENLY_WEIGHING_H
 #define EVENLY_WEIGHING_H
 

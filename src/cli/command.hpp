@@ -7,9 +7,19 @@ namespace evenly::cli {
 
 class Job;
 
+enum class Section { jobs, more, models };
+
+// A command's help, apart from its flags.
+struct About {
+    Section section;
+    const char *purpose; // one line, for the list of commands
+    const char *details;
+    const char *example;
+};
+
 struct Command {
     std::string name;
-    std::string purpose;
+    About about;
     std::vector<FlagGroup> groups;
     void (*run)(Job &job);
 };

@@ -1,5 +1,5 @@
 // The one file that sees CLI11, which is slow to compile.
-#include "command.hpp"
+#include "help.hpp"
 
 #include <CLI/CLI.hpp>
 #include <evenly/evenly.h>
@@ -7,28 +7,16 @@
 namespace evenly::cli {
 namespace {
 
-// Shows "--seed N", without CLI11's notes on types and counts.
-class HelpFormat final : public CLI::Formatter {
-  public:
-    HelpFormat() { column_width(34); }
-    std::string make_option_opts(const CLI::Option *option) const override {
-        return option->get_type_name().empty() ? "" : " " + option->get_type_name();
-    }
-    std::string make_option_usage(const CLI::Option *option) const override {
-        return option->get_name() + (option->get_allow_extra_args() ? "..." : "");
-    }
-};
-
 bool may_repeat(const Flag &flag) {
     return flag.takes == Takes::values || flag.takes == Takes::list || flag.takes == Takes::table;
 }
 
-void declare(CLI::App &parser, const std::string &title, const Flag &flag) {
+void declare(CLI::App &parser, const Flag &flag) {
     const std::string names = flag.name == "-o" ? "-o,--output" : flag.name;
     CLI::Option *option = flag.takes == Takes::nothing
                               ? parser.add_flag(names, flag.help)->disable_flag_override()
                               : parser.add_option(names, flag.help);
-    option->type_name(flag.placeholder)->group(title)->required(flag.required);
+    option->required(flag.required);
     if (may_repeat(flag)) option->take_all();
     if (may_repeat(flag) && option->get_positional()) option->allow_extra_args();
 }
@@ -52,18 +40,15 @@ Arguments collect(const CLI::App &parser, const Command &command) {
 } // namespace
 
 Request parse_command_line(const std::vector<Command> &commands, Names words) {
-    CLI::App program("evenly makes training data even: it finds the rare rows, and weighs or keeps "
-                     "them.",
-                     "evenly");
-    program.formatter(std::make_shared<HelpFormat>());
+    CLI::App program("", "evenly");
     program.set_version_flag("--version", concat("evenly ", evenly_version()));
     program.require_subcommand(0, 1);
     Names names;
     for (const Command &command : commands) {
         names.push_back(command.name);
-        CLI::App *parser = program.add_subcommand(command.name, command.purpose);
+        CLI::App *parser = program.add_subcommand(command.name);
         for (const FlagGroup &group : command.groups)
-            for (const Flag &flag : group.flags) declare(*parser, group.title, flag);
+            for (const Flag &flag : group.flags) declare(*parser, flag);
     }
     if (!words.empty() && !starts_with(words[0], "-") &&
         std::find(names.begin(), names.end(), words[0]) == names.end())
@@ -75,7 +60,9 @@ Request parse_command_line(const std::vector<Command> &commands, Names words) {
     } catch (const CLI::CallForVersion &version) {
         return {nullptr, {}, concat(version.what(), "\n")};
     } catch (const CLI::CallForHelp &) {
-        return {nullptr, {}, program.help()};
+        for (const Command &command : commands)
+            if (program.got_subcommand(command.name)) return {nullptr, {}, command_help(command)};
+        return {nullptr, {}, program_help(commands)};
     } catch (const CLI::ParseError &error) {
         throw UsageError(error.what());
     }

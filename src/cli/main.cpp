@@ -21,9 +21,9 @@ struct Outcome {
 };
 
 std::vector<Command> all_commands() {
-    return {fit_command(),    score_command(),   transform_command(), weigh_command(),
-            select_command(), collect_command(), merge_command(),     tune_command(),
-            risk_command(),   audit_command(),   bounds_command(),    report_command(),
+    return {select_command(), collect_command(), weigh_command(),  audit_command(),
+            merge_command(),  tune_command(),    risk_command(),   report_command(),
+            bounds_command(), fit_command(),     score_command(),  transform_command(),
             sample_command(), info_command(),    convert_command()};
 }
 

@@ -87,6 +87,7 @@ cli_sources = files(
   'data/dataset.cpp',
   'data/lists.cpp',
   'data/targets.cpp',
+  'help.cpp',
   'job.cpp',
   'main.cpp',
   'models/describe.cpp',

@@ -9,6 +9,10 @@
 namespace evenly::cli {
 namespace {
 
+// What a fit does as a matter of course, and the user need not act on.
+constexpr uint32_t routine_flags =
+    EVENLY_WARN_SAMPLED | EVENLY_WARN_CONSTANT_COLUMNS | EVENLY_WARN_DEPENDENT_COLUMNS;
+
 std::string show(const Value &value) {
     if (const auto *count = std::get_if<int64_t>(&value)) return concat(*count);
     if (const auto *real = std::get_if<double>(&value))
@@ -68,6 +72,12 @@ void Summary::add(const Field &field, Value value) {
         earlier->second = std::move(value);
 }
 
+void Summary::note(std::string_view words) {
+    std::string sentence = concat("Note: ", words, ".");
+    if (std::find(remarks_.begin(), remarks_.end(), sentence) == remarks_.end())
+        remark(std::move(sentence));
+}
+
 void Summary::warn(const std::string &sentence) {
     if (std::find(warnings_.begin(), warnings_.end(), sentence) == warnings_.end())
         warnings_.push_back(sentence);
@@ -85,7 +95,10 @@ void Summary::warn_flags(uint32_t flags) {
 void Summary::warn_flag(uint32_t flag, const char *sentence) {
     if (sentence == nullptr || (told_flags_ & flag) != 0) return;
     told_flags_ |= flag;
-    warn(std::string(sentence));
+    if ((flag & routine_flags) != 0)
+        note(sentence);
+    else
+        warn(std::string(sentence));
 }
 
 void print_warning(const std::string &sentence) {

@@ -33,9 +33,12 @@ class Summary {
     void add(const Field &field, Value value);
     void add(SummaryTable table) { tables_.push_back(std::move(table)); }
     void remark(std::string sentence) { remarks_.push_back(std::move(sentence)); }
+    // A remark, from words in the form of a warning.
+    void note(std::string_view words);
     void warn(const std::string &sentence);
     void warn(const Names &sentences);
-    // The library's sentence for each EVENLY_WARN_* flag that has not been told yet.
+    // The library's sentence for each EVENLY_WARN_* flag that has not been told yet. Routine ones,
+    // such as training on a sample, become notes.
     void warn_flags(uint32_t flags);
     // One flag, in more exact words.
     void warn_flag(uint32_t flag, const char *sentence);

@@ -1,5 +1,7 @@
 // Fits UMAP: PCA to the features, a sample of distinct rows as landmarks, their neighbours, and
 // their layout. Only PCA's cost grows with the rows beyond the sample.
+//
+// The layout has 15 exact neighbours, a least distance of 0.1, and 200 epochs from the features.
 #pragma once
 
 #include "learn/pca_fit.hpp"

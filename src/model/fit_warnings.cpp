@@ -27,6 +27,11 @@ class Sentence {
         std::snprintf(text_.data() + used, text_.size() - used, format, values...);
     }
 
+    Sentence &count(int64_t number, const char *noun, const char *then = "") {
+        add("%lld %s%s%s", lld(number), noun, number == 1 ? "" : "s", then);
+        return *this;
+    }
+
     // Lists the items below `count` that `number_of` does not map to -1: whole, while they fit.
     template <class NumberOf>
     void list(const char *noun, const Names &names, int64_t count, const NumberOf &number_of) {
@@ -36,17 +41,18 @@ class Sentence {
         for (int64_t i = 0; i < count; ++i) {
             const int64_t number = number_of(i);
             if (number < 0) continue;
+            const char *name = names[number];
             const size_t room = text_.size() - std::strlen(text_.data());
-            if (listed == 8 || (listed > 0 && room < room_for_the_rest)) {
+            const bool fits = room_for_the_rest + (name != nullptr ? std::strlen(name) : 0) < room;
+            if (listed == 8 || (listed > 0 && !fits)) {
                 ++more;
                 continue;
             }
-            const char *name = names[number];
             const char *comma = listed++ > 0 ? ", " : "";
-            if (name != nullptr && std::strlen(name) + room_for_the_rest < room)
+            if (name != nullptr && fits)
                 add("%s%s \"%s\"", comma, noun, name);
             else
-                add("%s%s %lld", comma, noun, lld(number));
+                add("%s%s %s%lld", comma, noun, name != nullptr ? "number " : "", lld(number));
         }
         if (more > 0) add(" and %lld more", lld(more));
     }
@@ -65,7 +71,7 @@ void warn_of_columns(Fit &fit, uint8_t use, uint32_t flag) {
 void warn_of_data(Fit &fit) {
     const TrainingSample &sample = fit.preparation.sample;
     if (fit.parts.dimensions() == 0 && !fit.parts.density.vocabulary.varies()) {
-        Sentence(fit, EVENLY_WARN_ALL_ROWS_EQUAL).add("%lld rows", lld(sample.rows.size));
+        Sentence(fit, EVENLY_WARN_ALL_ROWS_EQUAL).count(sample.rows.size, "row");
         return;
     }
     warn_of_columns(fit, EVENLY_COLUMN_CONSTANT, EVENLY_WARN_CONSTANT_COLUMNS);
@@ -82,14 +88,14 @@ void warn_of_data(Fit &fit) {
                  lld(sample.most_copies), lld(sample.rows.size));
     if (fit.preparation.axes.few_rows() && fit.parts.dimensions() > 0)
         Sentence(fit, EVENLY_WARN_FEW_ROWS)
-            .add("%lld rows in %lld dimensions", lld(sample.count(EVENLY_ROW_TRAINING)),
-                 lld(fit.parts.dimensions()));
+            .count(sample.count(EVENLY_ROW_TRAINING), "row", " in ")
+            .count(fit.parts.dimensions(), "dimension");
     if (sample.rows.size < fit.rows.rows)
         Sentence(fit, EVENLY_WARN_SAMPLED)
             .add("%lld of %lld rows%s", lld(sample.rows.size), lld(fit.rows.rows),
                  fit.labels.empty() ? "" : ", stratified by class");
     if (fit.record.out_of_epochs)
-        Sentence(fit, EVENLY_WARN_NOT_CONVERGED).add("%lld were run", lld(fit.record.epochs));
+        Sentence(fit, EVENLY_WARN_NOT_CONVERGED).count(fit.record.epochs, "epoch", " so far");
 }
 
 void warn_of_weights(Fit &fit) {
@@ -103,7 +109,7 @@ void warn_of_weights(Fit &fit) {
     for (const int64_t rows : fit.class_rows)
         if (rows > 0) fewest = std::min(fewest, rows);
     Sentence sentence(fit, EVENLY_WARN_SMALL_CLASS);
-    sentence.add("the fewest rows, %lld: ", lld(fewest));
+    sentence.count(fewest, "row", " in ");
     sentence.list("class", fit.parts.class_names, fit.class_rows.size,
                   [&](int64_t label) { return fit.class_rows[label] == fewest ? label : -1; });
 }

@@ -12,7 +12,7 @@ const char *warning_text(uint32_t flag) {
     case EVENLY_WARN_CONSTANT_COLUMNS:
         return "constant columns were left out";
     case EVENLY_WARN_DEPENDENT_COLUMNS:
-        return "some columns are linear combinations of others, so the data was cut to its rank";
+        return "columns that are linear combinations of others were left out";
     case EVENLY_WARN_OUTLIERS:
         return "extreme rows were scored but not trained on; check that they are real";
     case EVENLY_WARN_REPEATED_ROWS:
@@ -21,10 +21,10 @@ const char *warning_text(uint32_t flag) {
     case EVENLY_WARN_ALL_ROWS_EQUAL:
         return "all rows are equal, so none is rarer than another";
     case EVENLY_WARN_FEW_ROWS:
-        return "there are too few rows for a flow, so a Gaussian was fitted; give more rows or "
-               "reduce to fewer dimensions";
+        return "there are too few rows for a detailed density, so a Gaussian was fitted; give more "
+               "rows or reduce to fewer dimensions";
     case EVENLY_WARN_SAMPLED:
-        return "the flow was trained on a sample; the weights are calibrated on all rows";
+        return "the density was fitted to a sample, and then applied to all rows";
     case EVENLY_WARN_NOT_CONVERGED:
         return "the held-out likelihood was still rising at the last epoch; allow more epochs";
     default:

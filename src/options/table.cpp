@@ -45,23 +45,24 @@ constexpr int32_t density = EVENLY_TOPIC_DENSITY, weights = EVENLY_TOPIC_WEIGHTS
                   weighing = EVENLY_TOPIC_WEIGHING, host = EVENLY_TOPIC_HOST;
 
 // Lines that several structs have.
-#define SEED {FIELD(seed), running, {0}, any_seed, "Fixes every random choice"}
+#define SEED {FIELD(seed), running, {0}, any_seed, "Seed for random choices"}
 #define KERNELS {FIELD(kernels), running, {EVENLY_KERNELS_AUTO}, kernel_sets, \
-    "The instruction set; auto is the widest that runs here"}
-#define CAP(topic) {FIELD(cap_quantile), topic, {0.99}, share, "Cap the weights at this quantile"}
+    "Which processor instructions to use; auto takes the widest available"}
+#define CAP(topic) {FIELD(cap_quantile), topic, {0.99}, share, \
+    "Cap the weights at this quantile, so that no row dominates"}
 #define JUNK {FIELD(junk_fraction), weights, {0}, FROM(0, 0.5), \
-    "Weigh this share of the most extreme rows down, not up", "junk"}
+    "Treat this share of the rarest rows as corrupt, and give them little weight", "junk"}
 #define PROBE(topic) \
     {FIELD(probe_dimensions), topic, {64}, whole(1, EVENLY_MAX_COLUMNS), \
-        "The principal components that the probe sees"}, \
+        "How many principal components the linear test model uses"}, \
     {FIELD(probe_rows), topic, {20000}, whole(1, EVENLY_MAX_ROWS), \
-        "The probe trains on at most this many rows"}
+        "Train the linear test model on at most this many rows"}
 
 namespace preset {
 using Options = PresetOptions;
 constexpr Option lines[] = {
     {FIELD(preset), EVENLY_TOPIC_PRESET, {EVENLY_PRESET_DEFAULT}, choice("default|paper"),
-        "The defaults that other options override. The paper's weights often collapse"},
+        "Which defaults to start from. The paper's often put most weight on a few rows"},
 };
 } // namespace preset
 
@@ -70,34 +71,35 @@ using Options = evenly_fit_options;
 constexpr Option lines[] = {
     {FIELD(reducer), density, {EVENLY_REDUCE_AUTO, EVENLY_REDUCE_NONE},
         choice("auto|none|pca|umap", "one of auto, none, pca, pca:K, umap, umap:K"),
-        "pca:K or umap:K gives K dimensions; auto is none up to 16 columns, then pca:4", "reduce"},
+        "Reduce the columns to K first, by pca:K or umap:K; auto uses pca:4 above 16 columns", "reduce"},
     {FIELD(dimensions), density, {0}, whole(1, EVENLY_MAX_COLUMNS).or_word("auto", 0),
-        "What the reducer leaves; auto is 4 for PCA and 8 for UMAP"},
+        "How many dimensions to reduce to; auto is 4 for PCA and 8 for UMAP"},
     {FIELD(units), density, {EVENLY_UNITS_AUTO, EVENLY_UNITS_SHARED}, choice("auto|shared|mixed"),
-        "Whether a reducer may compare the columns' sizes"},
+        "Whether the columns share one unit; mixed ones are rescaled before reducing"},
     {FIELD(scaling), density, {EVENLY_SCALE_ROBUST, EVENLY_SCALE_ZSCORE},
-        choice("robust|zscore|max-norm"), "How coordinates are scaled for the flow"},
-    {FIELD(layers), density, {5, 10}, whole(1, EVENLY_MAX_LAYERS), "Layers of the flow"},
+        choice("robust|zscore|max-norm"), "How to scale the columns before fitting"},
+    {FIELD(layers), density, {5, 10}, whole(1, EVENLY_MAX_LAYERS),
+        "Layers of the network (a normalizing flow)"},
     {FIELD(hidden), density, {64, 256}, whole(1, EVENLY_MAX_HIDDEN), "Units in each hidden layer"},
     {FIELD(batch_size), density, {0, 128}, whole(1, most_sampled).or_word("auto", 0),
         "Rows in a training batch; auto is 32 to 256, by the number of rows"},
     {FIELD(learning_rate), density, {0, 3e-4}, share.or_word("auto", 0),
-        "Adam's first step size; auto is 0.003, or less for a large flow"},
+        "The first learning rate; auto is 0.003, or less for a large network"},
     {FIELD(learning_rate_decay), density, {0.5, 1}, share,
-        "Multiplies the step size after every third epoch without progress"},
+        "Multiply the learning rate by this after every third epoch without progress"},
     {FIELD(max_epochs), density, {200, 1000}, whole(1, INT32_MAX - 1),
         "The most passes over the training rows"},
     {FIELD(patience), density, {10}, whole(1, INT32_MAX),
         "Stop after this many epochs without progress"},
     {FIELD(held_out_fraction), density, {0.1}, FROM(0, 0.5),
-        "The share of the rows that judge progress", "held_out"},
+        "The share of the rows set aside to measure progress", "held_out"},
     {FIELD(sample_rows), density, {50000}, whole(4, most_sampled), "Train on at most this many rows"},
     {FIELD(folds), EVENLY_TOPIC_FOLDS, {0}, whole(2, 64).or_word("none", 0),
-        "Score each row by one of this many flows, which never saw it"},
+        "Fit this many more models, and score each row by one that never saw it"},
     SEED,
     KERNELS,
     {FIELD(step_rows), running, {8192}, whole(1, EVENLY_MAX_ROWS),
-        "About how many rows a step handles; results do not depend on it"},
+        "About how many rows to handle at a time; results do not depend on it"},
     {FIELD(threads), host, {1}, whole(1, EVENLY_MAX_THREADS), "The most that a step will use"},
     {FIELD(classes), host, {0}, whole(0, EVENLY_MAX_CLASSES), "How many classes the labels have"},
 };
@@ -107,13 +109,13 @@ namespace weight {
 using Options = evenly_weight_options;
 constexpr Option lines[] = {
     {FIELD(tau), weights, {EVENLY_TAU_AUTO, 1}, FROM(0, 100).or_word("auto", EVENLY_TAU_AUTO),
-        "Weigh by density^-tau: 0 is flat, 1 is fully even"},
+        "How strongly to favour rare rows: 0 not at all, 1 enough to make the data even"},
     {FIELD(ess_fraction), weights, {0.7}, share,
-        "Or take the largest tau that keeps this effective share of the rows", "ess"},
+        "Instead of tau: keep the effective sample size at this share of the rows", "ess"},
     CAP(weights),
     JUNK,
     {FIELD(label_rule), weights, {EVENLY_LABELS_BALANCED, EVENLY_LABELS_PAPER},
-        choice("balanced|paper|ratio"), "What labels do to the weights"},
+        choice("balanced|paper|ratio"), "How classes share the weight; balanced gives each the same total"},
 };
 } // namespace weight
 
@@ -121,11 +123,11 @@ namespace weigh {
 using Options = evenly_weighing_options;
 constexpr Option lines[] = {
     {FIELD(method), weighing, {EVENLY_WEIGH_DENSITY}, choice("density|shortcut"),
-        "density favours rare rows; shortcut, rows that lack a trait which most of their class has"},
+        "density favours rare rows; shortcut favours rows that lack the usual trait of their class"},
     {FIELD(regression), weighing, {0}, on_off,
         "The labels are numbers to predict; favour their rare values"},
     {FIELD(assume_shortcut), weighing, {0}, on_off,
-        "Even out the inferred groups even with no sign of a shortcut"},
+        "Balance the inferred groups even if no shortcut is confirmed"},
     PROBE(weighing),
 };
 } // namespace weigh
@@ -134,12 +136,12 @@ namespace selection {
 using Options = evenly_selection_options;
 constexpr Option lines[] = {
     {FIELD(method), selecting, {EVENLY_METHOD_AUTO}, choice("auto|cover|sample|rare"),
-        "cover to train on, sample to estimate from, rare to find rare rows"},
+        "cover for rows to train on, sample to estimate totals, rare to find rare events"},
     {FIELD(distance), selecting, {EVENLY_DISTANCE_AUTO}, choice("auto|table|cosine|euclidean"),
-        "How near two rows are; auto tells tables from embeddings"},
+        "How to compare rows; auto takes cosine for embeddings, otherwise table"},
     {FIELD(coordinates), selecting, {EVENLY_COORDINATES_AUTO}, choice("auto|float32|int16|int8"),
-        "How rows are held: exactly, or in a half or a quarter of the memory"},
-    {FIELD(in_order), selecting, {0}, on_off, "Give the rows in the order of choice"},
+        "Hold rows exactly, or rounded to a half or a quarter of the memory"},
+    {FIELD(in_order), selecting, {0}, on_off, "List the rows in the order they were chosen"},
     {FIELD(needs), host, {0}, whole(0, 2 * EVENLY_NEED_MODEL - 1), "The results that will be read"},
 };
 } // namespace selection
@@ -149,34 +151,39 @@ using Options = evenly_collector_options;
 constexpr int64_t most_around = 1 << 24;
 constexpr Option lines[] = {
     {FIELD(keep), collecting, {0}, whole(1, EVENLY_MAX_SLOTS).or_word("none", 0),
-        "Hold a reservoir of this many rows"},
-    {FIELD(rate), collecting, {0.01}, share, "Or keep this share of the rows"},
+        "Hold this many rows, replacing some as others arrive (a reservoir)"},
+    {FIELD(rate), collecting, {0.01}, share, "Instead of keep: keep this share of the rows"},
     {FIELD(method), collecting, {EVENLY_COLLECT_AUTO}, choice("auto|cover|rare"),
-        "cover keeps rows far from those kept, rare those of low density; auto is cover without a model"},
-    {FIELD(before), collecting, {0}, whole(0, most_around), "Also keep this many rows before an event"},
-    {FIELD(after), collecting, {0}, whole(0, most_around), "And this many after it"},
+        "cover keeps rows unlike those kept before, rare those of low density; auto is cover without a model"},
+    {FIELD(before), collecting, {0}, whole(0, most_around),
+        "Also keep this many rows before each chosen row"},
+    {FIELD(after), collecting, {0}, whole(0, most_around),
+        "Also keep this many rows after each chosen row"},
     {FIELD(max_gap), collecting, {0}, whole(1, EVENLY_MAX_ROWS).or_word("none", 0),
-        "Kept rows are at most this many rows apart"},
-    {FIELD(window), collecting, {1}, whole(1, most_around), "Judge and keep this many rows as one"},
-    {FIELD(memory_rows), collecting, {128}, whole(1, 65536), "The latest events that cover remembers"},
+        "Keep at least one row in every this many"},
+    {FIELD(window), collecting, {1}, whole(1, most_around),
+        "Judge and keep this many consecutive rows as one"},
+    {FIELD(memory_rows), collecting, {128}, whole(1, 65536),
+        "How many recently chosen rows cover compares a new row with"},
     {FIELD(settle_rows), collecting, {8192}, whole(0, EVENLY_MAX_ROWS),
-        "Before this row, cover may stray from its rate if the stream moves slowly"},
-    {FIELD(densities), collecting, {0}, on_off, "Fit models under cover too, for densities and drift"},
+        "Until this row, cover may stray from its rate if the stream changes slowly"},
+    {FIELD(densities), collecting, {0}, on_off,
+        "Fit density models under cover too, to score rows and notice drift"},
     {FIELD(device), collecting, {0}, whole(0, int64_t{1} << 53),
-        "Makes collectors with one seed draw apart, even on the same rows"},
+        "A number for this device, so that devices with one seed make different random choices"},
     {FIELD(tau), collecting, {EVENLY_TAU_AUTO, 1}, FROM(0, 16).or_word("auto", EVENLY_TAU_AUTO),
-        "Favour rows by density^-tau; auto is 1 without a reducer, less with one"},
+        "How strongly to favour rare rows; auto is 1, or less if columns are reduced"},
     CAP(collecting),
     {FIELD(uniform_share), collecting, {0.1}, FROM(0, 1),
-        "The part of a row's weight that is the same for all rows"},
+        "The part of the budget spent at random, which steadies estimates"},
     {FIELD(novel_share), collecting, {0.25}, share,
         "The share of the budget that a flood of strange rows may take"},
     {FIELD(repeat_distance), collecting, {0.1}, FROM(0, 1).or_word("none", -1),
-        "A row is a repeat within this many times the typical change between rows"},
+        "Treat a row as a repeat if it is within this many times the typical change between rows"},
     {FIELD(false_alarm_rows), collecting, {1e6}, FROM(10, 1e18),
         "The mean number of rows between false drift alarms"},
     {FIELD(sample_rows), density, {4096}, whole(EVENLY_COLLECT_ROUND, EVENLY_MAX_SLOTS),
-        "The rows that a cold start holds to fit on"},
+        "How many rows to hold for fitting, when no model is given"},
     SEED,
 };
 } // namespace collector
@@ -186,7 +193,7 @@ using Options = evenly_tune_options;
 constexpr Option lines[] = {
     PROBE(tuning),
     {FIELD(infer_groups), tuning, {0}, on_off,
-        "Without validation groups, infer them as the method shortcut does"},
+        "Infer the validation groups from a shortcut, and judge by the worst group"},
     CAP(weights),
     JUNK,
     {FIELD(one_scaling), host, {0}, on_off, "Try only the fit options' scaling"},
@@ -200,12 +207,12 @@ constexpr Option lines[] = {
     {FIELD(confidence), risk, {0},
         OptionValues{EVENLY_OPTION_REAL, DBL_TRUE_MIN, 1 - DBL_EPSILON / 2,
                "a number strictly between 0 and 1, such as 0.95"}.or_word("none", 0),
-        "Give limits that hold with this probability"},
+        "Also give upper limits that hold with this probability"},
     {FIELD(max_weight), risk, {0},
         OptionValues{EVENLY_OPTION_REAL, DBL_TRUE_MIN, DBL_MAX, "a finite number above 0"}.or_word("none", 0),
         "The largest weight that any row could get; limits with weights need it"},
     {FIELD(width), risk, {0}, share.or_word("none", 0),
-        "Say how many rows would bring the upper limit this close"},
+        "Say how many rows would bring the upper limit this close to the risk"},
 };
 } // namespace assess
 
@@ -215,7 +222,7 @@ constexpr Option lines[] = {
     KERNELS,
     {FIELD(in_place), host, {0}, on_off, "Use the model's bytes where they lie"},
     {FIELD(precision), running, {EVENLY_PRECISION_SAVED}, choice("saved|float32|float16"),
-        "Of the flow's stored weights; float16 halves them, and scores one row sooner"},
+        "How to store a model's parameters; float16 halves their size"},
 };
 } // namespace load
 
@@ -223,14 +230,15 @@ namespace audit {
 using Options = evenly_audit_options;
 constexpr Option lines[] = {
     {FIELD(slice_by), auditing, {EVENLY_BY_AUTO}, choice("auto|columns|clusters"),
-        "What a slice is made of; auto takes clusters for embeddings"},
+        "Describe slices by columns or as clusters; auto takes clusters for embeddings"},
     {FIELD(slices), auditing, {10}, whole(1, EVENLY_MAX_SLICES), "List at most this many slices"},
-    {FIELD(conditions), auditing, {3}, whole(1, EVENLY_MAX_CONDITIONS), "The most conditions in a slice"},
+    {FIELD(conditions), auditing, {3}, whole(1, EVENLY_MAX_CONDITIONS),
+        "The most conditions in a slice"},
     {FIELD(min_rows), auditing, {15}, whole(1, EVENLY_MAX_ROWS), "The fewest rows in a slice"},
     {FIELD(confidence), auditing, {0.95}, FROM(0.5, 0.9999),
-        "Of the intervals, and that noise is not listed"},
+        "How sure to be of each interval, and that a slice is not chance"},
     {FIELD(search_rows), auditing, {50000}, whole(40, most_sampled),
-        "Search at most this many rows; all the others confirm"},
+        "Search at most this many rows; the others check what is found"},
     SEED,
     KERNELS,
     {FIELD(threads), host, {1}, whole(1, EVENLY_MAX_THREADS), "The most that a step will use"},

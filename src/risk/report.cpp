@@ -124,20 +124,20 @@ const char *risk_text(uint32_t flag) {
     case EVENLY_RISK_LOWER_ESTIMATE:
         return "This is a lower estimate; the truth may be far higher.";
     case EVENLY_RISK_COVERS_UNIFORM:
-        return "The reference is the uniform distribution: a DD risk covers every test "
-               "distribution on its domain whose entropy is at most gamma lower.";
+        return "The shift is measured from the uniform distribution: the worst case covers all "
+               "test data on its domain whose entropy is at most gamma lower.";
     case EVENLY_RISK_COVERS_SAMPLED:
-        return "This covers test distributions within KL divergence gamma of the one that these "
-               "rows were drawn from. That is uniform only if they were drawn uniformly.";
+        return "The shift is measured, as a KL divergence, from the distribution that these rows "
+               "were drawn from. That is uniform only if they were drawn uniformly.";
     case EVENLY_RISK_COVERS_REWEIGHTED:
-        return "This covers test distributions within KL divergence gamma of the reweighted "
-               "distribution. That is uniform, in the model's coordinates, only with the true "
-               "density, tau = 1, no label rule and a cap that does not bind.";
+        return "The shift is measured, as a KL divergence, from the reweighted rows. Those are "
+               "uniform, in the model's coordinates, only with the true density, tau = 1, no label "
+               "rule and a cap that no row reaches.";
     case EVENLY_RISK_VACUOUS:
         return "The figure is vacuous: it does not rule out the largest loss on every row.";
     case EVENLY_RISK_VACUOUS_LIMIT:
-        return "The upper limit on the DD risk is 1, so it is vacuous; use more rows or a smaller "
-               "gamma.";
+        return "The upper limit on the worst-case risk is 1, so it is vacuous; use more rows or a "
+               "smaller gamma.";
     case EVENLY_RISK_NO_LOSS_SEEN:
         return "Every loss is 0, so the estimate is 0 at any gamma; rely on a confidence limit.";
     case EVENLY_RISK_FEW_ROWS:

@@ -1,4 +1,4 @@
-// The figures of docs/collecting.md: false alarms, alarms and delays for one change, and how soon a
+// The figures of docs/results.md: false alarms, alarms and delays for one change, and how soon a
 // cold start follows a change. Rows are independent and Gaussian, and options are the defaults.
 //
 //     tests/bench/run drift [steady | classes | changes | recovery]

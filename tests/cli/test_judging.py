@@ -55,13 +55,13 @@ class Risk(ProgramTest):
             text = self.execute(f"risk {flags} --losses l.csv")[0]
             self.assertIn("20 rows tie for the worst loss, 1.", text)
             self.assertIn("evenly audit", text)
-            self.assertNotIn("favours", text)
+            self.assertNotIn("count most", text)
         told = self.summary("risk --gamma 0.5 --losses l.csv")
         self.assertEqual([row["row"] for row in told["worst_rows"]], [3, 13, 23, 33, 43])
         self.assertEqual(told["tied_rows"], 20)
         for count, tie in [(2, True), (20, False), (21, False)]:
             text = self.execute(f"risk --gamma 0.5 --losses l.csv --worst-rows {count}")[0]
-            self.assertEqual(("favours" in text, "rows tie" in text), (True, tie))
+            self.assertEqual(("count most" in text, "rows tie" in text), (True, tie))
         self.write("l.csv", csv_text("loss", [(row / 200,) for row in range(200)]))
         for gamma in (0, 0.5, 9):
             told = self.summary(f"risk --gamma {gamma} --losses l.csv --worst-rows 2")

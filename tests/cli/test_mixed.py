@@ -36,7 +36,8 @@ class Mixed(ProgramTest):
             ],
         )
         self.assertEqual(summary["left_out"], ["patient_id", "note"])
-        for words in ["--categories", "-9999", "--missing-values"]:
+        self.assertIn("--categories", " ".join(summary["remarks"]))
+        for words in ["-9999", "--missing-values"]:
             self.assertIn(words, " ".join(summary["warnings"]))
         self.assertEqual((len(sites), summary["missed_levels"]), (4, 0))
         text = self.execute("select visits.csv --keep 30 -o k.npy")[0]

@@ -85,7 +85,7 @@ TEST_CASE("training stops when patience runs out, and warns if the epochs run ou
     Fitted gaussian(normal_table(400, 2), options);
     CHECK(gaussian.summary().epochs < 20);
     CHECK(!gaussian.warns(EVENLY_WARN_NOT_CONVERGED));
-    CHECK(Fitted(banana(2000), small_flow(2)).warns(EVENLY_WARN_NOT_CONVERGED, "2 were run"));
+    CHECK(Fitted(banana(2000), small_flow(2)).warns(EVENLY_WARN_NOT_CONVERGED, "2 epochs so far"));
 }
 
 TEST_CASE("progress never falls, and passes through every epoch") {

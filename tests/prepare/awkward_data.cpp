@@ -220,8 +220,19 @@ TEST_CASE_FIXTURE(Gaussian, "a class of one row is trained on, limited and named
         Fitted fitted(clean, options);
         CHECK(fitted.roles()[single] == EVENLY_ROW_TRAINING);
         CHECK(heaviest_share(fitted.weights()) < 0.06);
-        CHECK(fitted.warns(EVENLY_WARN_SMALL_CLASS, "class \"single\""));
+        CHECK(fitted.warns(EVENLY_WARN_SMALL_CLASS, "1 row in class \"single\""));
     }
+}
+
+TEST_CASE_FIXTURE(Gaussian, "small classes whose names do not all fit are counted, not numbered") {
+    const std::string first(60, 'a'), second(60, 'b'), third(60, 'c'), fourth(60, 'd');
+    const char *names[] = {"common", first.c_str(), second.c_str(), third.c_str(), fourth.c_str()};
+    evenly_fit_options options = small_flow(2);
+    options.class_names = names;
+    options.classes = 5;
+    clean.labels.assign(rows, 0);
+    for (int32_t label = 1; label < 5; ++label) clean.labels[label] = label;
+    CHECK(Fitted(clean, options).warns(EVENLY_WARN_SMALL_CLASS, "\" and "));
 }
 
 TEST_CASE_FIXTURE(Gaussian, "where each row is a class, some are still held out") {

@@ -56,9 +56,14 @@ def test_options_reach_the_fit():
 
 
 def test_the_librarys_warnings_point_at_the_callers_line(rows):
-    with pytest.warns(evenly.DataWarning, match="column") as caught:
-        fitted = evenly.fit(np.column_stack([rows, np.ones(len(rows))]), **QUICK)
+    with pytest.warns(evenly.DataWarning, match="too few rows") as caught:
+        evenly.fit(rows[:20], **QUICK)
     assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sample_and_a_constant_column_raise_no_warning(rows):
+    fitted = evenly.fit(np.column_stack([rows, np.ones(len(rows))]), sample_rows=100, patience=1)
     assert [column.use for column in fitted.columns] == ["used", "used", "used", "constant"]
 
 

@@ -105,9 +105,9 @@ void summarise_audit(Summary &summary, const Audit &audit) {
     summary.add(for_a_person(slices, told.confidence));
     summary.remark(told.message);
     if (slices.empty()) return;
-    summary.remark("Each loss and interval comes from the confirming rows alone.");
-    summary.remark("The worst case is the highest loss of any test distribution within gamma = "
-                   "-log(share).");
+    summary.remark("Each loss and interval is measured only on rows that the search did not see.");
+    summary.remark("The worst case is the highest loss that any slice of that size could have; "
+                   "gamma is -log(share).");
     if (by_clusters) summary.remark("Rows count from 0.");
 }
 

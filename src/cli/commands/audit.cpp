@@ -26,16 +26,23 @@ void run(Job &job) {
 } // namespace
 
 Command audit_command() {
+    const About about = {
+        Section::jobs, "Find where a trained model fails",
+        "Give it rows and the model's loss on each. It lists the slices with the highest loss: "
+        "sets of rows that a short rule describes, such as age > 45.",
+        "evenly audit test.csv --losses losses.csv"};
     FlagGroup running = option_flags("Running", EVENLY_JOB_AUDIT, EVENLY_TOPIC_RUNNING);
     running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
     return {"audit",
-            "Name the slices of the data where a trained model does worst",
+            about,
             {{"Options",
               {data_flag,
                {"--losses", "FILE[:COLUMN]",
-                "The model's loss on each row, which it was not trained on", Takes::column, true},
+                "The model's loss on each row, such as 1 for a mistake and 0 otherwise. Use rows "
+                "that it was not trained on",
+                Takes::column, true},
                compare_flag,
-               {"-o", "FILE", "For each row, the number of the first slice that holds it, or -1",
+               {"-o", "FILE", "Write the number of the first slice that each row is in, or -1",
                 Takes::table_output}}},
              audit_flags(),
              data_flags(),

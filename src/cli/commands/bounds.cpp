@@ -154,14 +154,14 @@ void add_finetuning(Job &job, const Values &losses, Terms &terms, Bounds &bounds
 FlagGroup weighting_flags() {
     return {"Theorem 4.3, on training with weights",
             {{"--loss-slope", "X", "The most that the loss can change as a row moves by 1"},
-             {"--confidence", "C", "The probability with which the limit holds (0.95)"}}};
+             {"--confidence", "C", "The probability with which the limit holds (default: 0.95)"}}};
 }
 
 FlagGroup finetuning_flags() {
     return {"Theorem 4.2, on gentle finetuning",
-            {{"--before", "FILE[:COLUMN]", "The model's parameters before it, as one list",
+            {{"--before", "FILE[:COLUMN]", "The model's parameters before finetuning, as one list",
               Takes::column},
-             {"--after", "FILE[:COLUMN]", "The same after it", Takes::column},
+             {"--after", "FILE[:COLUMN]", "Its parameters after finetuning", Takes::column},
              {"--spread", "X", "The standard deviation of a Gaussian around each parameter"},
              {"--finetuning-kl", "X", "Or the KL divergence between the two, if it is known"}}};
 }
@@ -203,6 +203,11 @@ void run(Job &job) {
 } // namespace
 
 Command bounds_command() {
+    const About about = {Section::more,
+                         "Measure how uneven the rows are, and work out the paper's risk bounds",
+                         "The paper is Generalizing to any diverse distribution (Loukas et al., "
+                         "2024). The columns must be numbers, with no missing values.",
+                         "evenly bounds data.csv --columns width,height --losses losses.csv"};
     Flag data = data_flag;
     data.required = false;
     const Flag losses = {"--losses", "FILE[:COLUMN]", "A model's loss on each row, in [0, 1]",
@@ -210,8 +215,7 @@ Command bounds_command() {
     std::vector<FlagGroup> groups =
         with_shared_flags({data, losses, model_flag}, EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
     groups.insert(groups.begin() + 1, {domain_flags(), weighting_flags(), finetuning_flags()});
-    return {"bounds", "Measure how far rows are from even, and work out the paper's risk bounds",
-            groups, run};
+    return {"bounds", about, groups, run};
 }
 
 } // namespace evenly::cli

@@ -1,4 +1,5 @@
 #include "files/writers.hpp"
+#include "models/describe.hpp"
 #include "models/options.hpp"
 #include "stream/keeper.hpp"
 #include "stream/replay.hpp"
@@ -60,15 +61,16 @@ class Collection {
         summary.add({"method", "method"}, method_name(info));
         summary.add({"rows", "rows"}, info.rows);
         summary.add({"columns", "columns"}, int64_t{info.columns});
-        summary.add({"kept", "kept"}, info.kept);
+        summary.add({"kept", "rows kept"}, info.kept);
         if (job_.arguments.has("--skip-bad-rows"))
             summary.add({"bad_rows", "bad rows skipped"}, stream_.bad_rows());
-        summary.add({"tau", "tau"}, info.tau);
+        summary.add(tau_field, info.tau);
         summary.add({"fits", with_models("models fitted")}, info.fits);
-        summary.add({"novel_rows", with_models("rows unlike any fitted")}, info.novel_rows);
-        summary.add({"flood_rows", "rows in floods"}, info.flood_rows);
-        summary.add({"stuck_rows", "rows in stuck runs"}, info.stuck_rows);
-        summary.add({"drift_alarms", "drift alarms"}, info.drift_alarms);
+        summary.add({"novel_rows", with_models("rows unlike any the model knows")},
+                    info.novel_rows);
+        summary.add({"flood_rows", "rows in floods of repeats or junk"}, info.flood_rows);
+        summary.add({"stuck_rows", "rows from a stuck sensor"}, info.stuck_rows);
+        summary.add({"drift_alarms", "changes noticed (drift alarms)"}, info.drift_alarms);
         summary.add({"stopped", ""}, stop_requested());
         if (stop_requested())
             summary.remark(concat("Stopped by a signal before row ", info.rows, "."));
@@ -82,8 +84,9 @@ class Collection {
         if (info.method == EVENLY_COLLECT_COVER && info.slots == 0 && !start_.resumed() &&
             info.rows<options.settle_rows &&static_cast<double>(info.kept)> 1.05 * budget +
                 5 * event_rows)
-            summary.remark(concat("That is over the rate, which a slow stream may be until row ",
-                                  options.settle_rows, ". --settle-rows 0 holds it throughout."));
+            summary.remark(concat("That is more than the rate. A stream that changes slowly may go "
+                                  "over it until row ",
+                                  options.settle_rows, "; give --settle-rows 0 to prevent that."));
         if (info.kept < info.slots)
             summary.warn(concat("Only ", counted(info.kept, "row"), " came for --keep ", info.slots,
                                 info.window > 1 ? ", in whole windows." : "."));
@@ -211,24 +214,32 @@ void run_collect(Job &job) {
 } // namespace
 
 Command collect_command() {
-    std::vector<Flag> own = kept_output_flags("Their numbers, from 0");
+    const About about = {
+        Section::jobs, "Keep the unusual rows of a stream, as they arrive",
+        "It reads each row once and needs a fixed amount of memory, so it can run on a pipe for "
+        "ever. Give --rate to keep a share of the rows, or --keep to hold a fixed number.",
+        "evenly collect log.csv --rate 0.05 --rows kept.csv"};
+    std::vector<Flag> own = kept_output_flags("Write the numbers of the kept rows, counted from 0");
     own.insert(own.begin(), data_flag);
     own.insert(
         own.end(),
-        {{"--model", "MODEL", "A saved model, to keep the rows that are rare under it",
+        {{"--model", "MODEL", "Keep the rows that are rare under this model, from evenly fit",
           Takes::model},
-         {"--state", "FILE", "Resume from this file if it exists, and save to it", Takes::output},
+         {"--state", "FILE", "Save progress to this file, and resume from it if it exists",
+          Takes::output},
          {"--save-every", "X",
-          "Seconds between saves; a pipe that is idle for a tenth of that is saved too (10)"},
+          "Seconds between saves; it also saves when a pipe is idle for a tenth of that (default: "
+          "10)"},
          {"--replay-from", "N",
-          "DATA starts at this row of the stream; skip those that the state has seen"},
-         {"--skip-bad-rows", "",
-          "Name and pass over bad lines, repeated headers and a cut last line", Takes::nothing},
-         {"--time-column", "NAME", "A column that is passed on with the rows, and is no feature"},
-         {"--classes", "A,B,...", "Every label, where the rows cannot be read for them first",
+          "DATA starts at row N of the stream; skip the rows that an earlier run has seen"},
+         {"--skip-bad-rows", "", "Report bad lines and go on, instead of stopping", Takes::nothing},
+         {"--time-column", "NAME",
+          "A time stamp, which is written with the kept rows but not used to choose them"},
+         {"--classes", "A,B,...",
+          "List every label, if DATA cannot be read twice to find them, as in a pipe",
           Takes::list}});
-    return {"collect", "Choose rows to keep in one pass, in fixed memory, also from a pipe",
-            with_shared_flags(own, EVENLY_JOB_COLLECT, EVENLY_TOPIC_FOLDS), run_collect};
+    return {"collect", about, with_shared_flags(own, EVENLY_JOB_COLLECT, EVENLY_TOPIC_FOLDS),
+            run_collect};
 }
 
 } // namespace evenly::cli

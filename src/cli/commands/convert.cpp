@@ -17,11 +17,15 @@ void run_convert(Job &job) {
 } // namespace
 
 Command convert_command() {
+    const About about = {
+        Section::models, "Save a model again with 16-bit or 32-bit parameters",
+        "With 16 bits it takes about half the space, which helps on a small device.",
+        "evenly convert train.model --precision float16 -o small.model"};
     Flag precision = precision_flag();
     precision.required = true;
-    precision.help = "Of the flow's weights in the new file";
+    precision.help = "How to store the parameters in the new file";
     return {"convert",
-            "Save a model again, with 16-bit or 32-bit weights",
+            about,
             {{"Options",
               {{"MODEL", "", "A saved model", Takes::model, true},
                precision,

@@ -13,13 +13,18 @@ void run_fit(Job &job) {
 } // namespace
 
 Command fit_command() {
-    return {"fit", "Fit a model of the rows' density, and calibrate its weights",
-            with_shared_flags(
-                {data_flag,
-                 {"-o", "MODEL", "Where to write the model", Takes::output, true},
-                 {"--model", "MODEL", "Keep this model's density, and only calibrate it on DATA",
-                  Takes::model}},
-                EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS),
+    const About about = {Section::models,
+                         "Learn how common each kind of row is, and save that as a model",
+                         "Other commands take it as --model, so that they treat later rows alike "
+                         "and need not fit again.",
+                         "evenly fit train.csv -o train.model"};
+    return {"fit", about,
+            with_shared_flags({data_flag,
+                               {"-o", "MODEL", "Where to write the model", Takes::output, true},
+                               {"--model", "MODEL",
+                                "Keep this model's density, and only set its weights anew for DATA",
+                                Takes::model}},
+                              EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS),
             run_fit};
 }
 

@@ -15,9 +15,9 @@ SummaryTable column_table(const Model &model) {
     SummaryTable table = {{"features", "Columns"},
                           {{"name", "column"},
                            {"kind", "kind"},
-                           {"has_gaps", "gaps"},
+                           {"has_gaps", "may be missing"},
                            {"use", "use"},
-                           {"step", "dequantising step"}},
+                           {"step", "step between values"}},
                           {}};
     table.shown_rows = 20;
     for (int32_t i = 0; i < model.info().columns; ++i) {
@@ -51,11 +51,10 @@ void run_info(Job &job) {
     summary.add({"columns", "columns"}, int64_t{info.columns});
     summary.add({"column_names", ""}, model.columns().names);
     summarise_model(summary, model, true);
-    summary.add({"held_out_log_likelihood", "held-out log-likelihood"},
-                info.held_out_log_likelihood);
-    summary.add({"calibration_rows", "calibrated on rows"}, info.calibration_rows);
-    summary.add({"tau", "tau"}, info.tau);
-    summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, info.ess_fraction);
+    summary.add(held_out_field, info.held_out_log_likelihood);
+    summary.add({"calibration_rows", "rows that set the weights"}, info.calibration_rows);
+    summary.add(tau_field, info.tau);
+    summary.add(ess_field, info.ess_fraction);
     summary.add({"max_weight", "largest possible weight"}, info.max_weight);
     summary.add({"lowest_log_density", "lowest log-density"}, info.lowest_log_density);
     if (info.classes > 0)
@@ -68,8 +67,12 @@ void run_info(Job &job) {
 } // namespace
 
 Command info_command() {
+    const About about = {Section::models, "Describe a saved model",
+                         "It lists the columns and classes that the model expects, its size, and "
+                         "how it weighs rows.",
+                         "evenly info train.model"};
     return {"info",
-            "Describe a saved model",
+            about,
             {{"Options", {{"MODEL", "", "A saved model", Takes::model, true}, json_flag}}},
             run_info};
 }

@@ -54,7 +54,7 @@ void run_merge(Job &job) {
     for (const KeptOutput &output : KeptOutput::all(job, form, true)) output.write_whole(rows);
 
     const auto kept = static_cast<int64_t>(rows.size());
-    job.summary.add({"kept", "kept"}, kept);
+    job.summary.add({"kept", "rows kept"}, kept);
     job.summary.add(std::move(shares));
     job.summary.warn(warnings);
     warn_of_missing_rows(job, missing);
@@ -66,14 +66,21 @@ void run_merge(Job &job) {
 } // namespace
 
 Command merge_command() {
-    std::vector<Flag> own = kept_output_flags("Each one's state and row, from 0");
+    const About about = {Section::more, "Join the rows that several collectors hold",
+                         "It reads the files that evenly collect saved with --keep and --state, "
+                         "and chooses among their rows.",
+                         "evenly merge north.state south.state --keep 600 --rows merged.csv"};
+    std::vector<Flag> own =
+        kept_output_flags("Write each kept row's state and row number, counted from 0");
     own.insert(own.begin(),
-               {{"STATE", "", "States that collect saved with --keep", Takes::table, true},
+               {{"STATE", "", "Files that evenly collect saved with --keep and --state",
+                 Takes::table, true},
                 {"--keep", "N", "How many of their rows to keep", Takes::value, true}});
     return {"merge",
-            "Choose rows from the reservoirs of several collectors",
+            about,
             {{"Options", own},
-             {"Running", {{"--seed", "N", "Fixes the draws (0)"}, json_flag, quiet_flag}}},
+             {"Running",
+              {{"--seed", "N", "Seed for random choices (default: 0)"}, json_flag, quiet_flag}}},
             run_merge};
 }
 

@@ -26,11 +26,12 @@ SummaryTable by_gamma(const std::vector<double> &gammas, const Reports &reports)
         {{"zero_one_bound", ""}, &evenly_risk_report::zero_one_bound},
         {{"additive_bound", "additive bound"}, &evenly_risk_report::additive_bound},
         {{"simplified_bound", "simplified bound"}, &evenly_risk_report::simplified_bound}};
-    SummaryTable table = {{"", "The worst case, over every test distribution within gamma"},
-                          {{"gamma", "gamma"}},
-                          {},
-                          true,
-                          gammas.size()};
+    SummaryTable table = {
+        {"", "The worst case, over all test data that has shifted by at most gamma"},
+        {{"gamma", "gamma"}},
+        {},
+        true,
+        gammas.size()};
     for (const double gamma : gammas) table.rows.push_back({gamma});
     for (const auto &[field, member] : figures) {
         if (std::isnan(reports[0].*member)) continue;
@@ -55,12 +56,12 @@ void warn_of_cautions(Summary &summary, const std::vector<double> &gammas, const
 void summarise_reports(Summary &summary, const std::vector<double> &gammas,
                        const Reports &reports) {
     const evenly_risk_report &first = reports[0];
-    summary.add({"risk", "risk"}, first.risk);
-    add_if_known(summary, {"risk_upper", "  its upper limit"}, first.risk_upper);
+    summary.add({"risk", "risk (mean loss)"}, first.risk);
+    add_if_known(summary, {"risk_upper", "  upper confidence limit"}, first.risk_upper);
     add_if_known(summary, {"weighted_risk", ""}, first.weighted_risk);
     add_if_known(summary, {"ess", "effective rows (ESS)"}, first.ess);
     add_if_known(summary, {"ess_fraction", ""}, first.ess_fraction);
-    add_if_known(summary, {"pareto_k", "Pareto k of the weights"}, first.pareto_k);
+    add_if_known(summary, {"pareto_k", "tail of the weights (Pareto k)"}, first.pareto_k);
     add_if_known(summary, {"rows_needed", "rows needed for the width"}, first.rows_needed);
     summary.add({"kind", ""}, std::string(first.kind == EVENLY_RISK_EXACT ? "exact" : "estimate"));
     const Choices references = {{"uniform", EVENLY_RISK_COVERS_UNIFORM},
@@ -109,11 +110,12 @@ void list_worst_rows(Summary &summary, const std::vector<double> &worst_case,
     if (count == 0) return;
     std::vector<double> gains(losses.size()); // they decide among equal probabilities
     std::transform(losses.begin(), losses.end(), gains.begin(), std::negate<>());
-    SummaryTable table = {{"worst_rows", "The rows, from 0, that the worst case favours"},
-                          {{"row", "row"}, {"loss", "loss"}, {"probability", "probability"}},
-                          {},
-                          false,
-                          static_cast<size_t>(count)};
+    SummaryTable table = {
+        {"worst_rows", "The rows that count most in the worst case (numbered from 0)"},
+        {{"row", "row"}, {"loss", "loss"}, {"probability", "probability"}},
+        {},
+        false,
+        static_cast<size_t>(count)};
     for (const int64_t row : heaviest(worst_case, count, gains))
         table.rows.push_back({row, losses[row], worst_case[row]});
     const double worst = *std::max_element(losses.begin(), losses.end());
@@ -187,12 +189,13 @@ Reports assess_known_risk(Job &job, const std::vector<double> &gammas, double ri
 }
 
 FlagGroup loss_flags() {
-    FlagGroup group = option_flags("From held-out rows", EVENLY_JOB_ASSESS, EVENLY_TOPIC_RISK);
+    FlagGroup group = option_flags("From rows that the model was not trained on", EVENLY_JOB_ASSESS,
+                                   EVENLY_TOPIC_RISK);
     group.flags.insert(
         group.flags.begin(),
         {{"--losses", "FILE[:COLUMN]", "The model's loss on each row", Takes::column},
          {"--weights", "FILE[:COLUMN]", "A weight for each row, from evenly weigh", Takes::column},
-         {"--worst-rows", "N", "List this many of the rows that the worst case favours (5)"},
+         {"--worst-rows", "N", "List the N rows that count most in the worst case (default: 5)"},
          {"-o", "FILE", "Write each row's probability in the worst case", Takes::table_output}});
     return group;
 }
@@ -204,7 +207,7 @@ FlagGroup comparing_flags() {
     group.flags.insert(group.flags.begin(),
                        {{"DATA", "", "The rows that the losses belong to", Takes::table},
                         compare_flag,
-                        {"--seed", "N", "Of the random draws (0)"},
+                        {"--seed", "N", "Seed for random choices (default: 0)"},
                         threads_flag});
     return group;
 }
@@ -239,15 +242,22 @@ void run_risk(Job &job) {
 } // namespace
 
 Command risk_command() {
+    const About about = {Section::more,
+                         "Say how high a model's loss can get if the test data shifts",
+                         "The risk is the mean loss. Gamma says how far the test data may shift: "
+                         "give it with --gamma, or estimate it with --compare.",
+                         "evenly risk --losses losses.csv --gamma 0.69"};
     return {"risk",
-            "Say how bad a trained model can get on any diverse test distribution",
+            about,
             {{"Options",
               {{"--gamma", "G,...",
-                "How concentrated the test data may be: 0.69 allows any half of the domain, 2.3 "
-                "any tenth. --compare estimates it",
+                "How concentrated the test data may be: 0.69 allows any half of the data, 2.3 any "
+                "tenth. --compare estimates it",
                 Takes::list},
-               {"--uniform-risk", "R", "The model's error rate on uniform data, if it is known"},
-               {"--target", "T", "Give the largest risk and gamma that keep the worst case at T"}}},
+               {"--uniform-risk", "R",
+                "The model's error rate on evenly spread data, instead of --losses"},
+               {"--target", "T",
+                "Say how large the risk, or gamma, may be before the worst case passes T"}}},
              loss_flags(),
              comparing_flags(),
              text_flags(),

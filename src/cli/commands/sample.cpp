@@ -33,15 +33,20 @@ void run_sample(Job &job) {
 } // namespace
 
 Command sample_command() {
+    const About about = {Section::models, "Draw made-up points from a model",
+                         "They are in the coordinates that evenly transform writes. To choose "
+                         "among real rows, use evenly select.",
+                         "evenly sample train.model --count 100 -o points.csv"};
     FlagGroup running = option_flags("Running", EVENLY_JOB_LOAD, EVENLY_TOPIC_RUNNING);
-    running.flags.insert(running.flags.end(),
-                         {{"--seed", "N", "Fixes the draws (0)"}, json_flag, quiet_flag});
+    running.flags.insert(
+        running.flags.end(),
+        {{"--seed", "N", "Seed for random choices (default: 0)"}, json_flag, quiet_flag});
     return {"sample",
-            "Draw new points from a model, in its coordinates",
+            about,
             {{"Options",
               {{"MODEL", "", "A saved model", Takes::model, true},
                {"--count", "N", "How many points to draw", Takes::value, true},
-               {"-o", "FILE", "The points: .npy, .csv or -", Takes::table_output, true},
+               {"-o", "FILE", "Write the points to .npy, .csv or -", Takes::table_output, true},
                {"--class", "LABEL", "The class to draw from, in a model with classes"}}},
              running},
             run_sample};

@@ -21,13 +21,17 @@ void run_score(Job &job) {
 } // namespace
 
 Command score_command() {
-    return {"score", "Write each row's log-density: given its class, if there are labels",
-            with_shared_flags(
-                {data_flag,
-                 {"-o", "FILE", "The log-densities: .npy, .csv or -", Takes::table_output, true},
-                 model_flag,
-                 save_model_flag},
-                EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS),
+    const About about = {
+        Section::models, "Write how common each row is, as a log-density",
+        "Lower means rarer. With labels, a row is scored among the rows of its class.",
+        "evenly score new.csv --model train.model -o scores.csv"};
+    return {"score", about,
+            with_shared_flags({data_flag,
+                               {"-o", "FILE", "Write the log-densities to .npy, .csv or -",
+                                Takes::table_output, true},
+                               model_flag,
+                               save_model_flag},
+                              EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS),
             run_score};
 }
 

@@ -71,12 +71,11 @@ void summarise_density(Job &job, const Selector &selected, const std::optional<M
     if (fit && job.arguments.has("--save-model")) save_model(job, fit->model());
     if (fit) warn_of_fit(summary, *fit, told.warnings);
     summary.warn_flags(told.warnings);
-    summary.add({"tau", weighed ? "tau" : ""}, told.tau);
+    summary.add({"tau", weighed ? tau_field.label : ""}, told.tau);
     summary.add({"ess_fraction", ""}, told.ess_fraction);
     if (told.method == EVENLY_METHOD_RARE && !job.arguments.has("--method"))
-        summary.remark(
-            "The method is rare, since a flag concerns the density. For rows to label or "
-            "train on, add --method cover.");
+        summary.remark("The method is rare, because you gave a flag about the density. For rows to "
+                       "label or train on, add --method cover.");
 }
 
 Selection select_rows(Job &job, int64_t keep, Dataset &data) {
@@ -131,7 +130,7 @@ void run_select(Job &job) {
     Dataset data;
     Selection choice = choose(job, keep, data);
     summarise_kept(job.summary, choice, data);
-    job.summary.add({"kept", "kept"}, static_cast<int64_t>(choice.rows.size()));
+    job.summary.add({"kept", "rows kept"}, static_cast<int64_t>(choice.rows.size()));
     if (arguments.has("-o")) write_values(job.output(), "row", choice.rows);
     if (arguments.has("--all-probabilities"))
         write_values(job.output("--all-probabilities"), "probability", choice.probabilities);
@@ -147,29 +146,35 @@ void run_select(Job &job) {
 } // namespace
 
 Command select_command() {
+    const About about = {Section::jobs, "Choose which rows to label or keep",
+                         "Every kind of row, rare kinds too, gets a kept row that is like it.",
+                         "evenly select data.csv --keep 300 --rows chosen.csv"};
     std::vector<FlagGroup> groups = with_shared_flags(
         {optional_data_flag,
          {"--keep", "N", "How many rows to keep", Takes::value, true},
-         {"-o", "FILE", "Their numbers, from 0: .npy, .csv or -", Takes::table_output},
+         {"-o", "FILE", "Write their row numbers, counted from 0, to .npy, .csv or -",
+          Takes::table_output},
          rows_flag,
          verbatim_flag,
          {"--explain", "FILE.csv",
-          "Also write what each kept row stands for, and what is unusual in it",
+          "Also write how many rows each kept row stands for, and what is unusual about it",
           Takes::text_output},
          {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
           Takes::table_output},
-         {"--all-probabilities", "FILE", "The same for every row", Takes::table_output},
-         {"--with-replacement", "", "Draw independently, so that rows may recur", Takes::nothing},
+         {"--all-probabilities", "FILE", "Also write every row's chance of being kept",
+          Takes::table_output},
+         {"--with-replacement", "",
+          "Draw rows at random by weight, so that a row may be drawn again", Takes::nothing},
          model_flag,
          save_model_flag,
          log_densities_flag,
-         {"--weights", "FILE[:COLUMN]", "Use these in place of DATA and a model", Takes::column}},
+         {"--weights", "FILE[:COLUMN]", "Draw by your own weight for each row, instead of DATA",
+          Takes::column}},
         EVENLY_JOB_SELECT);
-    for (const Flag &flag : selection_input_flags()) groups[1].flags.push_back(flag);
-    for (const Flag &flag : quota_flags()) groups[1].flags.push_back(flag);
-    return {"select",
-            "Choose rows to label or keep, so that they cover the data, rare parts included",
-            groups, run_select};
+    FlagGroup &choosing = groups[2];
+    for (const Flag &flag : selection_input_flags()) choosing.flags.push_back(flag);
+    for (const Flag &flag : quota_flags()) choosing.flags.push_back(flag);
+    return {"select", about, groups, run_select};
 }
 
 } // namespace evenly::cli

@@ -15,13 +15,17 @@ void run_transform(Job &job) {
 } // namespace
 
 Command transform_command() {
-    return {"transform", "Write each row's reduced coordinates, in which the density is fitted",
-            with_shared_flags(
-                {data_flag,
-                 {"-o", "FILE", "The coordinates: .npy, .csv or -", Takes::table_output, true},
-                 model_flag,
-                 save_model_flag},
-                EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS | EVENLY_TOPIC_FOLDS),
+    const About about = {
+        Section::models, "Write each row as a model sees it",
+        "For wide data, these are the few coordinates to which PCA or UMAP reduces the columns.",
+        "evenly transform data.csv --reduce pca:2 -o coordinates.csv"};
+    return {"transform", about,
+            with_shared_flags({data_flag,
+                               {"-o", "FILE", "Write the coordinates to .npy, .csv or -",
+                                Takes::table_output, true},
+                               model_flag,
+                               save_model_flag},
+                              EVENLY_JOB_FIT, EVENLY_TOPIC_WEIGHTS | EVENLY_TOPIC_FOLDS),
             run_transform};
 }
 

@@ -1,4 +1,5 @@
 #include "files/writers.hpp"
+#include "models/describe.hpp"
 #include "models/options.hpp"
 
 #include "data/dataset.hpp"
@@ -60,13 +61,14 @@ std::string reducer_name(const evenly_tune_candidate &candidate) {
 
 SummaryTable candidate_table(const std::vector<evenly_tune_candidate> &candidates, int32_t winner) {
     SummaryTable table = {
-        {"candidates", "Candidates, with standard errors; a lower risk is better"},
+        {"candidates",
+         "Candidates. The risk is the validation loss, so lower is better; +- is a standard error"},
         {{"number", "number"},
          {"weighting", "weighting"},
          {"reduce", "reduce"},
          {"scaling", "scaling"},
          {"tau", "tau"},
-         {"ess_fraction", "ESS/n"},
+         {"ess_fraction", "ESS"},
          {"risk", "risk"},
          {"risk_error", "+-"},
          {"gain", "gain"},
@@ -97,10 +99,10 @@ void summarise_search(Summary &summary, const Tune &tune) {
                 std::string(outcome.criterion == EVENLY_CRITERION_WORST_GROUP
                                 ? "worst-group risk"
                                 : "class-balanced risk"));
-    summary.add({"winner", "winner"}, int64_t{outcome.winner});
+    summary.add({"winner", "best candidate"}, int64_t{outcome.winner});
     summary.add({"helps", ""}, outcome.helps != 0);
-    summary.add({"tau", "tau"}, best.tau);
-    summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, best.ess_fraction);
+    summary.add(tau_field, best.tau);
+    summary.add(ess_field, best.ess_fraction);
     summary.add(candidate_table(candidates, outcome.winner));
     summary.remark(concat("The weights written are those of candidate ", outcome.winner, " (",
                           weighting_name(best), "), with a risk of ", rounded(best.risk),
@@ -157,20 +159,26 @@ void run_tune(Job &job) {
 } // namespace
 
 Command tune_command() {
-    return {"tune", "Try many weightings on validation data, and write the best one's weights",
-            with_shared_flags(
-                {data_flag,
-                 {"-o", "FILE", "The winner's weights: .npy, .csv or -", Takes::table_output, true},
-                 {"--validation", "FILE", "Rows to judge by, with the columns of DATA",
-                  Takes::table, true},
-                 {"--validation-labels", "FILE[:COLUMN]",
-                  "Their labels, unless --label-column names them", Takes::column},
-                 {"--validation-groups", "FILE[:COLUMN]",
-                  "Their groups; the worst group then decides", Takes::column},
-                 {"--regression", "", "The labels are numbers to predict, not classes",
-                  Takes::nothing}},
-                EVENLY_JOB_TUNE, EVENLY_TOPIC_FOLDS),
-            run_tune};
+    const About about = {
+        Section::more, "Find the weights that work best on validation rows",
+        "It trains a linear model under each of many weightings, writes the best weights, and "
+        "tells you if none of them helps.",
+        "evenly tune train.csv --label-column label --validation valid.csv -o weights.csv"};
+    return {
+        "tune", about,
+        with_shared_flags(
+            {data_flag,
+             {"-o", "FILE", "Write the best weights to .npy, .csv or -", Takes::table_output, true},
+             {"--validation", "FILE", "Rows to judge the weights on, with the same columns as DATA",
+              Takes::table, true},
+             {"--validation-labels", "FILE[:COLUMN]",
+              "Their labels, unless --label-column names them", Takes::column},
+             {"--validation-groups", "FILE[:COLUMN]",
+              "A group for each of them, to judge by the worst group", Takes::column},
+             {"--regression", "", "The labels are numbers to predict, not classes",
+              Takes::nothing}},
+            EVENLY_JOB_TUNE, EVENLY_TOPIC_FOLDS),
+        run_tune};
 }
 
 } // namespace evenly::cli

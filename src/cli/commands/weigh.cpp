@@ -81,19 +81,24 @@ void run_weigh(Job &job) {
 } // namespace
 
 Command weigh_command() {
-    return {
-        "weigh", "Write a training weight for each row: more for the rare ones",
-        with_shared_flags(
-            {optional_data_flag,
-             {"-o", "FILE", "The weights: .npy, .csv or -", Takes::table_output, true},
-             model_flag,
-             save_model_flag,
-             log_densities_flag,
-             {"--heaviest", "N", "List this many of the heaviest rows"},
-             {"--groups-out", "FILE", "Each row's group under --method shortcut: .npy, .csv or -",
-              Takes::table_output}},
-            EVENLY_JOB_WEIGH),
-        run_weigh};
+    const About about = {
+        Section::jobs, "Weigh rows for training, to favour rare ones or to mend a shortcut",
+        "It writes one weight for each row, with mean 1, to give to your model as sample weights. "
+        "A shortcut is an accidental trait, such as the background of a photo, from which a model "
+        "can guess the class.",
+        "evenly weigh train.csv --label-column label --method shortcut -o weights.csv"};
+    return {"weigh", about,
+            with_shared_flags(
+                {optional_data_flag,
+                 {"-o", "FILE", "Write the weights to .npy, .csv or -", Takes::table_output, true},
+                 model_flag,
+                 save_model_flag,
+                 log_densities_flag,
+                 {"--heaviest", "N", "List the N rows with the largest weights"},
+                 {"--groups-out", "FILE", "With --method shortcut, also write each row's group",
+                  Takes::table_output}},
+                EVENLY_JOB_WEIGH),
+            run_weigh};
 }
 
 } // namespace evenly::cli

@@ -10,21 +10,22 @@
 namespace evenly::cli {
 
 const Flag data_flag = {
-    "DATA", "", "Files of CSV, TSV, .npy or Parquet, with one row for each observation, or -",
+    "DATA", "", "The rows: one or more CSV, TSV, .npy or Parquet files, or - for standard input",
     Takes::table, true};
 
 FlagGroup data_flags() {
     return {
-        "Data",
-        {{"--labels", "FILE[:COLUMN]", "A class for each row, as numbers or text", Takes::column},
+        "Columns and labels",
+        {{"--labels", "FILE[:COLUMN]", "A file with each row's class, as numbers or text",
+          Takes::column},
          {"--label-column", "NAME", "The column of DATA that holds the classes"},
          {"--columns", "A,B,...", "Use only these columns, by name or number from 0", Takes::list},
          {"--ignore-columns", "A,B,...", "Leave these columns out", Takes::list},
-         {"--categories", "A,B,...", "These columns hold categories, whatever the guess",
-          Takes::list},
-         {"--numbers", "A,B,...", "These hold numbers", Takes::list},
-         {"--times", "A,B,...", "These hold dates or times", Takes::list},
-         {"--missing-values", "A,B,...", "More spellings of a gap, such as -9999", Takes::list}}};
+         {"--categories", "A,B,...", "Treat these columns as categories", Takes::list},
+         {"--numbers", "A,B,...", "Treat these columns as numbers", Takes::list},
+         {"--times", "A,B,...", "Treat these columns as dates or times", Takes::list},
+         {"--missing-values", "A,B,...", "Other values that mean a cell is missing, such as -9999",
+          Takes::list}}};
 }
 
 bool has_labels(const Arguments &arguments) {
@@ -156,8 +157,7 @@ Dataset load_data(Job &job, const Schema *known, const DataFlags &flags) {
     const Cells cells = source.reader->read(data.plan.selection);
     job.summary.warn(source.reader->warnings);
     data.take(cells);
-    job.summary.warn(
-        notes_on(data.plan, *data.table, source.unvouched && !flags.class_may_be_feature));
+    tell_of_columns(job.summary, data, source.unvouched && !flags.class_may_be_feature);
 
     const Arguments &arguments = job.arguments;
     const bool listed = flags.labelled && arguments.has(flags.labels);
@@ -220,11 +220,17 @@ Error Dataset::explain(const Error &error, int64_t first_row) const {
     return {error.status(), message, row, error.column()};
 }
 
+void tell_of_columns(Summary &summary, const Dataset &data, bool unvouched) {
+    const Notes notes = notes_on(data.plan, *data.table, unvouched);
+    for (const std::string &words : notes.routine) summary.note(words);
+    summary.warn(notes.warnings);
+}
+
 void summarise_columns(Summary &summary, const Dataset &data, bool with_counts) {
     const Table &table = *data.table;
     SummaryTable features = {
         {"features", ""},
-        {{"name", "column"}, {"kind", "kind"}, {"gaps", "gaps"}, {"levels", "levels"}},
+        {{"name", "column"}, {"kind", "kind"}, {"gaps", "missing"}, {"levels", "distinct values"}},
         {}};
     features.shown_rows = 30;
     for (const int32_t place : table.places()) {

@@ -100,6 +100,8 @@ void attach_labels(Job &job, const TextColumn &labels, const Schema *known, Data
 
 // Adds the counts of rows and columns, the features with their kinds, and what was left out.
 void summarise_data(Summary &summary, const Dataset &data);
+// Names the columns that were left out or look wrong.
+void tell_of_columns(Summary &summary, const Dataset &data, bool unvouched);
 // The last two alone. Gaps and levels are counted only `with_counts`.
 void summarise_columns(Summary &summary, const Dataset &data, bool with_counts);
 

@@ -56,20 +56,25 @@ Table table_of(const ColumnPlan &plan, const Cells &cells) {
     }
 }
 
-Names notes_on(const ColumnPlan &plan, const Table &table, bool unvouched) {
-    Names notes;
-    for (int32_t number = 0; number < table.all_columns(); ++number)
-        if (const evenly_table_column column = table.column(number);
-            column.note != EVENLY_NOTE_NONE)
-            notes.push_back(
-                concat(plan.file, ": ", with_flags(column.message), place_in_file(plan, number)));
+Notes notes_on(const ColumnPlan &plan, const Table &table, bool unvouched) {
+    Notes notes;
+    for (int32_t number = 0; number < table.all_columns(); ++number) {
+        const evenly_table_column column = table.column(number);
+        if (column.note == EVENLY_NOTE_NONE) continue;
+        const std::string words = concat(with_flags(column.message), place_in_file(plan, number));
+        if (column.note == EVENLY_NOTE_ID || column.note == EVENLY_NOTE_FREE_TEXT)
+            notes.routine.push_back(words);
+        else
+            notes.warnings.push_back(concat(plan.file, ": ", words));
+    }
     const std::vector<int32_t> places = table.places();
     for (size_t feature = 0; unvouched && feature < places.size(); ++feature)
         if (const evenly_table_column column = table.column(places[feature]);
             looks_like_label(table, feature, column))
-            notes.push_back(concat(plan.file, ": column ", quote(column.name),
-                                   " is used as a feature. If it holds the classes, give it to "
-                                   "--label-column or --ignore-columns"));
+            notes.warnings.push_back(
+                concat(plan.file, ": column ", quote(column.name),
+                       " is used as a feature. If it holds the classes, give it to "
+                       "--label-column or --ignore-columns"));
     return notes;
 }
 

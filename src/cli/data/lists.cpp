@@ -82,8 +82,9 @@ void settle_header(TextColumn &labels, const std::optional<RowCount> &expected, 
 } // namespace
 
 FlagGroup text_flags() {
-    return {"Text files (needed only where a file can be read in two ways)",
-            {{"--delimiter", "CHARACTER", concat("Between cells; also ", choice_list(delimiters))},
+    return {"Text files (needed only if an error asks for one)",
+            {{"--delimiter", "CHARACTER",
+              concat("The character between cells, or one of ", choice_list(delimiters))},
              {"--decimal", "point|comma", "The decimal mark; thousands may then be grouped"},
              {"--header", "LINE|none", "The line, from 1, that names the columns of the data"},
              {"--list-header", "LINE|none", "The same for files of labels, losses, weights..."}}};

@@ -6,13 +6,19 @@
 
 namespace evenly::cli {
 
+const Field tau_field = {"tau", "strength of the weights (tau)"};
+const Field ess_field = {"ess_fraction", "effective share of the rows (ESS)"};
+const Field held_out_field = {"held_out_log_likelihood", "log-likelihood per held-out row"};
+
 void summarise_model(Summary &summary, const Model &model, bool in_detail) {
     const evenly_model_info &info = model.info();
     const auto particular = [in_detail](const char *key) {
         return Field{key, in_detail ? key : ""};
     };
-    summary.add({"reducer", "reducer"}, word_for("reducer", info.reducer));
-    summary.add({"dimensions", "dimensions"}, int64_t{info.dimensions});
+    const bool reduces = in_detail || info.reducer != EVENLY_REDUCE_NONE;
+    summary.add({"reducer", reduces ? "columns reduced by" : ""},
+                word_for("reducer", info.reducer));
+    summary.add({"dimensions", reduces ? "  to dimensions" : ""}, int64_t{info.dimensions});
     summary.add(particular("scaling"), word_for("scaling", info.scaling));
     const Names densities = {"flow", "gaussian", "mixture", "none", "levels"};
     summary.add(particular("density"), densities.at(info.density));
@@ -28,17 +34,16 @@ void summarise_model(Summary &summary, const Model &model, bool in_detail) {
 void summarise_training(Job &job, const Fit &fit) {
     Summary &summary = job.summary;
     const evenly_fit_summary training = fit.summary();
-    summary.add({"training_rows", "training rows"}, training.training_rows);
+    summary.add({"training_rows", "rows used to fit the density"}, training.training_rows);
     summary.add({"held_out_rows", ""}, training.held_out_rows);
     summary.add({"outlier_rows", ""}, training.outlier_rows);
-    summary.add({"epochs", "epochs"}, int64_t{training.epochs});
+    summary.add({"epochs", "  passes over them"}, int64_t{training.epochs});
     summary.add({"best_epoch", ""}, int64_t{training.best_epoch});
     summary.add({"training_log_likelihood", ""}, training.training_log_likelihood);
-    summary.add({"held_out_log_likelihood", "held-out log-likelihood"},
-                training.held_out_log_likelihood);
+    summary.add(held_out_field, training.held_out_log_likelihood);
     summary.add({"baseline_log_likelihood", "  before training"}, training.baseline_log_likelihood);
     if (options_for(job, EVENLY_JOB_FIT).fit.folds > 0)
-        summary.add({"out_of_fold", "out of fold"}, true);
+        summary.add({"out_of_fold", "each row scored by a model that never saw it"}, true);
 }
 
 void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags) {
@@ -52,10 +57,11 @@ void warn_of_fit(Summary &summary, const Fit &fit, uint32_t flags) {
 void summarise_weights(Summary &summary, const Weighed &weights, const Dataset &data,
                        bool has_curve) {
     const auto of_curve = [has_curve](const char *label) { return has_curve ? label : ""; };
-    summary.add({"tau", of_curve("tau")}, weights.summary.tau);
-    summary.add({"ess_fraction", "effective share of rows (ESS/n)"}, weights.summary.ess_fraction);
+    summary.add({"tau", of_curve(tau_field.label.c_str())}, weights.summary.tau);
+    summary.add(ess_field, weights.summary.ess_fraction);
     summary.add({"max_weight", "largest possible weight"}, weights.summary.max_weight);
-    summary.add({"capped_rows", of_curve("rows at the cap")}, weights.summary.capped_rows);
+    summary.add({"capped_rows", of_curve("rows whose weight was capped")},
+                weights.summary.capped_rows);
     summary.add({"capped_share", of_curve("  their share of the weight")},
                 weights.summary.capped_share);
     summary.warn_flags(weights.summary.warnings);
@@ -78,7 +84,7 @@ void summarise_heaviest(Summary &summary, const std::vector<double> &weights,
         heaviest(weights, std::min<int64_t>(count, weights.size()), log_density);
     if (rows.empty()) return;
     SummaryTable table = {
-        {"heaviest", "Heaviest rows, from 0. Rare rows weigh much, and so does junk"},
+        {"heaviest", "Heaviest rows (numbered from 0). Look at them: corrupt rows are rare too"},
         {{"row", "row"}, {"weight", "weight"}, {"log_density", "log-density"}},
         {}};
     table.shown_rows = rows.size();

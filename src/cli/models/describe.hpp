@@ -5,6 +5,9 @@
 
 namespace evenly::cli {
 
+// Figures that several commands print.
+extern const Field tau_field, ess_field, held_out_field;
+
 // JSON always has the details.
 void summarise_model(Summary &summary, const Model &model, bool in_detail = false);
 void summarise_training(Job &job, const Fit &fit);

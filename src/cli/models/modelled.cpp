@@ -57,7 +57,7 @@ Modelled from_saved_model(Job &job, Use use, const DataHook &after_reading) {
     const Schema schema = schema_of(model);
     Dataset data = load(job, &schema, after_reading);
     if (!recalibrates) return {std::move(data), model, {}};
-    job.summary.remark("The weights were calibrated anew on these rows.");
+    job.summary.remark("The model's weights were set anew for these rows.");
     return run_fit(std::move(data), [&](const Dataset &read) {
         Fit fit = Fit::calibrate(model, read.rows, read.labelled(), weighting, job.threads());
         job.run_steps(fit);

@@ -7,10 +7,11 @@
 
 namespace evenly::cli {
 
-const Flag model_flag = {"--model", "MODEL", "A saved model; without it, one is fitted to DATA",
+const Flag model_flag = {"--model", "MODEL",
+                         "Use this density model, from evenly fit, instead of fitting one to DATA",
                          Takes::model};
-const Flag save_model_flag = {"--save-model", "MODEL", "Also write the model that was fitted",
-                              Takes::output};
+const Flag save_model_flag = {"--save-model", "MODEL",
+                              "Also save the density model that was fitted", Takes::output};
 
 namespace {
 
@@ -27,7 +28,8 @@ Flag flag_of(const evenly_option_info &option) {
     std::replace(flag.name.begin(), flag.name.end(), '_', '-');
     if (option.type == EVENLY_OPTION_SWITCH) return flag;
     flag.takes = Takes::value;
-    flag.help += concat(" (", option.initial, ")");
+    if (option.initial != std::string_view("none"))
+        flag.help += concat(" (default: ", option.initial, ")");
     if (option.type != EVENLY_OPTION_CHOICE)
         flag.placeholder = concat(option.type == EVENLY_OPTION_REAL ? "X" : "N",
                                   option.words != nullptr ? "|" : "");
@@ -72,13 +74,13 @@ std::vector<FlagGroup> with_shared_flags(std::vector<Flag> own, int32_t job, int
     FlagGroup running = group("Running", EVENLY_TOPIC_RUNNING);
     running.flags.insert(running.flags.end(), {threads_flag, json_flag, quiet_flag});
     return {{"Options", std::move(own)},
-            group("Method", EVENLY_TOPIC_WEIGHING),
-            group("Choosing", EVENLY_TOPIC_SELECTING),
-            group("Deciding", EVENLY_TOPIC_COLLECTING),
-            group("Searching", EVENLY_TOPIC_TUNING),
+            group("What to favour", EVENLY_TOPIC_WEIGHING),
+            group("How to choose", EVENLY_TOPIC_SELECTING),
+            group("What to keep", EVENLY_TOPIC_COLLECTING),
+            group("How to compare the weightings", EVENLY_TOPIC_TUNING),
             data_flags(),
-            group("Fitting", EVENLY_TOPIC_PRESET | fitting_topics),
-            group("Weighting", EVENLY_TOPIC_WEIGHTS),
+            group("Fitting a density model (advanced)", EVENLY_TOPIC_PRESET | fitting_topics),
+            group("Turning densities into weights", EVENLY_TOPIC_WEIGHTS),
             text_flags(),
             running};
 }

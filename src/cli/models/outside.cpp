@@ -5,10 +5,11 @@
 namespace evenly::cli {
 
 const Flag optional_data_flag = {
-    "DATA", "", "Files of CSV, TSV, .npy or Parquet, with one row for each observation, or -",
+    "DATA", "", "The rows: one or more CSV, TSV, .npy or Parquet files, or - for standard input",
     Takes::table};
 const Flag log_densities_flag = {"--log-densities", "FILE[:COLUMN]",
-                                 "Use these in place of DATA and a model", Takes::column};
+                                 "Use your own log-density for each row, instead of DATA",
+                                 Takes::column};
 
 Outside read_outside(Job &job, const std::string &flag) {
     const Arguments &arguments = job.arguments;

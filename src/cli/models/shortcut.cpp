@@ -45,7 +45,7 @@ SummaryTable group_table(const Shortcut &found, const std::vector<double> &weigh
 
 SummaryTable suspect_table(const Shortcut &found, const Dataset &data) {
     SummaryTable table = {
-        {"suspects", "Rows whose labels may be wrong, from 0; the most doubtful first"},
+        {"suspects", "Rows whose labels may be wrong (numbered from 0), the most doubtful first"},
         {{"row", "row"}, {"label", "label"}, {"look", "looks like"}, {"trust", ""}},
         {},
         false,
@@ -61,23 +61,22 @@ SummaryTable suspect_table(const Shortcut &found, const Dataset &data) {
 void summarise_shortcut(Summary &summary, const Shortcut &found, const std::vector<double> &weights,
                         const Dataset &data) {
     const evenly_shortcut_summary &told = found.summary;
-    summary.add({"finding", "finding"}, finding_name(told.finding));
+    summary.add({"finding", ""}, finding_name(told.finding));
     summary.add({"message", ""}, std::string(told.message));
     summary.add(
         {"minority_rows", told.minority_rows > 0 ? "rows that look like another class" : ""},
         told.minority_rows);
     summary.add({"suspect_rows", "rows whose labels may be wrong"}, told.suspects);
     summary.add({"penalty", ""}, told.penalty);
-    summary.add({"separation", "how far mistakes stand apart, in deviations"}, told.separation);
-    summary.add({"accuracy_before", "worse inferred group's accuracy, classes balanced"},
-                told.accuracy_before);
+    summary.add({"separation", ""}, told.separation);
+    summary.add({"accuracy_before", "a linear model's worst-group accuracy"}, told.accuracy_before);
     summary.add({"accuracy_after", "  with the groups evened out"}, told.accuracy_after);
     summary.add(group_table(found, weights, data));
     summary.add(suspect_table(found, data));
     if (told.finding != EVENLY_FINDING_SHORTCUT) return summary.warn(std::string(told.message));
     summary.remark(told.message);
-    summary.remark("The accuracies are of a linear model on the inferred groups, and do not "
-                   "estimate test accuracy.");
+    summary.remark("The two accuracies are measured on the inferred groups, so they do not predict "
+                   "test accuracy.");
 }
 
 void write_groups(Output &output, const Shortcut &found, const Dataset &data) {

@@ -54,7 +54,8 @@ Selector select_rows(Job &job, const Dataset &data) {
 }
 
 FlagGroup selection_flags() {
-    FlagGroup group = option_flags("Choosing", EVENLY_JOB_SELECT, EVENLY_TOPIC_SELECTING);
+    FlagGroup group =
+        option_flags("How to choose, with --keep", EVENLY_JOB_SELECT, EVENLY_TOPIC_SELECTING);
     for (const Flag &flag : selection_input_flags()) group.flags.push_back(flag);
     return group;
 }
@@ -114,9 +115,13 @@ void run(Job &job) {
 } // namespace
 
 Command report_command() {
+    const About about = {
+        Section::more, "Draw the data, its weights and a model's failures on one HTML page",
+        "The page also says whether a second set of rows, such as a test set, is like the first.",
+        "evenly report train.csv --compare test.csv -o report.html"};
     std::vector<FlagGroup> groups = with_shared_flags(
         {data_flag,
-         {"-o", "FILE.html", "The page", Takes::output, true},
+         {"-o", "FILE.html", "Where to write the page", Takes::output, true},
          {"--compare", "DATA", "Other rows, such as a test set, to check against DATA",
           Takes::table},
          {"--losses", "FILE[:COLUMN]", "A model's loss on each row, to show where it does worst",
@@ -126,8 +131,7 @@ Command report_command() {
          save_model_flag},
         EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
     groups.insert(groups.begin() + 1, {audit_flags(), selection_flags()});
-    return {"report", "Write a page that shows the fit, the weights and where a model does worst",
-            groups, run};
+    return {"report", about, groups, run};
 }
 
 } // namespace evenly::cli

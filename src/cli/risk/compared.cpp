@@ -6,9 +6,11 @@ namespace evenly::cli {
 namespace {
 
 void summarise(Summary &summary, const Gamma &gamma) {
-    summary.add({"estimated_gamma", "gamma, estimated"}, gamma.is_finite() ? gamma.gamma : NAN);
-    summary.add({"gamma_standard_error", "  give or take, by chance"}, gamma.standard_error);
-    summary.add({"covered", gamma.is_finite() ? "" : "some gamma covers them"}, gamma.is_finite());
+    summary.add({"estimated_gamma", "estimated shift (gamma)"},
+                gamma.is_finite() ? gamma.gamma : NAN);
+    summary.add({"gamma_standard_error", "  its standard error"}, gamma.standard_error);
+    summary.add({"covered", gamma.is_finite() ? "" : "within reach of the data"},
+                gamma.is_finite());
     summary.add({"outside_share", ""}, gamma.outside_share);
     summary.add({"differing_column", "they differ mostly in"},
                 gamma.column < 0 ? Value(NAN) : gamma.column_name);
@@ -24,9 +26,10 @@ void summarise(Summary &summary, const Gamma &gamma) {
 
 } // namespace
 
-const Flag compare_flag = {"--compare", "DATA",
-                           "Rows like those that the model will meet, to estimate gamma from",
-                           Takes::table};
+const Flag compare_flag = {
+    "--compare", "DATA",
+    "Rows like those that the model will meet, to estimate how far they have shifted (gamma)",
+    Takes::table};
 
 const char *const about_gamma =
     "Gamma is estimated from how well the compared rows can be told from the data. It misses "

@@ -7,10 +7,12 @@
 
 namespace evenly::cli {
 
-const Flag rows_flag = {"--rows", "FILE", "The kept rows themselves, as they are written in DATA",
+const Flag rows_flag = {"--rows", "FILE", "Write the kept rows themselves, with all their columns",
                         Takes::text_output};
-const Flag verbatim_flag = {"--verbatim", "", "Put no apostrophe before formulas in the kept rows",
-                            Takes::nothing};
+const Flag verbatim_flag = {
+    "--verbatim", "",
+    "Do not put an apostrophe before cells that a spreadsheet would run as formulas",
+    Takes::nothing};
 
 std::string text_of(const Arguments &arguments, const Line &line) {
     return arguments.has(verbatim_flag.name) ? line.verbatim() : line.guarded();

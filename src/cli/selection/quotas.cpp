@@ -3,10 +3,13 @@
 namespace evenly::cli {
 
 std::vector<Flag> quota_flags() {
-    return {{"--min-per", "COLUMN:N", "Keep at least N rows of each level of this column",
+    return {{"--min-per", "COLUMN:N", "Keep at least N rows for each value of this column",
              Takes::values},
-            {"--max-per", "COLUMN:N", "Keep at most N rows of each level", Takes::values},
-            {"--group-column", "NAME", "Keep or drop together the rows that share its value"}};
+            {"--max-per", "COLUMN:N", "Keep at most N rows for each value of this column",
+             Takes::values},
+            {"--group-column", "NAME",
+             "Keep or drop together all rows with the same value in this column, such as a "
+             "patient's id"}};
 }
 
 std::vector<Quota> chosen_quotas(const Arguments &arguments) {

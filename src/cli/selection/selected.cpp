@@ -50,11 +50,12 @@ void add_quotas(const Arguments &arguments, const Dataset &data, SelectionInputs
 } // namespace
 
 std::vector<Flag> selection_input_flags() {
-    return {{"--have", "DATA", "Rows already in hand, which the new ones add to", Takes::table},
-            {"--have-labels", "FILE[:COLUMN]", "Their classes, where DATA's come from --labels",
+    return {{"--have", "DATA",
+             "Rows that you have already; the new ones fill the gaps between them", Takes::table},
+            {"--have-labels", "FILE[:COLUMN]", "The classes of those rows, if you use --labels",
              Takes::column},
-            {"--priority", "FILE[:COLUMN]",
-             "For each row, a value from 0 that multiplies its weight", Takes::column}};
+            {"--priority", "FILE[:COLUMN]", "How much each row matters: a number of 0 or more",
+             Takes::column}};
 }
 
 int64_t chosen_keep(const Arguments &arguments) {
@@ -78,7 +79,7 @@ Selector run_selection(Job &job, const Dataset &data, JobOptions options,
     more.model = model;
     add_quotas(arguments, data, more);
     if (in_hand) {
-        job.summary.add({"in_hand", "in hand"}, in_hand->rows.rows);
+        job.summary.add({"in_hand", "rows you already have"}, in_hand->rows.rows);
         more.have = in_hand->rows;
         if (!in_hand->labels.empty())
             more.have_labels = Labels::from_class_numbers(in_hand->labels);
@@ -121,19 +122,19 @@ void summarise_selection(Job &job, const Selector &selector) {
     Summary &summary = job.summary;
     const evenly_selection_summary told = selector.summary();
     summary.add({"method", "method"}, word_for("method", told.method));
-    summary.add({"distance", "distance"}, word_for("distance", told.distance));
-    summary.add({"kept", "kept"}, told.kept);
+    summary.add({"distance", "kind of distance"}, word_for("distance", told.distance));
+    summary.add({"kept", "rows kept"}, told.kept);
     if (told.groups > 0) summary.add({"groups", "groups kept"}, told.groups);
-    summary.add({"missed_levels", told.missed_levels > 0 ? "levels with no kept row" : ""},
+    summary.add({"missed_levels", told.missed_levels > 0 ? "category values with no kept row" : ""},
                 told.missed_levels);
     summary.add({"short_levels", ""}, told.short_levels);
     if (told.short_levels > 0)
-        summary.warn(concat("--min-per asks for more rows than there are of ",
-                            counted(told.short_levels, "level"), ", which were kept whole"));
+        summary.warn(concat("too few rows for --min-per in ", counted(told.short_levels, "level"),
+                            " (values of its column), so all of those rows were kept"));
     summary.add({"mean_gap", "mean distance to a kept row"}, told.mean_gap);
-    summary.add({"random_mean_gap", "  with as many kept at random"}, told.random_mean_gap);
-    summary.add({"far_gap", "99% of the rows lie within"}, told.far_gap);
-    summary.add({"random_far_gap", "  with as many kept at random"}, told.random_far_gap);
+    summary.add({"random_mean_gap", "  if chosen at random"}, told.random_mean_gap);
+    summary.add({"far_gap", "99% of the rows are within"}, told.far_gap);
+    summary.add({"random_far_gap", "  if chosen at random"}, told.random_far_gap);
     summary.add({"copies", ""}, told.copies);
     if (told.copies > 0)
         summary.warn(concat("the distinct rows ran out, so the kept rows include ",

@@ -22,11 +22,13 @@ template <class T> std::string spelled(T value, bool in_array) {
 } // namespace
 
 std::vector<Flag> kept_output_flags(const std::string &help_for_numbers) {
-    return {{"-o", "FILE", help_for_numbers + ": .npy or .csv. With -, the rows themselves",
+    return {{"-o", "FILE",
+             help_for_numbers + ", to .npy or .csv. With -, print the rows themselves",
              Takes::table_output},
             rows_flag,
             verbatim_flag,
-            {"--annotate", "", "Put each kept row's number and probability before its cells",
+            {"--annotate", "",
+             "Start each kept row with its number in the stream and its chance of being kept",
              Takes::nothing},
             {"--probabilities", "FILE", "Also write each kept row's chance of being kept",
              Takes::table_output}};

@@ -79,7 +79,7 @@ void RowStream::pass_over_first_bad() {
 
 void RowStream::describe() {
     if (std::exchange(described_, true)) return;
-    job_.summary.warn(notes_on(batch().plan, *batch().table, source_.unvouched));
+    tell_of_columns(job_.summary, batch(), source_.unvouched);
     summarise_columns(job_.summary, batch(), false);
 }
 

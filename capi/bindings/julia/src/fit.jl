@@ -134,10 +134,18 @@ function sentences(fit, flags)
                   for (flag, text) in zip(flags, texts)]
 end
 
+"Routine events, such as training on a sample, are listed by `warnings` but not logged."
+function log_warnings(job)
+    routine = map(from_one ∘ explain, (:sampled, :constant_columns, :dependent_columns))
+    for sentence in warnings(job)
+        any(start -> startswith(sentence, start), routine) || @warn(sentence)
+    end
+end
+
 "Runs a job of that type, and logs its warnings."
 function finished(Job, inputs...; progress = identity, options...)
     job = finish!(Job(inputs...; options...); progress)
-    foreach(sentence -> @warn(sentence), warnings(job))
+    log_warnings(job)
     return job
 end
 

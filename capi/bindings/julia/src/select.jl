@@ -120,7 +120,7 @@ function select(X, keep::Integer; progress = identity, options...)
     has_rules = any(given, (:min_per, :max_per, :group_column))
     needs = has_rules || Symbol(get(options, :method, :auto)) === :cover ? () : (:probabilities,)
     job = finish!(Selector(X, keep; needs, options...); progress)
-    foreach(sentence -> @warn(sentence), warnings(job))
+    log_warnings(job)
     return select(job)
 end
 

@@ -59,9 +59,10 @@ end
     @test count(==(:held_out), Evenly.roles(fit)) == Evenly.info(fit).held_out_rows
 end
 
-@testset "the one-line calls log warnings, with features from 1" begin
+@testset "the one-line calls log warnings but not routine events, and features count from 1" begin
     X = [CLOUD; ones(1, 600)]
-    weights = @test_logs (:warn, r"feature 3") match_mode = :any Evenly.weigh(X; SMALL...)
+    weights = @test_logs (:warn, r"more epochs") Evenly.weigh(X; SMALL...)
+    @test any(contains("feature 3"), Evenly.warnings(Evenly.finish!(Evenly.Fit(X; SMALL...))))
     @test sum(weights) ≈ 600
     kept = @test_logs min_level = Base.CoreLogging.Error Evenly.select(X, 600; tau = 0.5, SMALL...)
     @test (kept, kept.summary.tau) == (1:600, 0.5)

@@ -45,7 +45,7 @@ class NotReadyError(Error, ValueError, AttributeError):
 
 
 class DataWarning(UserWarning):
-    """A result that deserves a look, such as collapsed weights or columns left out."""
+    """A result that deserves a look, such as collapsed weights or a column taken for an id."""
 
 
 BY_STATUS: dict[int, type[Error]] = {
@@ -60,6 +60,12 @@ BY_STATUS: dict[int, type[Error]] = {
 }
 
 
+class Note(str):
+    """A sentence on something routine, such as training on a sample. It is listed, not raised."""
+
+    __slots__ = ()
+
+
 def warn(sentences: Iterable[str]) -> None:
     """Raises each as a `DataWarning` that points at the first line outside this package."""
     level = 1
@@ -68,4 +74,5 @@ def warn(sentences: Iterable[str]) -> None:
         level += 1
         frame = frame.f_back
     for sentence in sentences:
-        warnings.warn(sentence, DataWarning, stacklevel=level)
+        if not isinstance(sentence, Note):
+            warnings.warn(sentence, DataWarning, stacklevel=level)

@@ -9,64 +9,64 @@ class WeightOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     preset: Literal['default', 'paper'] | None
-    """The defaults that other options override. The paper's weights often collapse. Default: default."""
+    """Which defaults to start from. The paper's often put most weight on a few rows. Default: default."""
     tau: float | Literal['auto'] | None
-    """Weigh by density^-tau: 0 is flat, 1 is fully even. Default: auto."""
+    """How strongly to favour rare rows: 0 not at all, 1 enough to make the data even. Default: auto."""
     ess: float | None
-    """Or take the largest tau that keeps this effective share of the rows. Default: 0.7."""
+    """Instead of tau: keep the effective sample size at this share of the rows. Default: 0.7."""
     ess_fraction: float | None
-    """Or take the largest tau that keeps this effective share of the rows. Default: 0.7."""
+    """Instead of tau: keep the effective sample size at this share of the rows. Default: 0.7."""
     cap_quantile: float | None
-    """Cap the weights at this quantile. Default: 0.99."""
+    """Cap the weights at this quantile, so that no row dominates. Default: 0.99."""
     junk: float | None
-    """Weigh this share of the most extreme rows down, not up. Default: 0."""
+    """Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0."""
     junk_fraction: float | None
-    """Weigh this share of the most extreme rows down, not up. Default: 0."""
+    """Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0."""
     label_rule: Literal['balanced', 'paper', 'ratio'] | None
-    """What labels do to the weights. Default: balanced."""
+    """How classes share the weight; balanced gives each the same total. Default: balanced."""
 
 
 class DensityOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     reduce: str | None
-    """pca:K or umap:K gives K dimensions; auto is none up to 16 columns, then pca:4. Default: auto."""
+    """Reduce the columns to K first, by pca:K or umap:K; auto uses pca:4 above 16 columns. Default: auto."""
     reducer: str | None
-    """pca:K or umap:K gives K dimensions; auto is none up to 16 columns, then pca:4. Default: auto."""
+    """Reduce the columns to K first, by pca:K or umap:K; auto uses pca:4 above 16 columns. Default: auto."""
     dimensions: int | Literal['auto'] | None
-    """What the reducer leaves; auto is 4 for PCA and 8 for UMAP. Default: auto."""
+    """How many dimensions to reduce to; auto is 4 for PCA and 8 for UMAP. Default: auto."""
     units: Literal['auto', 'shared', 'mixed'] | None
-    """Whether a reducer may compare the columns' sizes. Default: auto."""
+    """Whether the columns share one unit; mixed ones are rescaled before reducing. Default: auto."""
     scaling: Literal['robust', 'zscore', 'max-norm'] | None
-    """How coordinates are scaled for the flow. Default: robust."""
+    """How to scale the columns before fitting. Default: robust."""
     layers: int | None
-    """Layers of the flow. Default: 5."""
+    """Layers of the network (a normalizing flow). Default: 5."""
     hidden: int | None
     """Units in each hidden layer. Default: 64."""
     batch_size: int | Literal['auto'] | None
     """Rows in a training batch; auto is 32 to 256, by the number of rows. Default: auto."""
     learning_rate: float | Literal['auto'] | None
-    """Adam's first step size; auto is 0.003, or less for a large flow. Default: auto."""
+    """The first learning rate; auto is 0.003, or less for a large network. Default: auto."""
     learning_rate_decay: float | None
-    """Multiplies the step size after every third epoch without progress. Default: 0.5."""
+    """Multiply the learning rate by this after every third epoch without progress. Default: 0.5."""
     max_epochs: int | None
     """The most passes over the training rows. Default: 200."""
     patience: int | None
     """Stop after this many epochs without progress. Default: 10."""
     held_out: float | None
-    """The share of the rows that judge progress. Default: 0.1."""
+    """The share of the rows set aside to measure progress. Default: 0.1."""
     held_out_fraction: float | None
-    """The share of the rows that judge progress. Default: 0.1."""
+    """The share of the rows set aside to measure progress. Default: 0.1."""
     sample_rows: int | None
     """Train on at most this many rows. Default: 50000."""
     folds: int | Literal['none'] | None
-    """Score each row by one of this many flows, which never saw it. Default: none."""
+    """Fit this many more models, and score each row by one that never saw it. Default: none."""
     seed: int | None
-    """Fixes every random choice. Default: 0."""
+    """Seed for random choices. Default: 0."""
     kernels: Literal['auto', 'scalar', 'sse2', 'avx2', 'avx512', 'neon'] | None
-    """The instruction set; auto is the widest that runs here. Default: auto."""
+    """Which processor instructions to use; auto takes the widest available. Default: auto."""
     step_rows: int | None
-    """About how many rows a step handles; results do not depend on it. Default: 8192."""
+    """About how many rows to handle at a time; results do not depend on it. Default: 8192."""
     threads: int | None
     """Results do not depend on it. Default: OMP_NUM_THREADS, or every core."""
 
@@ -75,46 +75,46 @@ class ChoosingOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     method: Literal['auto', 'cover', 'sample', 'rare'] | None
-    """cover to train on, sample to estimate from, rare to find rare rows. Default: auto."""
+    """cover for rows to train on, sample to estimate totals, rare to find rare events. Default: auto."""
     distance: Literal['auto', 'table', 'cosine', 'euclidean'] | None
-    """How near two rows are; auto tells tables from embeddings. Default: auto."""
+    """How to compare rows; auto takes cosine for embeddings, otherwise table. Default: auto."""
     coordinates: Literal['auto', 'float32', 'int16', 'int8'] | None
-    """How rows are held: exactly, or in a half or a quarter of the memory. Default: auto."""
+    """Hold rows exactly, or rounded to a half or a quarter of the memory. Default: auto."""
     in_order: bool | None
-    """Give the rows in the order of choice. Default: 0."""
+    """List the rows in the order they were chosen. Default: 0."""
 
 
 class KeepingOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     method: Literal['auto', 'cover', 'rare'] | None
-    """cover keeps rows far from those kept, rare those of low density; auto is cover without a model. Default: auto."""
+    """cover keeps rows unlike those kept before, rare those of low density; auto is cover without a model. Default: auto."""
     before: int | None
-    """Also keep this many rows before an event. Default: 0."""
+    """Also keep this many rows before each chosen row. Default: 0."""
     after: int | None
-    """And this many after it. Default: 0."""
+    """Also keep this many rows after each chosen row. Default: 0."""
     max_gap: int | Literal['none'] | None
-    """Kept rows are at most this many rows apart. Default: none."""
+    """Keep at least one row in every this many. Default: none."""
     window: int | None
-    """Judge and keep this many rows as one. Default: 1."""
+    """Judge and keep this many consecutive rows as one. Default: 1."""
     memory_rows: int | None
-    """The latest events that cover remembers. Default: 128."""
+    """How many recently chosen rows cover compares a new row with. Default: 128."""
     settle_rows: int | None
-    """Before this row, cover may stray from its rate if the stream moves slowly. Default: 8192."""
+    """Until this row, cover may stray from its rate if the stream changes slowly. Default: 8192."""
     densities: bool | None
-    """Fit models under cover too, for densities and drift. Default: 0."""
+    """Fit density models under cover too, to score rows and notice drift. Default: 0."""
     device: int | None
-    """Makes collectors with one seed draw apart, even on the same rows. Default: 0."""
+    """A number for this device, so that devices with one seed make different random choices. Default: 0."""
     tau: float | Literal['auto'] | None
-    """Favour rows by density^-tau; auto is 1 without a reducer, less with one. Default: auto."""
+    """How strongly to favour rare rows; auto is 1, or less if columns are reduced. Default: auto."""
     cap_quantile: float | None
-    """Cap the weights at this quantile. Default: 0.99."""
+    """Cap the weights at this quantile, so that no row dominates. Default: 0.99."""
     uniform_share: float | None
-    """The part of a row's weight that is the same for all rows. Default: 0.1."""
+    """The part of the budget spent at random, which steadies estimates. Default: 0.1."""
     novel_share: float | None
     """The share of the budget that a flood of strange rows may take. Default: 0.25."""
     repeat_distance: float | Literal['none'] | None
-    """A row is a repeat within this many times the typical change between rows. Default: 0.1."""
+    """Treat a row as a repeat if it is within this many times the typical change between rows. Default: 0.1."""
     false_alarm_rows: float | None
     """The mean number of rows between false drift alarms. Default: 1000000."""
 
@@ -123,39 +123,39 @@ class ProbeOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     probe_dimensions: int | None
-    """The principal components that the probe sees. Default: 64."""
+    """How many principal components the linear test model uses. Default: 64."""
     probe_rows: int | None
-    """The probe trains on at most this many rows. Default: 20000."""
+    """Train the linear test model on at most this many rows. Default: 20000."""
     infer_groups: bool | None
-    """Without validation groups, infer them as the method shortcut does. Default: 0."""
+    """Infer the validation groups from a shortcut, and judge by the worst group. Default: 0."""
     cap_quantile: float | None
-    """Cap the weights at this quantile. Default: 0.99."""
+    """Cap the weights at this quantile, so that no row dominates. Default: 0.99."""
     junk: float | None
-    """Weigh this share of the most extreme rows down, not up. Default: 0."""
+    """Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0."""
     junk_fraction: float | None
-    """Weigh this share of the most extreme rows down, not up. Default: 0."""
+    """Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0."""
 
 
 class MethodOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     method: Literal['density', 'shortcut'] | None
-    """density favours rare rows; shortcut, rows that lack a trait which most of their class has. Default: density."""
+    """density favours rare rows; shortcut favours rows that lack the usual trait of their class. Default: density."""
     regression: bool | None
     """The labels are numbers to predict; favour their rare values. Default: 0."""
     assume_shortcut: bool | None
-    """Even out the inferred groups even with no sign of a shortcut. Default: 0."""
+    """Balance the inferred groups even if no shortcut is confirmed. Default: 0."""
     probe_dimensions: int | None
-    """The principal components that the probe sees. Default: 64."""
+    """How many principal components the linear test model uses. Default: 64."""
     probe_rows: int | None
-    """The probe trains on at most this many rows. Default: 20000."""
+    """Train the linear test model on at most this many rows. Default: 20000."""
 
 
 class AuditingOptions(TypedDict, total=False):
     """An option that is left out, or None, keeps its default."""
 
     slice_by: Literal['auto', 'columns', 'clusters'] | None
-    """What a slice is made of; auto takes clusters for embeddings. Default: auto."""
+    """Describe slices by columns or as clusters; auto takes clusters for embeddings. Default: auto."""
     slices: int | None
     """List at most this many slices. Default: 10."""
     conditions: int | None
@@ -163,13 +163,13 @@ class AuditingOptions(TypedDict, total=False):
     min_rows: int | None
     """The fewest rows in a slice. Default: 15."""
     confidence: float | None
-    """Of the intervals, and that noise is not listed. Default: 0.95."""
+    """How sure to be of each interval, and that a slice is not chance. Default: 0.95."""
     search_rows: int | None
-    """Search at most this many rows; all the others confirm. Default: 50000."""
+    """Search at most this many rows; the others check what is found. Default: 50000."""
     seed: int | None
-    """Fixes every random choice. Default: 0."""
+    """Seed for random choices. Default: 0."""
     kernels: Literal['auto', 'scalar', 'sse2', 'avx2', 'avx512', 'neon'] | None
-    """The instruction set; auto is the widest that runs here. Default: auto."""
+    """Which processor instructions to use; auto takes the widest available. Default: auto."""
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

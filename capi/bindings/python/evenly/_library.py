@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as c
-from ._constants import ABI_VERSION
-from ._errors import BY_STATUS, Error
+from ._constants import ABI_VERSION, WARN
+from ._errors import BY_STATUS, Error, Note
 from ._signatures import CALLS
 
 Memory = NDArray[np.uint8]
@@ -156,10 +156,17 @@ def decode(text: bytes) -> str:
     return text.decode(errors="surrogateescape")
 
 
+_ROUTINE = WARN["sampled"] | WARN["constant-columns"] | WARN["dependent-columns"]
+
+
 def warning_sentences(
-    flags: int, text_of: Callable[[int], bytes | None] | None = None
+    flags: int, text_of: Callable[[int], bytes | None] | None = None, routine: int = _ROUTINE
 ) -> tuple[str, ...]:
     """A sentence for each raised flag: from `text_of` if it has one, else the general one."""
     raised = [1 << bit for bit in range(flags.bit_length()) if flags >> bit & 1]
     texts = [(text_of and text_of(flag)) or function("warning_text")(flag) for flag in raised]
-    return tuple(text.decode(errors="replace") for text in texts if text)
+    return tuple(
+        (Note if flag & routine else str)(text.decode(errors="replace"))
+        for flag, text in zip(raised, texts, strict=True)
+        if text
+    )

@@ -31,7 +31,7 @@ def read(kind: type[Record], struct: ctypes.Structure, **given: Any) -> Record:
         if field.name == "warnings":
             value = warning_sentences(value)
         elif field.name == "cautions":
-            value = warning_sentences(value, function("risk_text"))
+            value = warning_sentences(value, function("risk_text"), routine=0)
         elif choices := FIELDS.get((type(struct).__name__, field.name)):
             value = word(choices, value)
         elif field.type is bool:

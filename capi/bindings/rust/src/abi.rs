@@ -715,7 +715,7 @@ c_sized! {
 c_options! {
     /// `evenly_audit_options`.
     pub struct AuditOptions {
-        /// What a slice is made of; auto takes clusters for embeddings. Default: auto.
+        /// Describe slices by columns or as clusters; auto takes clusters for embeddings. Default: auto.
         pub slice_by: SliceBy,
         /// List at most this many slices. Default: 10.
         pub slices: i32,
@@ -723,13 +723,13 @@ c_options! {
         pub conditions: i32,
         /// The fewest rows in a slice. Default: 15.
         pub min_rows: i64,
-        /// Of the intervals, and that noise is not listed. Default: 0.95.
+        /// How sure to be of each interval, and that a slice is not chance. Default: 0.95.
         pub confidence: f64,
-        /// Search at most this many rows; all the others confirm. Default: 50000.
+        /// Search at most this many rows; the others check what is found. Default: 50000.
         pub search_rows: i64,
-        /// Fixes every random choice. Default: 0.
+        /// Seed for random choices. Default: 0.
         pub seed: u64,
-        /// The instruction set; auto is the widest that runs here. Default: auto.
+        /// Which processor instructions to use; auto takes the widest available. Default: auto.
         pub kernels: Kernels,
         /// The most that a step will use. Default: 1.
         pub threads: i32,
@@ -794,15 +794,15 @@ c_sized! {
 c_options! {
     /// `evenly_weight_options`.
     pub struct WeightOptions {
-        /// What labels do to the weights. Default: balanced.
+        /// How classes share the weight; balanced gives each the same total. Default: balanced.
         pub label_rule: LabelRule,
-        /// Weigh by density^-tau: 0 is flat, 1 is fully even. Default: auto.
+        /// How strongly to favour rare rows: 0 not at all, 1 enough to make the data even. Default: auto.
         pub tau: f64,
-        /// Or take the largest tau that keeps this effective share of the rows. Default: 0.7.
+        /// Instead of tau: keep the effective sample size at this share of the rows. Default: 0.7.
         pub ess_fraction: f64,
-        /// Cap the weights at this quantile. Default: 0.99.
+        /// Cap the weights at this quantile, so that no row dominates. Default: 0.99.
         pub cap_quantile: f64,
-        /// Weigh this share of the most extreme rows down, not up. Default: 0.
+        /// Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0.
         pub junk_fraction: f64,
     }
 }
@@ -927,15 +927,15 @@ c_sized! {
 c_options! {
     /// `evenly_fit_options`. Each default stands beside its field, then the paper preset's where that differs.
     pub struct FitOptions {
-        /// Pca:K or umap:K gives K dimensions; auto is none up to 16 columns, then pca:4. Default: auto.
+        /// Reduce the columns to K first, by pca:K or umap:K; auto uses pca:4 above 16 columns. Default: auto.
         pub reducer: Reducer,
-        /// What the reducer leaves; auto is 4 for PCA and 8 for UMAP. Default: auto.
+        /// How many dimensions to reduce to; auto is 4 for PCA and 8 for UMAP. Default: auto.
         pub dimensions: i32,
-        /// Whether a reducer may compare the columns' sizes. Default: auto.
+        /// Whether the columns share one unit; mixed ones are rescaled before reducing. Default: auto.
         pub units: Units,
-        /// How coordinates are scaled for the flow. Default: robust.
+        /// How to scale the columns before fitting. Default: robust.
         pub scaling: Scaling,
-        /// Layers of the flow. Default: 5.
+        /// Layers of the network (a normalizing flow). Default: 5.
         pub layers: i32,
         /// Units in each hidden layer. Default: 64.
         pub hidden: i32,
@@ -945,9 +945,9 @@ c_options! {
         pub max_epochs: i32,
         /// Stop after this many epochs without progress. Default: 10.
         pub patience: i32,
-        /// Score each row by one of this many flows, which never saw it. Default: none.
+        /// Fit this many more models, and score each row by one that never saw it. Default: none.
         pub folds: i32,
-        /// The instruction set; auto is the widest that runs here. Default: auto.
+        /// Which processor instructions to use; auto takes the widest available. Default: auto.
         pub kernels: Kernels,
         /// The most that a step will use. Default: 1.
         pub threads: i32,
@@ -955,15 +955,15 @@ c_options! {
         pub classes: i32,
         /// Train on at most this many rows. Default: 50000.
         pub sample_rows: i64,
-        /// About how many rows a step handles; results do not depend on it. Default: 8192.
+        /// About how many rows to handle at a time; results do not depend on it. Default: 8192.
         pub step_rows: i64,
-        /// Fixes every random choice. Default: 0.
+        /// Seed for random choices. Default: 0.
         pub seed: u64,
-        /// Adam's first step size; auto is 0.003, or less for a large flow. Default: auto.
+        /// The first learning rate; auto is 0.003, or less for a large network. Default: auto.
         pub learning_rate: f64,
-        /// Multiplies the step size after every third epoch without progress. Default: 0.5.
+        /// Multiply the learning rate by this after every third epoch without progress. Default: 0.5.
         pub learning_rate_decay: f64,
-        /// The share of the rows that judge progress. Default: 0.1.
+        /// The share of the rows set aside to measure progress. Default: 0.1.
         pub held_out_fraction: f64,
         pub(crate) column_names: Address<*const Char>,
         pub(crate) class_names: Address<*const Char>,
@@ -1000,43 +1000,43 @@ c_sized! {
 c_options! {
     /// `evenly_collector_options`. Under `rare`, a row's weight is `uniform_share + (1 - uniform_share) w`, less in a flood. Here w is min(density^-tau, cap), scaled to mean 1 on the model's calibration rows, and small for the rows that the model takes for junk. A model with classes gives its own w, that of `evenly_model_weigh`, and `tau` and `cap_quantile` then only serve a cold start's fits.
     pub struct CollectorOptions {
-        /// The rows that a cold start holds to fit on. Default: 4096.
+        /// How many rows to hold for fitting, when no model is given. Default: 4096.
         pub sample_rows: i32,
-        /// Hold a reservoir of this many rows. Default: none.
+        /// Hold this many rows, replacing some as others arrive (a reservoir). Default: none.
         pub keep: i64,
-        /// Or keep this share of the rows. Default: 0.01.
+        /// Instead of keep: keep this share of the rows. Default: 0.01.
         pub rate: f64,
-        /// Fixes every random choice. Default: 0.
+        /// Seed for random choices. Default: 0.
         pub seed: u64,
-        /// Favour rows by density^-tau; auto is 1 without a reducer, less with one. Default: auto.
+        /// How strongly to favour rare rows; auto is 1, or less if columns are reduced. Default: auto.
         pub tau: f64,
-        /// Cap the weights at this quantile. Default: 0.99.
+        /// Cap the weights at this quantile, so that no row dominates. Default: 0.99.
         pub cap_quantile: f64,
-        /// The part of a row's weight that is the same for all rows. Default: 0.1.
+        /// The part of the budget spent at random, which steadies estimates. Default: 0.1.
         pub uniform_share: f64,
         /// The share of the budget that a flood of strange rows may take. Default: 0.25.
         pub novel_share: f64,
-        /// A row is a repeat within this many times the typical change between rows. Default: 0.1.
+        /// Treat a row as a repeat if it is within this many times the typical change between rows. Default: 0.1.
         pub repeat_distance: f64,
         /// The mean number of rows between false drift alarms. Default: 1000000.
         pub false_alarm_rows: f64,
-        /// Cover keeps rows far from those kept, rare those of low density; auto is cover without a model. Default: auto.
+        /// Cover keeps rows unlike those kept before, rare those of low density; auto is cover without a model. Default: auto.
         pub method: CollectMethod,
-        /// Fit models under cover too, for densities and drift. Default: 0.
+        /// Fit density models under cover too, to score rows and notice drift. Default: 0.
         pub densities: i32,
-        /// Also keep this many rows before an event. Default: 0.
+        /// Also keep this many rows before each chosen row. Default: 0.
         pub before: i32,
-        /// And this many after it. Default: 0.
+        /// Also keep this many rows after each chosen row. Default: 0.
         pub after: i32,
-        /// Kept rows are at most this many rows apart. Default: none.
+        /// Keep at least one row in every this many. Default: none.
         pub max_gap: i64,
-        /// Judge and keep this many rows as one. Default: 1.
+        /// Judge and keep this many consecutive rows as one. Default: 1.
         pub window: i32,
-        /// The latest events that cover remembers. Default: 128.
+        /// How many recently chosen rows cover compares a new row with. Default: 128.
         pub memory_rows: i32,
-        /// Before this row, cover may stray from its rate if the stream moves slowly. Default: 8192.
+        /// Until this row, cover may stray from its rate if the stream changes slowly. Default: 8192.
         pub settle_rows: i64,
-        /// Makes collectors with one seed draw apart, even on the same rows. Default: 0.
+        /// A number for this device, so that devices with one seed make different random choices. Default: 0.
         pub device: i64,
     }
 }
@@ -1365,15 +1365,15 @@ c_sized! {
 c_options! {
     /// `evenly_selection_options`.
     pub struct SelectionOptions {
-        /// Cover to train on, sample to estimate from, rare to find rare rows. Default: auto.
+        /// Cover for rows to train on, sample to estimate totals, rare to find rare events. Default: auto.
         pub method: Method,
-        /// How near two rows are; auto tells tables from embeddings. Default: auto.
+        /// How to compare rows; auto takes cosine for embeddings, otherwise table. Default: auto.
         pub distance: Distance,
         /// The results that will be read. Default: 0.
         pub needs: Needs,
-        /// Give the rows in the order of choice. Default: 0.
+        /// List the rows in the order they were chosen. Default: 0.
         pub in_order: i32,
-        /// How rows are held: exactly, or in a half or a quarter of the memory. Default: auto.
+        /// Hold rows exactly, or rounded to a half or a quarter of the memory. Default: auto.
         pub coordinates: Coordinates,
         pub(crate) reducers: Address<RawReducers>,
     }
@@ -1441,19 +1441,19 @@ c_sized! {
 c_options! {
     /// `evenly_tune_options`.
     pub struct TuneOptions {
-        /// The principal components that the probe sees. Default: 64.
+        /// How many principal components the linear test model uses. Default: 64.
         pub probe_dimensions: i32,
-        /// The probe trains on at most this many rows. Default: 20000.
+        /// Train the linear test model on at most this many rows. Default: 20000.
         pub probe_rows: i64,
-        /// Cap the weights at this quantile. Default: 0.99.
+        /// Cap the weights at this quantile, so that no row dominates. Default: 0.99.
         pub cap_quantile: f64,
-        /// Weigh this share of the most extreme rows down, not up. Default: 0.
+        /// Treat this share of the rarest rows as corrupt, and give them little weight. Default: 0.
         pub junk_fraction: f64,
         /// Try only the fit options' scaling. Default: 0.
         pub one_scaling: i64,
         /// Try the method shortcut too. Default: 1.
         pub shortcut: i32,
-        /// Without validation groups, infer them as the method shortcut does. Default: 0.
+        /// Infer the validation groups from a shortcut, and judge by the worst group. Default: 0.
         pub infer_groups: i32,
     }
 }
@@ -1510,15 +1510,15 @@ c_sized! {
 c_options! {
     /// `evenly_weighing_options`.
     pub struct WeighingOptions {
-        /// Density favours rare rows; shortcut, rows that lack a trait which most of their class has. Default: density.
+        /// Density favours rare rows; shortcut favours rows that lack the usual trait of their class. Default: density.
         pub method: WeighMethod,
         /// The labels are numbers to predict; favour their rare values. Default: 0.
         pub regression: i32,
-        /// Even out the inferred groups even with no sign of a shortcut. Default: 0.
+        /// Balance the inferred groups even if no shortcut is confirmed. Default: 0.
         pub assume_shortcut: i32,
-        /// The principal components that the probe sees. Default: 64.
+        /// How many principal components the linear test model uses. Default: 64.
         pub probe_dimensions: i64,
-        /// The probe trains on at most this many rows. Default: 20000.
+        /// Train the linear test model on at most this many rows. Default: 20000.
         pub probe_rows: i64,
     }
 }
