@@ -52,7 +52,7 @@ class Sentence {
             if (name != nullptr && fits)
                 add("%s%s \"%s\"", comma, noun, name);
             else
-                add("%s%s %s%lld", comma, noun, name != nullptr ? "number " : "", lld(number));
+                add("%s%s %lld%s", comma, noun, lld(number), name != nullptr ? ", by number" : "");
         }
         if (more > 0) add(" and %lld more", lld(more));
     }
