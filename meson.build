@@ -11,7 +11,13 @@ project('evenly', 'c', 'cpp',
 )
 
 cpp = meson.get_compiler('cpp')
-bare_metal = host_machine.system() == 'none'
+windows = host_machine.system() == 'windows'
+# With neither threads nor shared libraries.
+bare_metal = host_machine.system() in ['none', 'wasi']
+# A program or DLL carries MinGW's runtime and threads, which Windows lacks.
+if windows
+  add_project_link_arguments('-static', language: ['c', 'cpp'])
+endif
 public_include = include_directories('include')
 private_include = include_directories('src', 'capi')
 

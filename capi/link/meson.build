@@ -46,7 +46,6 @@ if not bare_metal
     soversion: '1',
     build_by_default: install_library,
     install: install_library,
-    install_dir: library_dir,
   )
 endif
 
@@ -56,7 +55,6 @@ if install_development_files
   # OpenBLAS's own package file names the Fortran runtime even where that is not installed.
   private_libraries = []
   if have_blas
-    blas_dir = openblas_dep.get_variable(pkgconfig: 'libdir', default_value: '')
     private_libraries += blas_dir != '' ? ['-L' + blas_dir, '-lopenblas'] : ['-lopenblas']
     foreach name : ['gfortran', 'quadmath']
       if cpp.find_library(name, required: false).found()
@@ -86,6 +84,7 @@ if install_development_files
     'VERSION': meson.project_version(),
     'PREFIX': '/'.join(up_to_prefix),
     'INCLUDEDIR': get_option('includedir'),
+    'BINDIR': get_option('bindir'),
     'LIBDIR': library_dir,
     'HAVE_BLAS': have_blas.to_int(),
     'CPP_RUNTIME': cpp_runtime,

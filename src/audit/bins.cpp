@@ -1,5 +1,7 @@
 #include "audit/bins.hpp"
 
+#include "base/sort.hpp"
+
 namespace evenly {
 
 Binner Binner::layout(Arena &arena, const Attributes &attributes, int64_t rows) {
@@ -35,7 +37,7 @@ void Binner::bin(const Attributes &attributes, int64_t column, Span<const int64_
 void Binner::bin_ordered(Scale scale, BinnedColumn &binned) {
     double *end = std::remove_copy_if(values_.begin(), values_.end(), sorted_.begin(),
                                       [](double value) { return std::isnan(value); });
-    std::sort(sorted_.begin(), end);
+    sort(sorted_.first(end - sorted_.begin()));
     const Span<Cut> cuts = binned.cuts.first(
         find_cuts(sorted_.first(end - sorted_.begin()), scale, binned.cuts, scratch_));
     for (int64_t i = 0; i < values_.size; ++i) {

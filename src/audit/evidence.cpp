@@ -1,5 +1,6 @@
 #include "audit/evidence.hpp"
 
+#include "base/sort.hpp"
 #include "risk/root.hpp"
 
 namespace evenly {
@@ -12,10 +13,10 @@ constexpr double largest_share = 0.9;
 } // namespace
 
 LossScale::LossScale(Span<double> sample) {
-    std::sort(sample.begin(), sample.end());
+    sort(sample);
     median_ = sample[sample.size / 2];
     for (double &value : sample) value = std::fabs(value - median_);
-    std::sort(sample.begin(), sample.end());
+    sort(sample);
     const int64_t differing = sample.end() - std::upper_bound(sample.begin(), sample.end(), 0.0);
     const double cap = sample[sample.size - 1 - std::min(divide_up(differing, 100), differing / 2)];
     for (const double size : sample) knee_ += std::min(size, cap);

@@ -13,6 +13,21 @@ namespace {
 // tens. So a worker keeps looking for about a millisecond, giving way to any thread that has work.
 constexpr int looks_before_sleep = 2000;
 
+// Threads that `start` makes inherit a mask, so the host's signals go to the host's threads.
+template <class Start> void without_signals(Start start) {
+#ifdef _WIN32
+    start();
+#else
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV}) sigdelset(&all, fault);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    start();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+#endif
+}
+
 } // namespace
 
 Pool *Pool::layout(Arena &arena, int32_t threads) {
@@ -26,17 +41,12 @@ Pool *Pool::layout(Arena &arena, int32_t threads) {
 
 Status Pool::start(Error *error) {
     owner_ = getpid();
-    // Workers inherit this mask, so the host's signals go to the host's threads.
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    for (const int fault : {SIGBUS, SIGFPE, SIGILL, SIGSEGV}) sigdelset(&all, fault);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = 0;
-    while (started_ < workers_.size &&
-           (failure = pthread_create(&workers_[started_], nullptr, serve, this)) == 0)
-        ++started_;
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    without_signals([&] {
+        while (started_ < workers_.size &&
+               (failure = pthread_create(&workers_[started_], nullptr, serve, this)) == 0)
+            ++started_;
+    });
     if (failure != 0) {
         stop();
         return fail(error, EVENLY_SYSTEM,

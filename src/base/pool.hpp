@@ -1,4 +1,4 @@
-// The optional thread pool, on POSIX threads.
+// The optional thread pool, on POSIX threads, which MinGW has too.
 #pragma once
 
 #include <pthread.h>

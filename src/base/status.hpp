@@ -5,18 +5,25 @@
 
 #include "evenly/base.h"
 
+// To MinGW's compiler, "printf" means Microsoft's formats, although its C++ uses C99's.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define EVENLY_PRINTF gnu_printf
+#else
+#define EVENLY_PRINTF printf
+#endif
+
 namespace evenly {
 
 using Status = evenly_status;
 using Error = evenly_error;
 
 // Fills `error`, which may be null, and returns `status`.
-[[nodiscard, gnu::format(printf, 3, 4)]] Status fail(Error *error, Status status,
-                                                     const char *format, ...);
+[[nodiscard, gnu::format(EVENLY_PRINTF, 3, 4)]] Status fail(Error *error, Status status,
+                                                            const char *format, ...);
 
 // The same for a fault in a row or column; -1 stands for neither.
-[[nodiscard, gnu::format(printf, 5, 6)]] Status fail_at(Error *error, Status status, int64_t row,
-                                                        int64_t column, const char *format, ...);
+[[nodiscard, gnu::format(EVENLY_PRINTF, 5, 6)]] Status
+fail_at(Error *error, Status status, int64_t row, int64_t column, const char *format, ...);
 
 // `what` names the buffer in the message.
 [[nodiscard]] Status check_buffer(const void *buffer, uint64_t size, uint64_t needed,

@@ -1,6 +1,7 @@
 #include "files/mapping.hpp"
 #include "files/waiting.hpp"
 #include "job.hpp"
+#include "system/process.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -96,8 +97,8 @@ int run_and_report(int argc, char **argv) {
 } // namespace
 
 int main(int argc, char **argv) {
-    reserve_standard_streams();
-    handle_signals();
+    evenly::cli::system::prepare_process();
+    remove_drafts_on_signals();
     const int status = run_and_report(argc, argv);
     pass_on_signal();
     return status;

@@ -13,6 +13,7 @@ endif
 cli_args = ['-D_FILE_OFFSET_BITS=64']
 
 subdir('parquet')
+subdir('system')
 
 # Reading and writing files. The hot loops are here.
 cli_file_sources = files(
@@ -54,7 +55,7 @@ cli_file_sources = files(
   'stream/held_rows.cpp',
   'text.cpp',
 )
-cli_files = static_library('cli_files', cli_file_sources,
+cli_files = static_library('cli_files', cli_file_sources, cli_system_sources,
   cpp_args: cli_args,
   include_directories: public_include,
   dependencies: cli_deps,
@@ -125,7 +126,7 @@ cli_sources = files(
 )
 
 # The rest only passes work to the library, so it is built for a short compile.
-evenly_program = executable('evenly', cli_sources,
+evenly_program = executable('evenly', cli_sources, cli_resources,
   cpp_args: cli_args,
   dependencies: cli_files_dep,
   override_options: ['optimization=1'],

@@ -1,33 +1,20 @@
 #include "progress.hpp"
 
 #include "arguments.hpp"
+#include "system/process.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 namespace evenly::cli {
 namespace {
 
 constexpr size_t bar_width = 24;
 
-bool can_redraw() {
-    const char *terminal = std::getenv("TERM");
-    return isatty(STDERR_FILENO) != 0 &&
-           (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-size_t terminal_width() {
-    winsize size = {};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 } // namespace
 
-ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && can_redraw()) {}
+ProgressLine::ProgressLine(bool wanted) : enabled_(wanted && system::terminal_width()) {}
 
 void ProgressLine::show(const evenly_progress &progress) {
     static const Choices stages = {{"checking rows", EVENLY_STAGE_CHECK},
@@ -63,7 +50,8 @@ void ProgressLine::show(std::string text) {
     if (now - last_ < std::chrono::milliseconds(100)) return;
     last_ = now;
     drawn_ = true;
-    text.resize(std::min(text.size(), terminal_width() - 1)); // a wrapped line cannot be redrawn
+    // A wrapped line cannot be drawn again.
+    text.resize(std::min(text.size(), system::terminal_width().value_or(1) - 1));
     std::fprintf(stderr, "\r%s\x1b[K", text.c_str());
 }
 

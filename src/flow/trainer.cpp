@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sort.hpp"
+
 namespace evenly {
 namespace {
 
@@ -16,7 +18,7 @@ enum Stream : uint64_t { initial_weights, held_out_noise, shuffles, training_noi
 } // namespace
 
 double fenced_mean(Span<double> values) {
-    std::sort(values.begin(), values.end());
+    sort(values);
     const double lower = values[values.size / 4];
     const double fence = lower - 10 * (values[values.size * 3 / 4] - lower + 1);
     double sum = 0;

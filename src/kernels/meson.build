@@ -13,16 +13,28 @@ simd_sets = {
 # GCC 12 warns about its own AVX-512 headers.
 quiet_intrinsics = cpp.get_supported_arguments('-Wno-uninitialized', '-Wno-maybe-uninitialized')
 
+# On Windows GCC aligns its stack to 16 bytes, and then saves wider vectors there as if aligned.
+unaligned_moves = windows and cpp.get_id() == 'gcc' ? ['-Wa,-muse-unaligned-vector-move'] : []
+
+if simd_sets.keys() != []
+  # A cross build has no package file for it, so the header itself gives the version.
+  xsimd_dep = dependency('xsimd', include_type: 'system', required: false)
+  xsimd_config = 'xsimd/config/xsimd_config.hpp'
+  cpp.has_header(xsimd_config, dependencies: xsimd_dep, required: true)
+  xsimd_version = []
+  foreach part : ['MAJOR', 'MINOR']
+    xsimd_version += cpp.get_define('XSIMD_VERSION_' + part, dependencies: xsimd_dep,
+      prefix: '#include <@0@>'.format(xsimd_config))
+  endforeach
+  assert('.'.join(xsimd_version).version_compare('>=8.1'),
+    'evenly needs xsimd 8.1 or later, and found ' + '.'.join(xsimd_version))
+endif
+
 foreach name, set : simd_sets
-  # xsimd is headers only, so the build machine's copy serves a cross build too.
-  xsimd_dep = dependency('xsimd', version: '>=8.1', include_type: 'system', required: false)
-  if not xsimd_dep.found()
-    cpp.check_header('xsimd/xsimd.hpp', required: true)
-  endif
   # An archive's members need distinct names.
   source = configure_file(input: 'simd.cpp', output: 'simd_@0@.cpp'.format(name), copy: true)
   parts += static_library('evenly_' + name, source,
-    cpp_args: core_args + set[3] + quiet_intrinsics + [
+    cpp_args: core_args + set[3] + quiet_intrinsics + unaligned_moves + [
       '-Dxsimd=xsimd_' + name,
       '-DEVENLY_SIMD_ARCH=' + set[0],
       '-DEVENLY_TILE_OUTPUTS=@0@'.format(set[1]),

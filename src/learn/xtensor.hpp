@@ -1,4 +1,4 @@
-// The one place that includes xtensor (0.24 to 0.26) and xtensor-blas. They are slow to compile.
+// The one place that includes xtensor (0.24 or later) and xtensor-blas. They are slow to compile.
 #pragma once
 
 // Without this, xtensor-blas may use its own loops in place of OpenBLAS.

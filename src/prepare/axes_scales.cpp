@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "prepare/axes_work.hpp"
 #include "prepare/column_stats.hpp"
 
@@ -13,7 +14,7 @@ using Items = AxesStage::Items;
 void fit_scale(AxesWork &w, int64_t axis) {
     w.gather(axis, w.rows, w.probe_count(w.rows.size), false);
     const Span<double> &values = w.found;
-    std::sort(values.begin(), values.end());
+    sort(values);
     const int32_t column = w.column[axis];
     if (values[0] < values[values.size - 1])
         w.step[axis] = dequantisation_step(values, w.scratch);
@@ -22,7 +23,7 @@ void fit_scale(AxesWork &w, int64_t axis) {
             w.on_columns ? std::min(w.sample->high[column] - w.sample->low[column], 1e300) : 1;
     if (w.step[axis] > 0) {
         w.gather(axis, w.rows, w.probe_count(w.rows.size), true);
-        std::sort(values.begin(), values.end());
+        sort(values);
     }
     const RobustScale scale = robust_scale(values);
     w.center[axis] = scale.center;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "evenly/model.h"
 #include "prepare/axes_work.hpp"
 #include "prepare/column_stats.hpp"
@@ -21,7 +22,7 @@ Span<double> quantiles(AxesWork &w, int64_t axis, Span<const int32_t> rows) {
     w.gather(axis, rows, w.probe_count(rows.size), true);
     const Span<double> values = w.found;
     for (double &x : values) x = std::clamp((x - w.center[axis]) * w.factor[axis], -1e100, 1e100);
-    std::sort(values.begin(), values.end());
+    sort(values);
     const Span<double> points = w.scratch.first(std::min(values.size, quantile_count));
     for (int64_t i = 0; i < points.size; ++i)
         points[i] = values[(2 * i + 1) * values.size / (2 * points.size)];
@@ -34,7 +35,7 @@ bool fit_flag(AxesWork &w, int64_t axis) {
     w.gather(axis, w.rows, w.rows.size, false);
     const Span<double> values = w.found;
     for (double &x : values) x = (x - w.center[axis]) * w.factor[axis];
-    std::sort(values.begin(), values.end());
+    sort(values);
     if (!fit_levels(values, step, w.mixtures.row(axis, Mixture::doubles))) return false;
     w.knee[axis] = std::max(-values[0], values[values.size - 1]) + step;
     w.variance = variance_of(values) + step * step / 12;

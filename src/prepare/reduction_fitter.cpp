@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/dense.hpp"
+#include "base/sort.hpp"
 #include "evenly/fit.h"
 #include "prepare/column_stats.hpp"
 #include "prepare/reduction.hpp"
@@ -25,7 +26,7 @@ template <class Width> Widths widths_of(Span<double> scratch, Width width) {
     int64_t count = 0;
     for (int64_t column = 0; column < scratch.size; ++column)
         if (const double own = width(column); own > 0) scratch[count++] = own;
-    std::sort(scratch.begin(), scratch.begin() + count);
+    sort(scratch.first(count));
     return count > 0 ? Widths{scratch[count - 1], scratch[(count - 1) / 2]} : Widths{};
 }
 

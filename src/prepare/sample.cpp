@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "evenly/fit.h"
 #include "prepare/column_stats.hpp"
 
@@ -128,7 +129,7 @@ bool TrainingSample::is_grid(int64_t distinct_rows) {
         for (int64_t i = 0; i < values.size; ++i)
             values[i] = std::fmin(source(rows[spread_index(i, values.size, rows.size)], column),
                                   DBL_MAX); // a gap too
-        std::sort(values.begin(), values.end());
+        sort(values);
         if (!constant(column) || !source.schema.is_number(column))
             cells *= std::unique(values.begin(), values.end()) - values.begin();
     }

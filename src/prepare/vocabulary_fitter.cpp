@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/cycles.hpp"
+#include "base/sort.hpp"
 #include "evenly/fit.h"
 
 namespace evenly {
@@ -94,7 +95,7 @@ void VocabularyFitter::add_facet(int32_t column, int32_t aspect) {
         const double key = facet.key(sample_->source(sample_->rows[i], column));
         if (sample_->roles[i] != EVENLY_ROW_UNUSED && !std::isnan(key)) found[found.size++] = key;
     }
-    std::sort(found.begin(), found.end());
+    sort(found);
     if (found.empty() || (aspect == Vocabulary::gap && found[found.size - 1] == 0)) return;
 
     // Each level's count takes the place of a key that has been read.

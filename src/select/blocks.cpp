@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "prepare/column_stats.hpp"
 
 namespace evenly {
@@ -86,7 +87,7 @@ void BlockCutter::find_cut(Range range) {
     for (int round = 0;; ++round) {
         dots_(direction_.data, 1, sample_.values.data, count, direction_.size, heights_.data);
         std::copy_n(heights_.begin(), count, sorted.begin());
-        std::sort(sorted.begin(), sorted.end());
+        sort(sorted);
         threshold_ = std::clamp(middle, sorted[count / 4], sorted[count - 1 - count / 4]);
         if (threshold_ == sorted[count - 1]) threshold_ = std::nextafter(threshold_, -HUGE_VALF);
         const int64_t below =

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/dense.hpp"
+#include "base/sort.hpp"
 #include "prepare/column_stats.hpp"
 
 namespace evenly {
@@ -215,7 +216,7 @@ void ColumnSurvey::profile(int64_t column, Span<double> room) {
         if (const double value = typical_(sample_row(i), column); !std::isnan(value))
             sample[sample.size++] = value;
     while (sample.size < std::min<int64_t>(2, room.size)) sample[sample.size++] = found.low;
-    std::sort(sample.begin(), sample.end());
+    sort(sample);
     double &last = sample[sample.size - 1];
     if (is_constant(sample[0], last, single)) { // it varies only in rows that the sample missed
         sample[0] = found.low;
@@ -241,7 +242,7 @@ bool ColumnSurvey::looks_embedded() const {
     if (columns < usual_embedding_columns) return false;
     const Span<double> all = desks_[0].values;
     for (int64_t j = 0; j < all.size; ++j) all[j] = profiles_[j].spread;
-    std::sort(all.begin(), all.end());
+    sort(all);
     const Span<double> spreads = all.slice(all.size - columns, columns);
     return spreads[columns - 1 - columns / 10] <= like_ratio * spreads[columns / 10];
 }

@@ -2,6 +2,8 @@
 // point of its cell takes its place. Only the points nearby are looked at to judge that.
 #include "select/cover.hpp"
 
+#include "base/sort.hpp"
+
 namespace evenly {
 namespace {
 
@@ -28,7 +30,7 @@ Span<Cover::Neighbour> Cover::release(int64_t choice, const Desk &desk) const {
         cells_[i] = {-1, HUGE_VALF, cells_[i].gap_in_hand};
     }
     const Span<Neighbour> members = neighbours_.slice(block.points.first, count);
-    std::sort(members.begin(), members.end());
+    sort(members);
     for (int64_t first = 0; first < count; first += chunk_points) {
         const Span<Neighbour> some = members.slice(first, std::min(chunk_points, count - first));
         const Range run = gather(some, desk);
@@ -61,7 +63,7 @@ Span<Cover::Neighbour> Cover::neighbours_of(int64_t centre, const State &block, 
     });
     const Span<Neighbour> nearest = all.first(std::min(count, all.size));
     std::nth_element(all.begin(), nearest.end(), all.end());
-    std::sort(nearest.begin(), nearest.end()); // so that sums do not depend on the C++ library
+    sort(nearest); // so that sums do not depend on the C++ library
     return nearest;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "kernels/float_mode.hpp"
 #include "prepare/column_stats.hpp"
 
@@ -104,7 +105,7 @@ void Coverage::finish() {
             const float norm = panels_[i / panel_points][i % panel_points];
             own[i] = own[i] > rounding * norm ? std::sqrt(own[i]) : 0;
         }
-        std::sort(own.begin(), own.end());
+        sort(own);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/sort.hpp"
 #include "model/fit.hpp"
 
 namespace evenly {
@@ -126,7 +127,7 @@ Status SelectionDensity::step(const Parallel &parallel, Progress &progress, Erro
         break;
     case Stage::rank:
         for (int64_t row = 0; row < values_.size; ++row) ranked_[row] = {label(row), values_[row]};
-        std::sort(ranked_.begin(), ranked_.end());
+        sort(ranked_);
         stage_ = Stage::done;
         break;
     case Stage::done:

@@ -4,6 +4,8 @@
 
 #include "select/job.hpp"
 
+#include "base/sort.hpp"
+
 namespace evenly {
 namespace {
 
@@ -30,7 +32,7 @@ Status check_in_hand(SelectionJob &job, Error *error) {
         if (!request.covers()) job.in_hand_hashes[row] = hash_row(job.row_values);
     }
     if (range.end < request.have.rows) return EVENLY_OK;
-    std::sort(job.in_hand_hashes.begin(), job.in_hand_hashes.end());
+    sort(job.in_hand_hashes);
     job.space.start(job.survey, request.options.distance, request.kernels->dots);
     begin(job, Phase::space);
     return EVENLY_OK;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/sort.hpp"
 #include "weights/sum.hpp"
 
 namespace evenly {
@@ -24,7 +25,7 @@ void to_inclusion_probabilities(Span<double> values, int64_t keep, Span<double> 
     const Span<double> heaviest = work.slice(lighter, keep);
     std::copy(values.begin(), values.end(), work.begin());
     std::nth_element(work.begin(), heaviest.begin(), work.end());
-    std::sort(heaviest.begin(), heaviest.end());
+    sort(heaviest);
 
     // With the lightest of those as the unit, c is at least 1 / rows. Any weight past the number of
     // rows is therefore certain, and cutting it short changes nothing.
@@ -66,7 +67,7 @@ void draw_without_replacement(Span<const double> probabilities, Random random, S
         }
     }
     if (kept < rows.size) rows[kept] = open_row; // rounding left it just short of certain
-    std::sort(rows.begin(), rows.end());
+    sort(rows);
 }
 
 void list_heaviest(Span<const double> weights, Span<const double> log_density, Span<int64_t> rows) {

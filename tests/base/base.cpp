@@ -1,9 +1,11 @@
 #include <doctest/doctest.h>
 
+#if defined(__unix__) || defined(__APPLE__)
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#endif
 #include <string>
 #include <vector>
 
@@ -32,6 +34,7 @@ TEST_CASE("a layout fits its measured size at every alignment, and not in one by
     }
 }
 
+#if defined(__unix__) || defined(__APPLE__)
 TEST_CASE("a layout that outgrows its memory stops the program, in any build") {
     const pid_t child = fork();
     if (child == 0) {
@@ -44,6 +47,7 @@ TEST_CASE("a layout that outgrows its memory stops the program, in any build") {
     REQUIRE(waitpid(child, &status, 0) == child);
     CHECK(WIFSIGNALED(status));
 }
+#endif
 
 TEST_CASE("sizes that overflow are refused, not wrapped") {
     for (const int64_t count : {int64_t{1} << 61, int64_t{1} << 57, int64_t{-1}}) {

@@ -1,5 +1,7 @@
+#if defined(__unix__) || defined(__APPLE__)
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <cfloat>
 #include <thread>
@@ -58,6 +60,7 @@ TEST_CASE_FIXTURE(WithPool, "threads share one model and one pool") {
     for (const Values &out : results) CHECK(out == fitted.weights());
 }
 
+#if defined(__unix__) || defined(__APPLE__)
 TEST_CASE_FIXTURE(WithPool, "a child forked after use fits and scores as its parent does") {
     const Table wide = banana(300, 40); // so that BLAS has been at work too
     const Values expected = Fitted(wide, options, nullptr, &parallel).weights();
@@ -73,6 +76,7 @@ TEST_CASE_FIXTURE(WithPool, "a child forked after use fits and scores as its par
     REQUIRE(waitpid(child, &status, 0) == child);
     CHECK(status == 0);
 }
+#endif
 
 TEST_CASE("the host still has its denormal numbers after a fit") {
     const Fitted fitted(banana(100), small_flow(1));

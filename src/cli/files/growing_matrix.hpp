@@ -4,8 +4,10 @@
 #include <evenly/evenly.hpp>
 
 #include <cstdlib>
+#ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 namespace evenly::cli {
 

@@ -3,15 +3,13 @@
 #include "failure.hpp"
 #include "files/mapping.hpp"
 #include "files/waiting.hpp"
+#include "system/files.hpp"
 #include "text.hpp"
 
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fcntl.h>
 #include <map>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 
@@ -27,7 +25,8 @@ constexpr size_t piece_bytes = 1 << 16;
 class FileSource final : public Source {
   public:
     explicit FileSource(const std::string &path)
-        : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
+        : path_(path), descriptor_(path == "-" ? dup(STDIN_FILENO)
+                                               : system::open_file(path, system::Access::read)) {
         if (descriptor_ < 0 && errno == EINTR) throw_if_stopped();
         if (descriptor_ < 0) cannot_read(path_);
     }
@@ -57,13 +56,7 @@ class FileSource final : public Source {
     // After a stop is requested, it still takes what a pipe held then, which nothing can read
     // again.
     bool is_spent() {
-        if (stop_requested() && !left_) {
-            struct stat status = {};
-            int held = 0;
-            if (fstat(descriptor_, &status) == 0 && !S_ISREG(status.st_mode))
-                ioctl(descriptor_, FIONREAD, &held);
-            left_ = held;
-        }
+        if (stop_requested() && !left_) left_ = system::bytes_held(descriptor_);
         return left_ == size_t{0};
     }
 
@@ -150,12 +143,11 @@ SharedBytes Input::whole() {
 std::string input_name(const std::string &path) { return path == "-" ? "standard input" : path; }
 
 void check_distinct_files(const Names &paths) {
-    std::map<std::pair<dev_t, ino_t>, std::string> seen;
+    std::map<decltype(system::FileFacts::identity), std::string> seen;
     for (const std::string &path : paths) {
-        struct stat status = {};
-        if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0)
-            cannot_read(path);
-        const auto [first, is_new] = seen.try_emplace({status.st_dev, status.st_ino}, path);
+        const auto facts = path == "-" ? system::facts_of(STDIN_FILENO) : system::facts_of(path);
+        if (!facts) cannot_read(path);
+        const auto [first, is_new] = seen.try_emplace(facts->identity, path);
         if (!is_new)
             throw UsageError(
                 concat(input_name(first->second), " and ", input_name(path),
@@ -164,8 +156,8 @@ void check_distinct_files(const Names &paths) {
 }
 
 bool is_pipe(const std::string &path) {
-    struct stat status = {};
-    return path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
+    const auto facts = system::facts_of(path);
+    return path == "-" || (facts && !facts->is_ordinary());
 }
 
 } // namespace evenly::cli

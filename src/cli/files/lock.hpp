@@ -16,7 +16,7 @@ class FileLock {
 
   private:
     std::string path_;
-    int descriptor_ = -1;
+    int descriptor_;
 };
 
 } // namespace evenly::cli

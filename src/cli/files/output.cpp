@@ -1,16 +1,15 @@
 #include "files/output.hpp"
 
 #include "failure.hpp"
+#include "system/files.hpp"
+#include "system/process.hpp"
 #include "text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
-#include <fcntl.h>
 #include <filesystem>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 
@@ -22,13 +21,6 @@ namespace fs = std::filesystem;
 constexpr size_t buffer_bytes = 1 << 16;
 std::array<std::atomic<const char *>, 16> drafts{}; // more than any command has outputs
 
-// Any thread may run this, OpenBLAS's among them.
-void remove_drafts_and_stop(int signal) {
-    remove_drafts();
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
 // Also follows a link to a file that does not exist yet.
 fs::path follow_links(const std::string &path) {
     std::error_code ignored; // opening the file reports the cause
@@ -39,31 +31,15 @@ fs::path follow_links(const std::string &path) {
     return tidy.empty() ? target : tidy;
 }
 
-mode_t permissions_for(const std::string &target) {
-    struct stat existing = {};
-    if (stat(target.c_str(), &existing) == 0) return existing.st_mode & 0777;
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-// So that a new name outlasts a power cut, where the file system can promise that.
-void sync_folder(const fs::path &folder) {
-    const int descriptor = open(folder.c_str(), O_RDONLY);
-    if (descriptor < 0) return;
-    fsync(descriptor);
-    close(descriptor);
-}
-
 } // namespace
 
 Output::Output(std::string path) : path_(std::move(path)) {
     if (is_standard_output()) return;
-    struct stat existing = {};
-    if (stat(path_.c_str(), &existing) == 0) {
+    if (const auto existing = system::facts_of(path_)) {
         errno = EISDIR;
-        if (S_ISDIR(existing.st_mode) || access(path_.c_str(), W_OK) != 0) cannot_write(path_);
-        if (!S_ISREG(existing.st_mode)) return;
+        if (existing->kind == system::FileFacts::Kind::folder) cannot_write(path_);
+        if (existing->is_ordinary() && access(path_.c_str(), W_OK) != 0) cannot_write(path_);
+        if (!existing->is_ordinary()) return;
     } else if (errno != ENOENT) {
         cannot_write(path_);
     }
@@ -77,16 +53,16 @@ Output::~Output() { discard(); }
 void Output::open() {
     if (has_gzip_name(path_)) packer_.emplace();
     if (is_stream()) {
-        descriptor_ = is_standard_output() ? dup(STDOUT_FILENO) : ::open(path_.c_str(), O_WRONLY);
+        descriptor_ = is_standard_output() ? dup(STDOUT_FILENO)
+                                           : system::open_file(path_, system::Access::write);
         if (descriptor_ < 0) cannot_write(path_);
         return;
     }
     draft_ = (fs::path(target_).parent_path() / ".evenly-XXXXXX").string();
-    descriptor_ = mkstemp(draft_.data());
+    descriptor_ = system::create_draft(draft_, target_);
     if (descriptor_ < 0) cannot_write(path_);
     listing_ = &*std::find(drafts.begin(), drafts.end() - 1, nullptr);
     *listing_ = draft_.c_str();
-    fchmod(descriptor_, permissions_for(target_)); // some file systems have no permissions
 }
 
 void Output::discard() {
@@ -101,12 +77,7 @@ void Output::discard() {
 void Output::send(std::string_view bytes, bool is_last) {
     if (descriptor_ < 0) open();
     const std::string packed = packer_ ? packer_->pack(bytes, is_last) : "";
-    if (packer_) bytes = packed;
-    while (!bytes.empty()) {
-        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR) cannot_write(path_);
-        if (count > 0) bytes.remove_prefix(count);
-    }
+    write_all(descriptor_, packer_ ? packed : bytes, path_);
 }
 
 void Output::write(std::string_view bytes) {
@@ -134,16 +105,19 @@ void Output::finish() {
     flush();
     if (descriptor_ < 0) return;
     send({}, true);
-    if (!is_stream() && fsync(descriptor_) != 0 && errno != EINVAL) cannot_write(path_);
+    if (!is_stream() && !system::sync_file(descriptor_)) cannot_write(path_);
     if (close(std::exchange(descriptor_, -1)) != 0) cannot_write(path_);
 }
 
 void Output::commit() {
     finish();
     if (listing_ == nullptr) return;
-    if (std::rename(draft_.c_str(), target_.c_str()) != 0) cannot_write(path_);
+    std::error_code failure;
+    fs::rename(draft_, target_, failure);
+    errno = failure.default_error_condition().value();
+    if (failure) cannot_write(path_);
     *std::exchange(listing_, nullptr) = nullptr;
-    sync_folder(fs::path(target_).parent_path());
+    system::sync_folder(fs::path(target_).parent_path().string());
 }
 
 void Output::divert(const std::string &name) {
@@ -155,21 +129,25 @@ void cannot_write(const std::string &path) {
                               std::strerror(errno)));
 }
 
+void write_all(int descriptor, std::string_view bytes, const std::string &path) {
+    constexpr size_t most_bytes = 1 << 30; // Windows counts them in an int
+    while (!bytes.empty()) {
+        const ssize_t count = write(descriptor, bytes.data(), std::min(bytes.size(), most_bytes));
+        if (count < 0 && errno != EINTR) cannot_write(path);
+        if (count > 0) bytes.remove_prefix(count);
+    }
+}
+
 void remove_drafts() {
     for (const auto &draft : drafts)
         if (const char *path = draft.load()) unlink(path);
 }
 
-void handle_signals() {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-        if (std::signal(signal, remove_drafts_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
-}
-
-void reserve_standard_streams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
+void remove_drafts_on_signals() {
+    system::on_stop_signals([](int signal) {
+        remove_drafts();
+        system::end_by_signal(signal);
+    });
 }
 
 std::string followed(const std::string &path) { return follow_links(path).string(); }

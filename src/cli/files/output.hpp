@@ -52,14 +52,14 @@ class Output {
 // Reports `errno` as a WriteFailure.
 [[noreturn]] void cannot_write(const std::string &path);
 
+// `path` is for the message.
+void write_all(int descriptor, std::string_view bytes, const std::string &path);
+
 // For a process that must end at once. A signal handler may call it.
 void remove_drafts();
 
-// Makes Ctrl-C and a plain kill remove the drafts, and a closed pipe or a size limit an error.
-void handle_signals();
-
-// If a standard stream is closed, a draft could get its number and with it the messages.
-void reserve_standard_streams();
+// Makes Ctrl-C and a plain kill do that.
+void remove_drafts_on_signals();
 
 // Where the path leads, also if no file is there yet.
 std::string followed(const std::string &path);

@@ -1,6 +1,7 @@
 #include "risk/gamma/bins.hpp"
 
 #include "base/cycles.hpp"
+#include "base/sort.hpp"
 
 namespace evenly {
 
@@ -46,7 +47,7 @@ void BinnedColumns::fill(int64_t feature, const RowPool &pool) {
         return;
     }
     // By the middle of a value's ranks, so that a rare value beside a common one is set apart.
-    std::sort(sorted.begin(), sorted.end());
+    sort(sorted);
     for (int64_t i = 0; i < pool.size(); ++i) {
         codes[i] = 0;
         if (std::isnan(values_[i])) continue;

@@ -1,5 +1,7 @@
 #include "risk/gamma/neighbours.hpp"
 
+#include "base/sort.hpp"
+
 namespace evenly {
 
 NeighbourScores NeighbourScores::layout(Arena &arena, int64_t rows) {
@@ -39,7 +41,7 @@ void NeighbourScores::scan(Range own, Range others, const RowPool &pool, Dense<c
 // The odds start from one row that is shared out as the pool is.
 void NeighbourScores::score(int64_t i, Span<Neighbour> heap, const RowPool &pool,
                             Dense<float> scores) {
-    std::sort(heap.begin(), heap.end());
+    sort(heap);
     const double share = pool.mass(true) / (pool.mass(true) + pool.mass(false));
     double masses[2] = {1 - share, share};
     for (int64_t which = 0, k = 0; which < count; ++which) {

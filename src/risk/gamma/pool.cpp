@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <tuple>
 
+#include "base/sort.hpp"
 #include "evenly/comparison.h"
 #include "risk/losses.hpp"
 #include "select/columns.hpp"
