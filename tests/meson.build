@@ -9,7 +9,7 @@ test_main = static_library('test_main', 'support/main.cpp', dependencies: doctes
 # Each folder adds `unit_tests += {'name': files(...)}`, which becomes the program test_name.
 unit_tests = {}
 test_dep = declare_dependency(
-  compile_args: config_args + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+  compile_args: config_args + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-D_USE_MATH_DEFINES',
     '-DEVENLY_TESTS_DIR="@0@"'.format(meson.current_source_dir())],
   include_directories: [private_include, include_directories('.')],
   link_with: test_main,

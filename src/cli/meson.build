@@ -1,15 +1,10 @@
-cli_deps = [
-  dependency('CLI11', include_type: 'system'),
-  dependency('nlohmann_json', include_type: 'system'),
-  dependency('threads'),
-  dependency('zlib', include_type: 'system'),
-  dependency('FastFloat', modules: 'FastFloat::fast_float', include_type: 'system',
-    required: false),
-]
-# Only CMake finds fast_float, and a cross build does not ask it.
-if not cli_deps[-1].found()
-  cpp.check_header('fast_float/fast_float.h', required: true)
-endif
+cli_deps = [dependency('threads'), dependency('zlib', include_type: 'system')]
+# These are headers alone, which is all that a cross build can find of them.
+foreach name, header : {'CLI11': 'CLI/CLI.hpp', 'nlohmann_json': 'nlohmann/json.hpp',
+    'FastFloat': 'fast_float/fast_float.h'}
+  cli_deps += dependency(name, include_type: 'system', required: false)
+  cpp.has_header(header, dependencies: cli_deps[-1], required: true)
+endforeach
 cli_args = ['-D_FILE_OFFSET_BITS=64']
 
 subdir('parquet')

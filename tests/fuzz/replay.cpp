@@ -11,7 +11,7 @@ int main(int count, char **arguments) { // NOLINT(bugprone-exception-escape): th
     int replayed = 0;
     for (int i = 1; i < count; ++i)
         for (const auto &entry : std::filesystem::directory_iterator(arguments[i])) {
-            const std::vector<uint8_t> bytes = read_bytes(entry.path());
+            const std::vector<uint8_t> bytes = read_bytes(entry.path().string());
             LLVMFuzzerTestOneInput(bytes.data(), bytes.size());
             ++replayed;
         }
