@@ -1,6 +1,7 @@
 #!/bin/bash
 # Guards the released ABI: the header alone in each language, its constants, and the library's calls
-# and struct layouts against the baseline. After adding to the ABI, run this with --update.
+# and struct layouts against the baseline of each version. After adding to the ABI, run this with
+# --update.
 # apt: abigail-tools clang
 set -euo pipefail
 work=$(mktemp -d)
@@ -13,7 +14,7 @@ for compiler in gcc clang; do
     echo '#include <evenly/evenly.h>' | $compiler -x c++ -std=c++11 "${strict[@]}" -
 done
 
-# abidiff needs debug information, and should see the public types alone. So it reads a library that
+# abidw needs debug information, and should see the public types alone. So it reads a library that
 # has the header's declarations and empty bodies, whose symbols must be the real library's.
 python3 $baseline/outline.py "$work"
 (cd "$work" && gcc -g -w -shared -fPIC -fdebug-prefix-map="$work"=. -I"$OLDPWD/include" outline.c \
@@ -21,10 +22,16 @@ python3 $baseline/outline.py "$work"
 exported() { nm -D --defined-only --format=just-symbols "$1"; }
 diff <(exported "$work/libevenly.so") <(exported build/capi/link/libevenly.so)
 
-if [ "${1:-}" = --update ]; then
-    abidw --no-show-locs --no-corpus-path --no-comp-dir-path --no-elf-needed "$work/libevenly.so" \
-        >$baseline/libevenly.abi
-    cp "$work/constants.txt" $baseline
-fi
-abidiff --harmless $baseline/libevenly.abi "$work/libevenly.so"
-diff $baseline/constants.txt "$work/constants.txt"
+{
+    abidw "$work/libevenly.so" | python3 $baseline/facts.py
+    grep -v '^EVENLY_ABI_VERSION ' "$work/constants.txt" | sed 's/^/constant /'
+} >"$work/facts.txt"
+current=$baseline/abi-$(sed -n 's/^EVENLY_ABI_VERSION //p' "$work/constants.txt").txt
+[ "${1:-}" != --update ] || cp "$work/facts.txt" "$current"
+diff "$current" "$work/facts.txt"
+for earlier in "$baseline"/abi-*.txt; do
+    if grep -vxFf "$work/facts.txt" "$earlier"; then
+        echo "These facts of $earlier no longer hold." >&2
+        exit 1
+    fi
+done
