@@ -1,40 +1,49 @@
 #!/bin/bash
-# Builds src/learn with xtensor 0.26, the newest that C++17 allows, and runs the reducers' tests on
-# it. With either xtensor, src/learn must call OpenBLAS, and must neither allocate nor print.
-# Needs micromamba on PATH.
+# Builds with today's xtensor and xsimd from conda-forge, and with no package file for OpenBLAS. Then
+# it runs the tests of what those touch, and the conformance set. With either xtensor, the library
+# must call OpenBLAS, and must neither allocate nor print. Needs micromamba on PATH.
 set -euo pipefail
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-learn=src/learn/libevenly_learn.a
+algebra=src/learn/libevenly_algebra.a
 
 micromamba create --quiet --yes --prefix "$work/env" --channel conda-forge --no-deps \
-    xtensor=0.26 xtl=0.8
-# This release asks for xtensor 0.27, but its headers serve 0.26 too, so it is installed apart.
-micromamba create --quiet --yes --prefix "$work/blas" --channel conda-forge --no-deps xtensor-blas=0.23
-cp -r "$work/blas/include/." "$work/env/include"
-PKG_CONFIG_PATH="$work/env/share/pkgconfig" \
-    meson setup "$work/build" -Dwerror=true -Dprogram=false > "$work/setup.log" ||
-    { cat "$work/setup.log"; exit 1; }
-ninja -C "$work/build" "$learn"
-ninja -C "$work/build" -t deps > "$work/headers"
-grep -q "$work/env/include/xtensor/containers/xadapt.hpp" "$work/headers"
-grep -q "$work/env/include/xtensor-blas/xblas.hpp" "$work/headers"
+    xtensor=0.27 xtl=0.8 xtensor-blas=0.23 'xsimd>=13'
+setup() {
+    PKG_CONFIG_LIBDIR=$work/env/share/pkgconfig CMAKE=false \
+        meson setup "$@" -Dwerror=true -Dprogram=false >"$work/setup.log"
+}
+setup "$work/build" || { cat "$work/setup.log"; exit 1; }
+grep 'Library openblas found: YES' "$work/setup.log"
+mapfile -t archives < <(ninja -C "$work/build" -t targets all | grep -oE '^src/(kernels|learn)/\w+\.a\b(:)' | tr -d :)
+ninja -C "$work/build" --quiet "${archives[@]}"
+ninja -C "$work/build" -t deps >"$work/headers"
+for header in xtensor/containers/xadapt.hpp xtensor-blas/xblas.hpp xsimd/xsimd.hpp; do
+    grep -q "$work/env/include/$header" "$work/headers"
+done
 
 # The new objects come first, so they take the place of those in libevenly.a.
-read -ra openblas <<< "$(pkg-config --libs openblas)"
-c++ build/tests/test_learn.p/*.o build/tests/libtest_main.a \
-    -Wl,--whole-archive "$work/build/$learn" -Wl,--no-whole-archive build/capi/link/libevenly.a \
-    "${openblas[@]}" -o "$work/test_learn"
-"$work/test_learn"
+for name in test_learn test_flow test_cpp {audit,conformance,jobs,weighing}_c; do
+    c++ "$(find build/tests -name "$name.p")"/*.o -Wl,--whole-archive "${archives[@]/#/$work/build/}" \
+        -Wl,--no-whole-archive build/tests/libtest_main.a build/capi/link/libevenly.a -lopenblas \
+        -o "$work/test"
+    (cd tests/conformance && "$work/test")
+done
 
-for library in "build/$learn" "$work/build/$learn"; do
+for library in "build/$algebra" "$work/build/$algebra"; do
     calls=$(nm --undefined-only --demangle "$library")
     for routine in cblas_sgemm cblas_dgemm cblas_ssyrk dgeqrf_ dorgqr_ dsyevd_; do
-        grep -qw "$routine" <<< "$calls" || { echo "$library does not call $routine"; exit 1; }
+        grep -qw "$routine" <<<"$calls" || { echo "$library does not call $routine"; exit 1; }
     done
-    if grep -E 'operator new|alloc$|memalign|std::c(out|err)|__cxa_throw' <<< "$calls"; then
+    if grep -E 'operator new|alloc$|memalign|std::c(out|err)|__cxa_throw' <<<"$calls"; then
         echo "$library allocates, prints or throws"
         exit 1
     fi
 done
+
+echo '-- an xsimd that is too old is refused'
+# sed writes a new file, and so leaves the linked one in the package cache alone.
+sed -i -E 's/(XSIMD_VERSION_MAJOR) [0-9]+/\1 7/' "$work/env/include/xsimd/config/xsimd_config.hpp"
+if setup "$work/refused"; then exit 1; fi
+grep 'needs xsimd 8.1 or later' "$work/setup.log"

@@ -14,6 +14,7 @@ import unittest
 from pathlib import Path
 
 PROGRAM = Path(os.environ["EVENLY_PROGRAM"]).resolve()
+COMMAND = ["wine", PROGRAM] if PROGRAM.suffix == ".exe" else [PROGRAM]
 READINGS = "clock,level,heat,mode"
 QUICK = "--layers 2 --hidden 16 --max-epochs 5"
 
@@ -109,7 +110,7 @@ class ProgramTest(unittest.TestCase):
 
     def start(self, line, **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = subprocess.Popen([PROGRAM, *line.split()], cwd=self.folder, **pipes | options)
+        process = subprocess.Popen([*COMMAND, *line.split()], cwd=self.folder, **pipes | options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
