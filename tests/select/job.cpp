@@ -85,7 +85,7 @@ TEST_CASE("whole numbers cover as well as floats on every instruction set, and s
     }
 }
 
-TEST_CASE("a million rows of 512 columns need under 700 MB") {
+TEST_CASE("a million rows of 512 columns need under 700 MB" * doctest::skip(sizeof(size_t) < 8)) {
     Checked ok;
     const evenly_matrix rows = evenly_matrix_f32(nullptr, 1000000, 512);
     auto data = sized<evenly_selection_data>();
