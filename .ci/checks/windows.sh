@@ -31,5 +31,6 @@ for source in tests/conformance/*.c; do
 done
 
 echo '-- the program'
+x86_64-w64-mingw32-gcc-posix -Wall -Werror -municode tests/cli/relay.c -o "$work/bin/relay.exe"
 cd tests/cli
 EVENLY_PROGRAM=$work/bin/evenly.exe python3 -B -m unittest under_wine

@@ -12,6 +12,7 @@ const Kernels *find_kernels(int32_t id) {
 #if defined(__x86_64__)
     // Every processor with these two has F16C, which clang cannot ask for before version 19.
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    // And every one with AVX-512's BW has its F, CD and DQ.
     if (wanted(EVENLY_KERNELS_AVX512) && avx2 && __builtin_cpu_supports("avx512bw"))
         return &avx512_kernels;
     if (wanted(EVENLY_KERNELS_AVX2) && avx2) return &avx2_kernels;

@@ -5,7 +5,7 @@ simd_sets = {
   'x86_64': {
     'sse2': ['sse2', 4, 2, []],
     'avx2': ['fma3<xsimd::avx2>', 4, 3, ['-mavx2', '-mfma', '-mf16c']],
-    'avx512': ['avx512f', 8, 3, ['-mavx512f', '-mavx512bw', '-mfma']],
+    'avx512': ['avx512f', 8, 3, ['-mavx512bw', '-mavx512cd', '-mavx512dq', '-mfma']],
   },
   'aarch64': {'neon': ['neon64', 4, 4, []]},
 }.get(host_machine.cpu_family(), {})

@@ -14,7 +14,8 @@ import unittest
 from pathlib import Path
 
 PROGRAM = Path(os.environ["EVENLY_PROGRAM"]).resolve()
-COMMAND = ["wine", PROGRAM] if PROGRAM.suffix == ".exe" else [PROGRAM]
+RELAY = PROGRAM.with_name("relay.exe")
+COMMAND = ["wine", RELAY, PROGRAM] if PROGRAM.suffix == ".exe" else [PROGRAM]
 READINGS = "clock,level,heat,mode"
 QUICK = "--layers 2 --hidden 16 --max-epochs 5"
 

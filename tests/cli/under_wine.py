@@ -1,5 +1,6 @@
 """The program for Windows: its own calls on files and pipes, and the tests that need no POSIX."""
 
+import os
 import signal
 import unittest
 
@@ -42,12 +43,12 @@ class Windows(StreamTest):
 
     def test_an_idle_pipe_saves_and_bars_a_second_run_and_ctrl_c_loses_no_row(self):
         line = f"{COLLECT} - --rate 1 --rows k.csv --state s --save-every 1"
-        process = self.start(line, preexec_fn=test_states.heed_interrupts)
+        process = self.start(line, preexec_fn=test_states.heed_interrupts, process_group=0)
         process.stdin.write(self.lines(range(300)).encode())
         process.stdin.flush()
         self.wait_until((self.folder / "s").exists)
         self.refused(line, 1, "in use by another run")
-        process.send_signal(signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT)
         process.wait(60)
         self.assertNotIn("s.lock", self.names())
         self.execute(line, given=self.lines(range(300, 400)).encode())

@@ -24,7 +24,7 @@ std::array<std::atomic<const char *>, 16> drafts{}; // more than any command has
 // Also follows a link to a file that does not exist yet.
 fs::path follow_links(const std::string &path) {
     std::error_code ignored; // opening the file reports the cause
-    fs::path target = fs::absolute(path, ignored);
+    fs::path target = fs::absolute(fs::u8path(path), ignored);
     for (int hops = 0; hops < 40 && fs::is_symlink(target, ignored); ++hops)
         target = target.parent_path() / fs::read_symlink(target, ignored);
     const fs::path tidy = fs::weakly_canonical(target, ignored);
@@ -58,7 +58,7 @@ void Output::open() {
         if (descriptor_ < 0) cannot_write(path_);
         return;
     }
-    draft_ = (fs::path(target_).parent_path() / ".evenly-XXXXXX").string();
+    draft_ = (fs::u8path(target_).parent_path() / ".evenly-XXXXXX").string();
     descriptor_ = system::create_draft(draft_, target_);
     if (descriptor_ < 0) cannot_write(path_);
     listing_ = &*std::find(drafts.begin(), drafts.end() - 1, nullptr);
@@ -113,15 +113,15 @@ void Output::commit() {
     finish();
     if (listing_ == nullptr) return;
     std::error_code failure;
-    fs::rename(draft_, target_, failure);
+    fs::rename(fs::u8path(draft_), fs::u8path(target_), failure);
     errno = failure.default_error_condition().value();
     if (failure) cannot_write(path_);
     *std::exchange(listing_, nullptr) = nullptr;
-    system::sync_folder(fs::path(target_).parent_path().string());
+    system::sync_folder(fs::u8path(target_).parent_path().string());
 }
 
 void Output::divert(const std::string &name) {
-    path_ = target_ = fs::path(target_).replace_filename(name).string();
+    path_ = target_ = fs::u8path(target_).replace_filename(fs::u8path(name)).string();
 }
 
 void cannot_write(const std::string &path) {
@@ -153,9 +153,9 @@ void remove_drafts_on_signals() {
 std::string followed(const std::string &path) { return follow_links(path).string(); }
 
 bool same_file(const std::string &first, const std::string &second) {
-    std::error_code missing;
-    if (!fs::exists(first, missing)) return follow_links(first) == follow_links(second);
-    return fs::is_regular_file(first, missing) && fs::equivalent(first, second, missing);
+    const auto one = system::facts_of(first), other = system::facts_of(second);
+    if (!one) return follow_links(first) == follow_links(second);
+    return one->is_ordinary() && other && one->identity == other->identity;
 }
 
 } // namespace evenly::cli

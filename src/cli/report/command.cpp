@@ -15,7 +15,7 @@ std::string file_name(const Arguments &arguments, const std::string &flag) {
     if (!arguments.has(flag)) return "";
     Names files;
     for (const std::string &path : arguments.texts(flag))
-        files.push_back(std::filesystem::path(path).filename().string());
+        files.push_back(std::filesystem::u8path(path).filename().string());
     return joint_name(files);
 }
 

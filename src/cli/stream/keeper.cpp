@@ -118,10 +118,10 @@ void Keeper::spare_earlier_files() {
         if (!output.output().is_stream()) files.push_back(&output.output());
     std::string prefix;
     const auto name_of = [&](const Output *file) {
-        return prefix + fs::path(file->target()).filename().string();
+        return prefix + fs::u8path(file->target()).filename().string();
     };
     const auto is_taken = [&](const Output *file) {
-        return fs::exists(fs::path(file->target()).replace_filename(name_of(file)));
+        return fs::exists(fs::u8path(file->target()).replace_filename(fs::u8path(name_of(file))));
     };
     for (int count = 1; std::any_of(files.begin(), files.end(), is_taken); ++count)
         prefix = concat("partial-", count, "-");

@@ -13,7 +13,7 @@ constexpr size_t gzip_room = 1 << 16; // for its own header and tables, before t
 
 bool has_bytes(const std::string &path) {
     std::error_code missing;
-    return std::filesystem::file_size(path, missing) > 0 && !missing;
+    return std::filesystem::file_size(std::filesystem::u8path(path), missing) > 0 && !missing;
 }
 
 std::string without_count(std::string_view array_header) {
