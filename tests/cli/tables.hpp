@@ -12,8 +12,8 @@ using Numbers = std::vector<double>;
 
 struct Read {
     Names names;
-    Numbers values; // row after row
-    Names warnings;
+    Numbers values;         // row after row
+    Names warnings;         // and notes
     std::string kinds = {}; // the first letter of each
 };
 
@@ -23,7 +23,9 @@ inline Read read(std::string_view bytes, const TextFormat &format = {},
     const ColumnPlan plan = plan_columns(reader->heading, request, nullptr, reader->warnings);
     const Table table = table_of(plan, reader->read(plan.selection));
     Read result = {{}, table.read(0, table.rows), reader->warnings};
-    for (const std::string &note : notes_on(plan, table, true)) result.warnings.push_back(note);
+    const Notes notes = notes_on(plan, table, true);
+    for (const Names &some : {notes.routine, notes.warnings})
+        result.warnings.insert(result.warnings.end(), some.begin(), some.end());
     for (const int32_t place : table.places()) {
         result.names.push_back(reader->heading.title(plan.order[place]));
         result.kinds += kind_name(table.column(place).kind)[0];
