@@ -2,7 +2,8 @@ cli_deps = [dependency('threads'), dependency('zlib', include_type: 'system')]
 # These are headers alone, which is all that a cross build can find of them.
 foreach name, header : {'CLI11': 'CLI/CLI.hpp', 'nlohmann_json': 'nlohmann/json.hpp',
     'FastFloat': 'fast_float/fast_float.h'}
-  cli_deps += dependency(name, include_type: 'system', required: false)
+  cli_deps += dependency(name, include_type: 'system', required: false,
+    modules: name == 'FastFloat' ? ['FastFloat::fast_float'] : [])
   cpp.has_header(header, dependencies: cli_deps[-1], required: true)
 endforeach
 cli_args = ['-D_FILE_OFFSET_BITS=64']

@@ -39,8 +39,9 @@ inline void check_features(ColumnPlan plan, const Cells &cells) {
     const Table table = table_of(plan, cells);
     insist(table.rows == cells.rows && table.columns > 0);
     check_table(table);
-    for (const std::string &note : notes_on(plan, table, true))
-        insist(starts_with(note, plan.file));
+    const Notes notes = notes_on(plan, table, true);
+    for (const Names &some : {notes.routine, notes.warnings})
+        for (const std::string &note : some) insist(starts_with(note, plan.file));
     plan.options.like = table.column_set();
     const Table twice = table_of(plan, {2 * cells.rows, stack({cells, cells}), {}, cells.origins});
     insist(twice.columns == table.columns);
