@@ -21,7 +21,22 @@ void declare(CLI::App &parser, const Flag &flag) {
     if (may_repeat(flag) && option->get_positional()) option->allow_extra_args();
 }
 
+// In `--have a.csv b.csv` the second file would silently join DATA.
+void refuse_stray_tables(const CLI::App &parser, const Command &command) {
+    const CLI::Option *data = parser.get_option_no_throw("DATA");
+    if (data == nullptr || data->results().size() < 2) return;
+    const std::vector<CLI::Option *> &order = parser.parse_order();
+    for (const FlagGroup &group : command.groups)
+        for (const Flag &flag : group.flags)
+            for (size_t i = 1; i < order.size(); ++i)
+                if (flag.takes == Takes::table && flag.name != "DATA" && order[i] == data &&
+                    order[i - 1] == parser.get_option(flag.name))
+                    throw UsageError(concat(flag.name, " takes one file; repeat the flag for each, "
+                                                       "and give the files of DATA before it"));
+}
+
 Arguments collect(const CLI::App &parser, const Command &command) {
+    refuse_stray_tables(parser, command);
     Arguments arguments;
     for (const FlagGroup &group : command.groups) {
         for (const Flag &flag : group.flags) {

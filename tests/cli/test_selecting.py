@@ -83,6 +83,22 @@ class Selecting(ProgramTest):
         self.execute("select x.csv --keep 25 --priority p.csv -o k.npy")
         self.assertGreater(min(self.rows[row][0] for row in self.values("k.npy")), 1)
 
+    def test_a_priority_among_the_data_is_no_feature(self):
+        self.write(
+            "p.csv", csv_text("x,y,doubt", [(x, y, i % 7) for i, (x, y, _) in enumerate(self.rows)])
+        )
+        self.write("have.csv", "x,y\n0.5,50\n")
+        line = "--keep 25 --priority p.csv:doubt --have have.csv -o"
+        self.execute(f"select p.csv {line} within.npy")
+        self.execute(f"select x.csv {line} apart.npy")
+        self.assertEqual(self.values("within.npy"), self.values("apart.npy"))
+
+    def test_a_second_file_in_hand_never_joins_the_data(self):
+        for name in ["a.csv", "b.csv"]:
+            self.write(name, "x,y\n0.5,50\n")
+        self.refused("select x.csv --keep 5 --have a.csv b.csv -o k.npy", 2, "repeat the flag")
+        self.assertEqual(self.summary("select --have a.csv x.csv --keep 5 -o k.npy")["rows"], 1000)
+
     def test_bad_input_names_its_file_and_cause(self):
         line = "select x.csv -o k.npy --keep"
         self.refused(f"{line} 1001", 1, "x.csv has only 1000 rows")

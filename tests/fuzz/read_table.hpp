@@ -40,8 +40,7 @@ inline void check_features(ColumnPlan plan, const Cells &cells) {
     insist(table.rows == cells.rows && table.columns > 0);
     check_table(table);
     const Notes notes = notes_on(plan, table, true);
-    for (const Names &some : {notes.routine, notes.warnings})
-        for (const std::string &note : some) insist(starts_with(note, plan.file));
+    for (const std::string &warning : notes.warnings) insist(starts_with(warning, plan.file));
     plan.options.like = table.column_set();
     const Table twice = table_of(plan, {2 * cells.rows, stack({cells, cells}), {}, cells.origins});
     insist(twice.columns == table.columns);

@@ -61,19 +61,6 @@ SummaryTable conditions_of(const std::vector<Slice> &slices) {
 
 FlagGroup audit_flags() { return option_flags("Slices", EVENLY_JOB_AUDIT, EVENLY_TOPIC_AUDITING); }
 
-Names loss_columns(Job &job) {
-    const Arguments &arguments = job.arguments;
-    if (!arguments.has("--losses")) return {};
-    const ListPlace place = locate_list(arguments.text("--losses"));
-    const Names &files = arguments.texts("DATA");
-    const auto holds_them = [&](const std::string &file) {
-        return file == place.file || same_file(file, place.file);
-    };
-    if (!place.column || std::none_of(files.begin(), files.end(), holds_them)) return {};
-    job.inputs.keep(place.file);
-    return {*place.column};
-}
-
 Audit run_audit(Job &job, const Dataset &data, const std::vector<double> &losses) {
     AuditOptions options = options_for(job, EVENLY_JOB_AUDIT).audit;
     options.threads = job.threads();

@@ -7,9 +7,6 @@ namespace evenly::cli {
 
 FlagGroup audit_flags(); // the library's options for an audit, apart from --seed and --kernels
 
-// The column of DATA that --losses names, if it names one: no feature, for DataFlags::ignored.
-Names loss_columns(Job &job);
-
 // With the options that the flags give. The data's labels are searched as a category.
 Audit run_audit(Job &job, const Dataset &data, const std::vector<double> &losses);
 

@@ -8,7 +8,6 @@ namespace {
 
 void run(Job &job) {
     DataFlags flags;
-    flags.ignored = loss_columns(job);
     flags.class_may_be_feature = true;
     const Dataset data = load_data(job, nullptr, flags);
     const std::vector<double> losses = read_number_list(job, "--losses", data.count());

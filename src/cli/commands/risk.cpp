@@ -148,7 +148,6 @@ Reports assess_losses(Job &job, std::vector<double> &gammas) {
     std::optional<Dataset> data;
     if (arguments.has("DATA")) {
         DataFlags flags;
-        flags.ignored = loss_columns(job);
         flags.class_may_be_feature = true;
         data = load_data(job, nullptr, flags);
     }

@@ -112,9 +112,10 @@ ColumnPlan plan_columns(const Heading &heading, const ColumnRequest &request,
     TableOptions options = options_of(request);
     // How many features a list gives shows only in its rows.
     if (heading.format != Format::parquet) options.like = plan.options.like;
-    const Table blank = without_rows(
-        heading, names, options,
-        known == nullptr || by_name ? "" : "; choose columns with --columns or --ignore-columns");
+    const std::string advice = concat(has_names ? "; start it with a header line, or " : "; ",
+                                      "choose columns with --columns or --ignore-columns");
+    const Table blank =
+        without_rows(heading, names, options, known == nullptr || by_name ? "" : advice);
     if (has_names && !by_name)
         warnings.push_back(concat(heading.file, " has no column names, so its columns are taken ",
                                   "in order as ", quote_some(known->names)));

@@ -34,10 +34,23 @@ bool has_labels(const Arguments &arguments) {
 
 namespace {
 
-ColumnRequest column_request(const Arguments &arguments, const DataFlags &flags) {
+// The column that a flag's FILE:COLUMN names, if that file is among DATA. It is then read twice.
+std::optional<std::string> column_of_data(Job &job, const std::string &flag) {
+    if (!job.arguments.has(flag)) return {};
+    const ListPlace place = locate_list(job.arguments.text(flag));
+    const Names &files = job.arguments.texts("DATA");
+    const auto holds_it = [&](const std::string &file) {
+        return file == place.file || same_file(file, place.file);
+    };
+    if (!place.column || std::none_of(files.begin(), files.end(), holds_it)) return {};
+    job.inputs.keep(place.file);
+    return place.column;
+}
+
+ColumnRequest column_request(Job &job, const DataFlags &flags) {
+    const Arguments &arguments = job.arguments;
     arguments.allow_one_of({"--labels", "--label-column"});
     ColumnRequest request = {arguments.list("--columns"), arguments.list("--ignore-columns"), {}};
-    request.ignored.insert(request.ignored.end(), flags.ignored.begin(), flags.ignored.end());
     if (arguments.has("--label-column")) request.label = arguments.text("--label-column");
     if (request.label && (!flags.labelled || arguments.has(flags.labels))) {
         request.ignored.push_back(*request.label);
@@ -54,6 +67,8 @@ ColumnRequest column_request(const Arguments &arguments, const DataFlags &flags)
         request.ignored.push_back(arguments.text("--group-column"));
     request.missing_values = arguments.list("--missing-values");
     if (flags.rows != "DATA") return request;
+    for (const char *flag : {"--losses", "--priority"})
+        if (const auto column = column_of_data(job, flag)) request.ignored.push_back(*column);
     for (const Quota &quota : chosen_quotas(arguments)) request.consulted.push_back(quota.column);
     if (arguments.has("--group-column"))
         request.consulted.push_back(arguments.text("--group-column"));
@@ -133,7 +148,7 @@ std::unique_ptr<TableReader> open_reader(Job &job, const std::string &flag,
 }
 
 DataSource open_data(Job &job, const Schema *known, const DataFlags &flags, bool live) {
-    ColumnRequest request = column_request(job.arguments, flags);
+    ColumnRequest request = column_request(job, flags);
     DataSource source;
     Dataset &data = source.data;
     data.format = data_format(job.arguments, request, known);

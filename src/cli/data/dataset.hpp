@@ -75,7 +75,6 @@ struct DataFlags {
     std::string labels = "--labels"; // if it is not given, --label-column applies
     bool labelled = true;            // false to read no labels at all
     bool regression = false;
-    Names ignored = {};                // columns that are no features, besides --ignore-columns
     bool class_may_be_feature = false; // so a column that looks like labels gets no warning
 };
 

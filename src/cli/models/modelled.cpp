@@ -1,6 +1,5 @@
 #include "models/modelled.hpp"
 
-#include "audit/audited.hpp"
 #include "data/targets.hpp"
 #include "models/describe.hpp"
 #include "models/options.hpp"
@@ -11,9 +10,7 @@ namespace {
 bool is_regression(const Job &job) { return job.arguments.has("--regression"); }
 
 Dataset load(Job &job, const Schema *known, const DataHook &after_reading) {
-    DataFlags flags;
-    flags.ignored = loss_columns(job);
-    Dataset data = is_regression(job) ? load_targets(job) : load_data(job, known, flags);
+    Dataset data = is_regression(job) ? load_targets(job) : load_data(job, known);
     if (after_reading) after_reading(data);
     return data;
 }

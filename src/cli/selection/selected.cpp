@@ -51,7 +51,9 @@ void add_quotas(const Arguments &arguments, const Dataset &data, SelectionInputs
 
 std::vector<Flag> selection_input_flags() {
     return {{"--have", "DATA",
-             "Rows that you have already; the new ones fill the gaps between them", Takes::table},
+             "Rows that you have already; the new ones fill the gaps between them. Repeat the flag "
+             "for each file",
+             Takes::table},
             {"--have-labels", "FILE[:COLUMN]", "The classes of those rows, if you use --labels",
              Takes::column},
             {"--priority", "FILE[:COLUMN]", "How much each row matters: a number of 0 or more",
@@ -135,6 +137,8 @@ void summarise_selection(Job &job, const Selector &selector) {
     summary.add({"random_mean_gap", "  if chosen at random"}, told.random_mean_gap);
     summary.add({"far_gap", "99% of the rows are within"}, told.far_gap);
     summary.add({"random_far_gap", "  if chosen at random"}, told.random_far_gap);
+    if (job.arguments.has("--priority"))
+        summary.remark("These distances ignore the priorities, so a random choice may beat them.");
     summary.add({"copies", ""}, told.copies);
     if (told.copies > 0)
         summary.warn(concat("the distinct rows ran out, so the kept rows include ",

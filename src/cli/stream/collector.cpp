@@ -65,6 +65,9 @@ void CollectorStart::resume(Job &job, const std::string &path) {
     resumed_ = true;
     job.summary.remark(concat("Resumed from ", path, " at row ", state.rows, ", with the method, ",
                               "rate and other options that it was started with."));
+    if (!job.arguments.has("--replay-from"))
+        job.summary.remark("Every row of the input counts as new. If it brings earlier rows again, "
+                           "give --replay-from.");
     if (job.arguments.has("--method") && state.method != options_.collector.method)
         job.summary.warn(concat(path, " goes on with its own method, ", method_name(state), "."));
 }
