@@ -26,5 +26,5 @@ int wmain(int count, wchar_t **words) {
     CreateThread(NULL, 0, pass_on, NULL, 0, NULL);
     int status = 99;
     _cwait(&status, program, 0);
-    TerminateProcess(GetCurrentProcess(), status); /* the other thread may still be reading */
+    return TerminateProcess(GetCurrentProcess(), status); /* the other thread may be reading */
 }
