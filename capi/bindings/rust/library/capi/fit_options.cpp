@@ -1,0 +1,1 @@
+../../../../fit_options.cpp
