@@ -1,6 +1,7 @@
 # Finding libevenly, and reporting its failures.
 
-const FILE_NAME = Sys.isapple() ? "libevenly.1.dylib" : "libevenly.so.1"
+const FILE_NAME = Sys.iswindows() ? "libevenly-1.dll" :
+                  Sys.isapple() ? "libevenly.1.dylib" : "libevenly.so.1"
 const HOW_TO_INSTALL = """
     To install it, run this in a checkout of evenly:
         meson setup build --prefix ~/.local --libdir lib && meson install -C build
@@ -19,6 +20,9 @@ function candidates()
         folder in ("lib", "lib64", "lib/$(Sys.ARCH)-linux-gnu")
 
         push!(folders, joinpath(prefix, folder))
+    end
+    if Sys.iswindows() # where a DLL is installed in bin, beside lib
+        folders = [isempty(folder) ? "" : joinpath(dirname(folder), "bin") for folder in folders]
     end
     return unique(joinpath.(folders, FILE_NAME))
 end

@@ -21,7 +21,7 @@ Memory = NDArray[np.uint8]
 
 
 def _load() -> ctypes.CDLL:
-    name = "libevenly.dylib" if sys.platform == "darwin" else "libevenly.so"
+    name = "libevenly" + {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
     path = os.environ.get("EVENLY_LIBRARY") or str(Path(__file__).with_name(name))
     try:
         loaded = ctypes.CDLL(path)
