@@ -36,6 +36,11 @@ expect_weights() {
               exit !(NR == 1500 && (sum / NR - 1) ^ 2 < 1e-8 && squares / NR > 1.05) }' "$1"
 }
 
+# Fails unless standard input is what a page of the manual says that its first program prints.
+expect_as_shown() {
+    diff - <(sed -n '/prints:$/,/^```$/{/^```text$/,${/^```$/q;/^```/!p}}' "$root/docs/$1")
+}
+
 # Fails unless a binding's sources use every call of the C ABI, other than to declare it. Options
 # may come by name in place of an `_options_init`, and a binding need not spell a number itself.
 # $unused may match more calls to pass over.

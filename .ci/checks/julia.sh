@@ -15,9 +15,12 @@ printf 'name = "Empty"\nuuid = "%s"\n[packages]\n' 00000000-0000-0000-0000-00000
     >depot/registries/Empty/Registry.toml
 julia --project=app -e 'using Pkg; Pkg.add(url = ARGS[1], subdir = "capi/bindings/julia")' "$url"
 
-julia --project=app "$root/examples/julia/weigh.jl" letters.csv model.evenly >weights.txt
+# Compiling would take longer than these small jobs do.
+run() { julia --project=app --optimize=0 --compile=min "$@"; }
+run "$root/examples/julia/choose.jl" | expect_as_shown julia.md
+run "$root/examples/julia/weigh.jl" letters.csv model.evenly >weights.txt
 expect_weights weights.txt
-julia --project=app --optimize=0 --compile=min "$package/test/runtests.jl"
+run "$package/test/runtests.jl"
 # The calls for a cold start, an attachment and a weighing do all that these do.
 unused='collector_cover|collector_save|fit_weigh$' expect_every_call "$package"/src/*.jl
 

@@ -1,18 +1,15 @@
 #!/bin/bash
-# Lints all Python, then builds the wheel and tests it as it is installed.
-# pip: numpy ruff mypy pytest build meson-python auditwheel patchelf
+# Lints all Python, then installs the package from a wheel and from a Git URL, and tests it.
+# pip: numpy ruff mypy pytest build meson-python wheel auditwheel patchelf
 # pip: pandas polars pyarrow duckdb scikit-learn dask distributed torch zuko
 set -euo pipefail
+source .ci/outside.sh
+unset PYTHONPATH
 
-root=$PWD
-work=$root/build/python
-rm -rf "$work"
-mkdir -p "$work"
-unset EVENLY_LIBRARY PYTHONPATH
-
+cd "$root"
 "$PYTHON" -m ruff check .
 "$PYTHON" -m ruff format --check .
-"$PYTHON" -m mypy --cache-dir "$work/mypy" capi/bindings/python/evenly
+"$PYTHON" -m mypy --cache-dir "$work/mypy" capi/bindings/python/{evenly,wheel_backend.py}
 # One folder at a time, since scripts in different folders may share a name.
 git ls-files '*.py' ':!tests' ':!capi/bindings/python' | xargs dirname | sort -u |
     while read -r folder; do
@@ -20,29 +17,45 @@ git ls-files '*.py' ':!tests' ':!capi/bindings/python' | xargs dirname | sort -u
     done
 
 # With the flags of build/, and a folder beside it, ccache reuses the objects of that build.
+setup=(-Db_ndebug=false -Dwerror=true)
 "$PYTHON" -m build --wheel --no-isolation --skip-dependency-check --outdir "$work/built" \
-    -Cbuild-dir=build-wheel -Csetup-args=-Db_ndebug=false -Csetup-args=-Dwerror=true .
+    -Cbuild-dir=build-wheel "${setup[@]/#/-Csetup-args=}" .
 # Debian 12's patchelf is too old for auditwheel, so the one beside $PYTHON goes first.
 PATH=$(dirname "$(command -v "$PYTHON")"):$PATH \
     "$PYTHON" -m auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
-wheel=$(echo "$work"/repaired/*.whl)
+wheel=$(echo "$work"/repaired/evenly-*-py3-none-manylinux*.whl) # for any Python
 if "$PYTHON" -m zipfile --list "$wheel" | grep -E '\.(h|hpp|a|pc|cmake) '; then
     echo "the wheel holds development files" >&2
     exit 1
 fi
 
-# The main job, where nothing but the wheel and what it requires is installed.
+# The examples, where nothing but the wheel and what it requires is installed.
 cd "$work"
 "$PYTHON" -m venv clean
 clean/bin/pip install --quiet "$wheel"
-clean/bin/python "$root/examples/python/weigh.py" "$root/examples/data/shuttle.csv"
+clean/bin/python "$root/examples/python/choose.py" | expect_as_shown python.md
+clean/bin/python "$root/examples/python/weigh.py" letters.csv | grep 'with mean 1.00'
 clean/bin/evenly info shuttle.evenly
 if ldd clean/lib/python*/site-packages/evenly/libevenly.so | grep blas | grep -v "$work"; then
     echo "the wheel uses the system's BLAS" >&2
     exit 1
 fi
 
-# The same installation, now with the test packages visible behind it.
+# From a Git URL, where the program's packages cannot be found: Meson has no CMake to ask, and
+# pkg-config knows only the library's.
+publish
+mkdir packages
+for name in openblas xsimd xtensor xtl; do
+    ln -s "$(pkg-config --variable=pcfiledir $name)/$name.pc" packages
+done
+CMAKE=false PKG_CONFIG_LIBDIR=$work/packages "$PYTHON" -m pip install --verbose --no-deps \
+    --no-build-isolation --target from_git "${setup[@]/#/--config-settings=setup-args=}" \
+    "git+$url" >pip.txt 2>&1 || { cat pip.txt; exit 1; }
+grep 'program is left out.*CLI11, nlohmann_json' pip.txt
+test ! -e from_git/bin/evenly
+PYTHONPATH=from_git "$PYTHON" "$root/examples/python/choose.py" | expect_as_shown python.md
+
+# The wheel's installation again, now with the test packages visible behind it.
 "$PYTHON" -c 'import site; print(*site.getsitepackages(), sep="\n")' \
     >"$(clean/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/tests.pth"
 PATH=$work/clean/bin:$PATH clean/bin/python -m pytest -p no:cacheprovider "$root/tests/python"

@@ -56,3 +56,10 @@ for archive in "$root"/tests/abi/release-*.tar.gz; do
         cargo run --quiet --offline "$work/letters.csv" rust.evenly) >rust.txt
     expect_weights rust.txt
 done
+
+echo "-- the first programs of today's pages for C and C++"
+cp "$root"/examples/{c/choose.c,cpp/choose.cpp} .
+cc choose.c -o choose $(pkg-config --cflags --libs evenly)
+./choose | expect_as_shown c-api.md
+c++ -std=c++17 choose.cpp -o choose $(pkg-config --cflags --libs evenly)
+./choose | expect_as_shown cpp.md
