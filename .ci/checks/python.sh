@@ -41,19 +41,21 @@ if ldd clean/lib/python*/site-packages/evenly/libevenly.so | grep blas | grep -v
     exit 1
 fi
 
-# From a Git URL, where the program's packages cannot be found: Meson has no CMake to ask, and
-# pkg-config knows only the library's.
+# From a Git URL, and without the program.
 publish
-mkdir packages
-for name in openblas xsimd xtensor xtl; do
-    ln -s "$(pkg-config --variable=pcfiledir $name)/$name.pc" packages
-done
-CMAKE=false PKG_CONFIG_LIBDIR=$work/packages "$PYTHON" -m pip install --verbose --no-deps \
-    --no-build-isolation --target from_git "${setup[@]/#/--config-settings=setup-args=}" \
-    "git+$url" >pip.txt 2>&1 || { cat pip.txt; exit 1; }
-grep 'program is left out.*CLI11, nlohmann_json' pip.txt
-test ! -e from_git/bin/evenly
+setup+=(-Dprogram=false)
+"$PYTHON" -m pip install --quiet --no-deps --no-build-isolation --target from_git \
+    "${setup[@]/#/--config-settings=setup-args=}" "git+$url"
 PYTHONPATH=from_git "$PYTHON" "$root/examples/python/choose.py" | expect_as_shown python.md
+
+# On a system without the program's headers, the build leaves it out and says why.
+mkdir -p system/usr/include
+ln -s /usr/include/* system/usr/include
+ln -s /usr/lib* system/usr
+ln -s /lib* system
+rm system/usr/include/{CLI,nlohmann,fast_float}
+CMAKE=false CXXFLAGS=--sysroot=$work/system meson setup lacking "$root" -Dpython=true >setup.txt
+grep 'program is left out.*CLI11, nlohmann_json, FastFloat' setup.txt
 
 # The wheel's installation again, now with the test packages visible behind it.
 "$PYTHON" -c 'import site; print(*site.getsitepackages(), sep="\n")' \

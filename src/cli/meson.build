@@ -2,18 +2,17 @@
 # the program, that asks for its Parquet files, or that wants everything (--auto-features=enabled).
 cli_required = (get_option('tests') or get_option('parquet').enabled()
   or get_option('auto_features').enabled())
-cli_deps = []
-cli_missing = []
-foreach name : ['CLI11', 'nlohmann_json', 'zlib']
-  cli_deps += dependency(name, include_type: 'system', required: cli_required)
-  cli_missing += cli_deps[-1].found() ? [] : [name]
+cli_deps = [dependency('threads'), dependency('zlib', include_type: 'system', required: cli_required)]
+cli_missing = cli_deps[-1].found() ? [] : ['zlib']
+# These are headers alone, which is all that a cross build can find of them.
+foreach name, header : {'CLI11': 'CLI/CLI.hpp', 'nlohmann_json': 'nlohmann/json.hpp',
+    'FastFloat': 'fast_float/fast_float.h'}
+  cli_deps += dependency(name, include_type: 'system', required: false,
+    modules: name == 'FastFloat' ? ['FastFloat::fast_float'] : [])
+  if not cpp.has_header(header, dependencies: cli_deps[-1], required: cli_required)
+    cli_missing += name
+  endif
 endforeach
-cli_deps += dependency('FastFloat', modules: 'FastFloat::fast_float', include_type: 'system',
-  required: false)
-# Only CMake finds fast_float, and a cross build does not ask it.
-if not (cli_deps[-1].found() or cpp.check_header('fast_float/fast_float.h', required: cli_required))
-  cli_missing += 'fast_float'
-endif
 if cli_missing.length() > 0
   warning('The evenly program is left out, because these were not found:',
     ', '.join(cli_missing) + '. The library does not need them.')
