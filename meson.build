@@ -19,7 +19,7 @@ if windows
   add_project_link_arguments('-static', language: ['c', 'cpp'])
 endif
 public_include = include_directories('include')
-private_include = include_directories('src', 'capi')
+private_include = include_directories('src', 'capi/calls')
 
 subdir('src')
 subdir('capi')

@@ -15,7 +15,7 @@ for source in tests/conformance/*.c tests/abi/*.c; do
 done
 
 # Without exceptions, doctest cannot leave a test at a failed REQUIRE, but it still counts it.
-clang++ -std=c++17 -fno-exceptions -Isrc -Icapi -Itests -DEVENLY_TESTS_DIR='"."' \
+clang++ -std=c++17 -fno-exceptions -Isrc -Icapi/calls -Itests -DEVENLY_TESTS_DIR='"."' \
     -DEVENLY_HAVE_BLAS=0 -D_WASI_EMULATED_SIGNAL -DDOCTEST_THREAD_LOCAL= \
     -DDOCTEST_CONFIG_{NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS,NO_MULTITHREADING,NO_POSIX_SIGNALS} \
     -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS \

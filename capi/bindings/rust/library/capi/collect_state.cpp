@@ -1,1 +1,0 @@
-../../../../collect_state.cpp

@@ -1,1 +1,0 @@
-../../../../fit_options.cpp

@@ -1,1 +1,0 @@
-../../../../risk_checks.hpp

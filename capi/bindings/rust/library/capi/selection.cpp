@@ -1,1 +1,0 @@
-../../../../selection.cpp

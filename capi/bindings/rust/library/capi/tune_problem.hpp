@@ -1,1 +1,0 @@
-../../../../tune_problem.hpp
