@@ -83,6 +83,8 @@ def _words(*comments: str | None) -> str:
 
 
 def _value(text: str) -> int | float:
+    if "|" in text:
+        return sum(map(_value, text.split("|")))
     terms = re.findall(r"-?\d+(?:\.\d+)?", text.replace("INT64_C", ""))
     if "<<" in text:
         return int(terms[0]) << int(terms[1])

@@ -69,6 +69,8 @@ enum {
     EVENLY_WARN_SAMPLED = 1 << 8,           /* trained on a sample, calibrated on all rows */
     EVENLY_WARN_NOT_CONVERGED = 1 << 9      /* still improving at `max_epochs` */
 };
+/* SAMPLED, CONSTANT_COLUMNS and DEPENDENT_COLUMNS, which are worth a mention but need no action. */
+#define EVENLY_ROUTINE_WARNINGS (1 << 8 | 1 << 2 | 1 << 3)
 /* A sentence for one flag, or NULL for any other value. Static text. */
 EVENLY_API const char *evenly_warning_text(uint32_t flag);
 

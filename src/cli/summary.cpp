@@ -9,10 +9,6 @@
 namespace evenly::cli {
 namespace {
 
-// What a fit does as a matter of course, and the user need not act on.
-constexpr uint32_t routine_flags =
-    EVENLY_WARN_SAMPLED | EVENLY_WARN_CONSTANT_COLUMNS | EVENLY_WARN_DEPENDENT_COLUMNS;
-
 std::string show(const Value &value) {
     if (const auto *count = std::get_if<int64_t>(&value)) return concat(*count);
     if (const auto *real = std::get_if<double>(&value))
@@ -95,7 +91,7 @@ void Summary::warn_flags(uint32_t flags) {
 void Summary::warn_flag(uint32_t flag, const char *sentence) {
     if (sentence == nullptr || (told_flags_ & flag) != 0) return;
     told_flags_ |= flag;
-    if ((flag & routine_flags) != 0)
+    if ((flag & EVENLY_ROUTINE_WARNINGS) != 0)
         note(sentence);
     else
         warn(std::string(sentence));

@@ -10,6 +10,7 @@ const MAX_HIDDEN = 8192
 const MAX_DEPTH = 8
 const MAX_THREADS = 256
 const MAX_NAME_BYTES = 4096
+const ROUTINE_WARNINGS = 268
 const FLOAT32 = 1
 const FLOAT64 = 2
 const TABLE = 3

@@ -136,7 +136,7 @@ end
 
 "Routine events, such as training on a sample, are listed by `warnings` but not logged."
 function log_warnings(job)
-    routine = map(from_one ∘ explain, (:sampled, :constant_columns, :dependent_columns))
+    routine = map(from_one ∘ explain, decode(WARN, ROUTINE_WARNINGS))
     for sentence in warnings(job)
         any(start -> startswith(sentence, start), routine) || @warn(sentence)
     end

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs as c
-from ._constants import ABI_VERSION, WARN
+from ._constants import ABI_VERSION, ROUTINE_WARNINGS
 from ._errors import BY_STATUS, Error, Note
 from ._signatures import CALLS
 
@@ -156,11 +156,10 @@ def decode(text: bytes) -> str:
     return text.decode(errors="surrogateescape")
 
 
-_ROUTINE = WARN["sampled"] | WARN["constant-columns"] | WARN["dependent-columns"]
-
-
 def warning_sentences(
-    flags: int, text_of: Callable[[int], bytes | None] | None = None, routine: int = _ROUTINE
+    flags: int,
+    text_of: Callable[[int], bytes | None] | None = None,
+    routine: int = ROUTINE_WARNINGS,
 ) -> tuple[str, ...]:
     """A sentence for each raised flag: from `text_of` if it has one, else the general one."""
     raised = [1 << bit for bit in range(flags.bit_length()) if flags >> bit & 1]

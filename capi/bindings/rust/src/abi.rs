@@ -17,6 +17,7 @@ pub(crate) const MAX_HIDDEN: i64 = 8192;
 pub(crate) const MAX_DEPTH: i64 = 8;
 pub(crate) const MAX_THREADS: i64 = 256;
 pub(crate) const MAX_NAME_BYTES: i64 = 4096;
+pub(crate) const ROUTINE_WARNINGS: i64 = 268;
 pub(crate) const FLOAT32: i64 = 1;
 pub(crate) const FLOAT64: i64 = 2;
 pub(crate) const TABLE: i64 = 3;

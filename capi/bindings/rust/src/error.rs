@@ -7,6 +7,11 @@ use crate::abi::*;
 /// The result of any call that can fail.
 pub type Result<T> = core::result::Result<T, Error>;
 
+impl Warnings {
+    /// Those that are worth a mention but need no action, such as training on a sample.
+    pub const ROUTINE: Self = Self(ROUTINE_WARNINGS as u32);
+}
+
 /// What was wrong, where, and what to do. It holds its message inline, so it needs no allocator.
 #[derive(Clone)]
 pub struct Error(RawError);

@@ -96,6 +96,8 @@ fn a_constant_column_is_named_in_a_warning() -> Outcome {
     let fit = Fit::new(rows[..].into(), None, &small(), &WeightOptions::default())?.finish()?;
     assert!(fit.summary()?.warnings.contains(Warnings::CONSTANT_COLUMNS));
     assert!(fit.warnings()?[0].contains("column 1"));
+    assert!(Warnings::ROUTINE.contains(Warnings::CONSTANT_COLUMNS));
+    assert!(!Warnings::ROUTINE.contains(Warnings::COLLAPSED));
     assert_eq!(Warnings::CONSTANT_COLUMNS.sentences().count(), 1);
     Ok(())
 }
