@@ -164,8 +164,7 @@ TEST_CASE("any cells read whole as they do record by record") {
                          "9\r",
                          "\"f\n1\"",
                          "1 000",
-                         "\xC2\xA0"
-                         "8",
+                         "\u00A08",
                          "12345678901234567890"};
     const ColumnChoice choices[] = {three_columns, {{{1}, {0, true}}, 2}, {{{0}}, 0}, {{}, 1}};
     std::mt19937 random(1);

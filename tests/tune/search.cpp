@@ -63,7 +63,7 @@ struct Search {
         size_t size = 0;
         const evenly_status status = evenly_tune_size(&data, &fit_options, &options, &size, &error);
         if (status != EVENLY_OK) return status;
-        memory.assign(size, '\xff');
+        std::vector<char>(size, '\xff').swap(memory); // libc++ checks for poison in `assign`
         return evenly_tune_init(&data, &fit_options, &options, memory.data(), size, &tune, &error);
     }
 

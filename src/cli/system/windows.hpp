@@ -8,8 +8,8 @@
 namespace evenly::cli::system {
 
 inline HANDLE handle_of(int descriptor) {
-    return reinterpret_cast<HANDLE>(
-        _get_osfhandle(descriptor)); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
 }
 
 } // namespace evenly::cli::system
