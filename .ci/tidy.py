@@ -2,10 +2,12 @@
 
 Most of clang-tidy's time goes on the standard headers, so the C++ files that one target takes from
 one folder are read together. If that fails, as when two share a private name, each is read alone.
+Files that Meson compiles as one are read as one.
 """
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -14,12 +16,20 @@ from functools import partial
 from pathlib import Path
 
 
+def parts(source: Path) -> list[Path]:
+    """The sources that a unity file of Meson's joins; of any other file, itself."""
+    joined = re.findall(r"^#include<(.*\.cpp)>$", source.read_text(), re.MULTILINE)
+    return [Path(part).resolve() for part in joined] or [source]
+
+
 def groups(build: Path, wanted: list[str]) -> list[list[Path]]:
     found: dict[tuple[Path, Path], list[Path]] = defaultdict(list)
+    paths = [Path(path).resolve() for path in wanted or ["."]]
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = (build / entry["file"]).resolve()
-        if not wanted or any(source.is_relative_to(Path(path).resolve()) for path in wanted):
-            together = source.parent if source.suffix == ".cpp" else source
+        if any(part.is_relative_to(path) for part in parts(source) for path in paths):
+            is_alone = source.suffix != ".cpp" or parts(source) != [source]
+            together = source if is_alone else source.parent
             found[Path(entry["output"]).parent, together].append(source)
     return sorted(found.values(), key=len, reverse=True)
 
@@ -41,7 +51,8 @@ def main() -> int:
     found = groups(build, sys.argv[2:])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         reports = "".join(pool.map(partial(findings, build), found))
-    print(reports or f"clang-tidy: {sum(map(len, found))} files are clean")
+    count = sum(len(parts(source)) for group in found for source in group)
+    print(reports or f"clang-tidy: {count} files are clean")
     return 1 if reports or not found else 0
 
 

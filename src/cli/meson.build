@@ -23,6 +23,10 @@ cli_args = ['-D_FILE_OFFSET_BITS=64']
 subdir('parquet')
 subdir('system')
 
+# Most of a file's compile goes on the same standard headers, so several are compiled as one. Their
+# private names must therefore differ.
+together = ['unity=on', 'unity_size=14']
+
 # Reading and writing files. The hot loops are here.
 cli_file_sources = files(
   'data/columns.cpp',
@@ -67,7 +71,7 @@ cli_files = static_library('cli_files', cli_file_sources, cli_system_sources,
   cpp_args: cli_args,
   include_directories: public_include,
   dependencies: cli_deps,
-  override_options: ['optimization=2'],
+  override_options: together + ['optimization=2'],
 )
 cli_files_dep = declare_dependency(
   link_with: cli_files,
@@ -137,6 +141,6 @@ cli_sources = files(
 evenly_program = executable('evenly', cli_sources, cli_resources,
   cpp_args: cli_args,
   dependencies: cli_files_dep,
-  override_options: ['optimization=1'],
+  override_options: together + ['optimization=1'],
   install: not meson.is_subproject(),
 )

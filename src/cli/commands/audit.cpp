@@ -6,7 +6,7 @@
 namespace evenly::cli {
 namespace {
 
-void run(Job &job) {
+void run_audit_command(Job &job) {
     DataFlags flags;
     flags.class_may_be_feature = true;
     const Dataset data = load_data(job, nullptr, flags);
@@ -47,7 +47,7 @@ Command audit_command() {
              data_flags(),
              text_flags(),
              running},
-            run};
+            run_audit_command};
 }
 
 } // namespace evenly::cli

@@ -167,7 +167,7 @@ FlagGroup finetuning_flags() {
 }
 
 // Returns whether Theorem 4.2 is asked for.
-bool check_flags(const Arguments &arguments) {
+bool check_theorem_flags(const Arguments &arguments) {
     const bool finetuned = arguments.has_any(finetuning_flags());
     if (arguments.has("--finetuning-kl"))
         arguments.refuse(Names{"--before", "--after", "--spread"}, "with --finetuning-kl");
@@ -189,8 +189,8 @@ bool check_flags(const Arguments &arguments) {
     return finetuned;
 }
 
-void run(Job &job) {
-    const bool finetuned = check_flags(job.arguments);
+void run_bounds(Job &job) {
+    const bool finetuned = check_theorem_flags(job.arguments);
     Terms terms;
     Bounds bounds;
     const Values losses =
@@ -215,7 +215,7 @@ Command bounds_command() {
     std::vector<FlagGroup> groups =
         with_shared_flags({data, losses, model_flag}, EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
     groups.insert(groups.begin() + 1, {domain_flags(), weighting_flags(), finetuning_flags()});
-    return {"bounds", about, groups, run};
+    return {"bounds", about, groups, run_bounds};
 }
 
 } // namespace evenly::cli

@@ -14,10 +14,10 @@ namespace {
 
 constexpr int gzip_window = MAX_WBITS + 16; // the 16 asks for gzip's header and checksum
 constexpr int usual_memory_level = 8;
-using Piece = std::array<char, 1 << 16>;
+using Block = std::array<char, 1 << 16>;
 
 // Takes as much of `from` as a piece holds, and returns how much that is.
-size_t aim(z_stream &stream, std::string_view from, Piece &to) {
+size_t aim(z_stream &stream, std::string_view from, Block &to) {
     stream.next_in = reinterpret_cast<const Bytef *>(from.data());
     stream.avail_in = static_cast<uInt>(std::min(from.size(), to.size()));
     stream.next_out = reinterpret_cast<Bytef *>(to.data());
@@ -64,7 +64,7 @@ void Unpacker::inflate_some() {
         packed_.consume(std::min(bytes.find_first_not_of('\0'), bytes.size()));
         return;
     }
-    Piece piece;
+    Block piece;
     const size_t offered = aim(*stream_, bytes, piece);
     const int status = inflate(stream_.get(), Z_NO_FLUSH);
     if (status == Z_MEM_ERROR) throw std::bad_alloc();
@@ -89,7 +89,7 @@ Packer::~Packer() { deflateEnd(stream_.get()); }
 
 std::string Packer::pack(std::string_view bytes, bool is_last) {
     std::string packed;
-    Piece piece;
+    Block piece;
     do {
         const size_t offered = aim(*stream_, bytes, piece);
         const int at_end = is_last ? Z_FINISH : Z_SYNC_FLUSH;

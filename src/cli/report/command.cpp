@@ -60,7 +60,7 @@ FlagGroup selection_flags() {
     return group;
 }
 
-void run(Job &job) {
+void run_report(Job &job) {
     const Arguments &arguments = job.arguments;
     const bool is_saved = arguments.has("--model");
     if (arguments.has("--keep"))
@@ -131,7 +131,7 @@ Command report_command() {
          save_model_flag},
         EVENLY_JOB_FIT, EVENLY_TOPIC_FOLDS);
     groups.insert(groups.begin() + 1, {audit_flags(), selection_flags()});
-    return {"report", about, groups, run};
+    return {"report", about, groups, run_report};
 }
 
 } // namespace evenly::cli

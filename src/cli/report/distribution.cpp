@@ -8,12 +8,12 @@
 namespace evenly::cli {
 namespace {
 
-using Grid = std::array<std::array<double, 4>, 4>;
+using Shares = std::array<std::array<double, 4>, 4>;
 
 // Each cell's share, less what it would have if x and y were independent.
-Grid dependence(const Quarters &x, const Quarters &y) {
+Shares dependence(const Quarters &x, const Quarters &y) {
     const double each = 1 / static_cast<double>(x.size());
-    Grid cells = {};
+    Shares cells = {};
     std::array<double, 4> of_x = {};
     std::array<double, 4> of_y = {};
     for (size_t i = 0; i < x.size(); ++i) {
@@ -129,8 +129,8 @@ Quarters quarters(const Values &values, const Distribution &reference) {
 
 double dependence_gap(const Quarters &first_x, const Quarters &first_y, const Quarters &second_x,
                       const Quarters &second_y) {
-    const Grid first = dependence(first_x, first_y);
-    const Grid second = dependence(second_x, second_y);
+    const Shares first = dependence(first_x, first_y);
+    const Shares second = dependence(second_x, second_y);
     double gap = 0;
     for (int i = 0; i < 4; ++i)
         for (int j = 0; j < 4; ++j) gap += std::abs(first[i][j] - second[i][j]) / 2;

@@ -56,7 +56,7 @@ void on_lost_bytes(void (*handler)(const void *)) {
 
 bool set_up_alarm() { return pipe(alarm_pipe.data()) == 0; }
 
-void ring_alarm() { [[maybe_unused]] const ssize_t written = write(alarm_pipe[1], "!", 1); }
+void ring_alarm() { [[maybe_unused]] const ssize_t written = ::write(alarm_pipe[1], "!", 1); }
 
 bool wait_for_bytes(int descriptor, std::chrono::steady_clock::duration time) {
     using Clock = std::chrono::steady_clock;
