@@ -88,7 +88,8 @@ CellMeaning CellReader::meaning(const TableCell &cell) const {
     if (const auto decimal = number_named(text)) return number(decimal->value);
     if (const auto time = parse_time(text)) return {Type::time, 0, *time};
     if (spells_infinity(text)) return number(HUGE_VAL);
-    return {marks_missing(text, true) ? Type::mark : Type::word, 0, {}};
+    const bool spaced = std::find(text.begin(), text.end(), ' ') != text.end();
+    return {marks_missing(text, true) ? Type::mark : Type::word, 0, {}, spaced};
 }
 
 // A level has one key whether it comes as text or as a number. Text such as "007" may be a code, so
@@ -111,11 +112,7 @@ double CellReader::key(const TableCell &cell) const {
 }
 
 double CellReader::convert(const TableCell &cell, int32_t kind, DateOrder order) const {
-    if (kind == EVENLY_KIND_CATEGORY) return key(cell);
-    const CellMeaning found = meaning(cell);
-    if (found.type == Type::number) return found.number;
-    if (found.type != Type::time) return NAN;
-    return order == DateOrder::month_first ? found.time.month_first : found.time.day_first;
+    return kind == EVENLY_KIND_CATEGORY ? key(cell) : meaning(cell).value(order);
 }
 
 } // namespace evenly

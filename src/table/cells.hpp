@@ -1,6 +1,7 @@
 // A cell as its source holds it, and what it means in a column of each kind.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/schema.hpp"
@@ -40,6 +41,14 @@ struct CellMeaning {
     Type type = Type::gap;
     double number = 0;
     TimeReadings time{};
+    bool spaced = false; // a word with a space in it
+
+    // In a column of numbers or times.
+    double value(DateOrder order) const {
+        if (type == Type::number) return number;
+        if (type != Type::time) return NAN;
+        return order == DateOrder::month_first ? time.month_first : time.day_first;
+    }
 };
 
 class CellReader {
@@ -50,6 +59,11 @@ class CellReader {
 
     CellMeaning meaning(const TableCell &cell) const;
     bool is_marker(double number) const { return !numbers_.empty() && matches_marker(number); }
+    bool has_marker(Span<const double> values) const {
+        return !numbers_.empty() && std::any_of(values.begin(), values.end(), [&](double value) {
+            return matches_marker(value);
+        });
+    }
 
     // NaN for a gap, and for a cell that does not suit the kind.
     double value(const TableCell &cell, int32_t kind, DateOrder order) const {

@@ -41,9 +41,7 @@ inline void Census::add_number(double value, int64_t row) {
     last = value;
 }
 
-void Census::add_word(Text word, int64_t row) {
-    words.add(row);
-    spaced_words += std::find(word.begin(), word.end(), ' ') != word.end() ? 1 : 0;
+void Census::count_distinct(Text word) {
     if (distinct_words > few_words) return;
     const double key = text_key(word);
     if (std::find(word_keys, word_keys + few_words, key) != word_keys + few_words) return;
@@ -54,6 +52,11 @@ void Census::add_word(Text word, int64_t row) {
 void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
     if (cell.type == TableCell::Type::ragged) return ragged.add(row);
     const CellMeaning found = reader.meaning(cell);
+    if (found.type == CellMeaning::Type::word) count_distinct(trimmed(cell.text));
+    add_again(found, row);
+}
+
+void Census::add_again(const CellMeaning &found, int64_t row) {
     switch (found.type) {
     case CellMeaning::Type::gap:
         return gaps.add(row);
@@ -62,7 +65,8 @@ void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
     case CellMeaning::Type::number:
         return add_number(found.number, row);
     case CellMeaning::Type::word:
-        return add_word(trimmed(cell.text), row);
+        spaced_words += found.spaced ? 1 : 0;
+        return words.add(row);
     case CellMeaning::Type::time:
         times.add(row);
         if (std::isnan(found.time.day_first))
@@ -78,10 +82,10 @@ void Census::add(const TableCell &cell, const CellReader &reader, int64_t row) {
 
 void Census::add(Span<const double> values, const CellReader &reader, int64_t first_row) {
     // Most blocks lie well within the ends, and can then change little.
-    const auto is_inner = [&](double value) {
-        return value > low.next && -value > high.next && !reader.is_marker(value);
-    };
-    if (!rising && !rounding_noise && std::all_of(values.begin(), values.end(), is_inner)) {
+    const double above = low.next, below = -high.next;
+    const auto is_inner = [&](double value) { return value > above && value < below; };
+    if (!rising && !rounding_noise && std::all_of(values.begin(), values.end(), is_inner) &&
+        !reader.has_marker(values)) {
         numbers.count += values.size;
         whole = whole && std::all_of(values.begin(), values.end(),
                                      [](double value) { return is_whole(value); });

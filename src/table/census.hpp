@@ -45,13 +45,15 @@ struct Census {
     int64_t level_rows = 0;
 
     void add(const TableCell &cell, const CellReader &reader, int64_t row);
+    // A cell like one that has been added.
+    void add_again(const CellMeaning &found, int64_t row);
     // The cells of some rows from `first_row` on, where they are floats.
     void add(Span<const double> values, const CellReader &reader, int64_t first_row);
     int64_t filled() const { return numbers.count + times.count + words.count; }
 
   private:
     void add_number(double value, int64_t row);
-    void add_word(Text word, int64_t row);
+    void count_distinct(Text word);
 };
 
 } // namespace evenly

@@ -8,18 +8,8 @@ namespace {
 
 using Layout = ArrowType::Layout;
 
-const uint8_t *value_at(const evenly_source &source, int64_t i) {
-    return static_cast<const uint8_t *>(source.values) + i * source.stride;
-}
-
 const ArrowArray &chunk_of(const evenly_source &source, int64_t i) {
     return *reinterpret_cast<const ArrowArray *>(value_at(source, i));
-}
-
-template <class T> T load(const uint8_t *place) {
-    T value;
-    std::memcpy(static_cast<void *>(&value), place, sizeof(T));
-    return value;
 }
 
 } // namespace
@@ -68,10 +58,11 @@ TableCell TableField::plain_cell(const ArrowPlace &place) const {
 }
 
 void TableField::read_floats(int64_t first_row, Span<double> values) const {
-    const bool single = is_single();
+    // The processor does not foresee a walk down a column of a wide matrix.
+    const int64_t ahead = first_row + 2 * values.size <= source.count ? values.size : 0;
     for (int64_t i = 0; i < values.size; ++i) {
-        const uint8_t *value = value_at(source, first_row + i);
-        values[i] = single ? load<float>(value) : load<double>(value);
+        __builtin_prefetch(value_at(source, first_row + ahead + i));
+        values[i] = float_at(first_row + i);
     }
 }
 

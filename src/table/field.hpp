@@ -1,10 +1,16 @@
 // The cells of one of the caller's columns, or of a list, which is several columns.
 #pragma once
 
+#include <cstring>
+
 #include "evenly/table.h"
 #include "table/arrow.hpp"
 
 namespace evenly {
+
+inline const uint8_t *value_at(const evenly_source &source, int64_t i) {
+    return static_cast<const uint8_t *>(source.values) + i * source.stride;
+}
 
 struct TableField {
     evenly_source source{};
@@ -29,13 +35,23 @@ struct TableField {
         return from_arrow() ? arrow.cell(place, element) : plain_cell(place);
     }
 
-    // Of plain floats: those of the rows from `first_row` on.
+    // Of plain floats: one row's, and those of the rows from `first_row` on.
+    double float_at(int64_t row) const {
+        const uint8_t *value = value_at(source, row);
+        return source.type == EVENLY_SOURCE_FLOAT32 ? load<float>(value) : load<double>(value);
+    }
     void read_floats(int64_t first_row, Span<double> values) const;
 
     // For a column without gaps: where it lies, if as floats at even steps. Otherwise no data.
     evenly_matrix as_matrix(int64_t element) const;
 
   private:
+    template <class T> static T load(const uint8_t *place) {
+        T value;
+        std::memcpy(static_cast<void *>(&value), place, sizeof(T));
+        return value;
+    }
+
     TableCell plain_cell(const ArrowPlace &place) const;
 };
 

@@ -11,6 +11,13 @@
 
 namespace evenly {
 
+// One of a coded source's values. The census interprets it in the first row that has it.
+struct KnownValue {
+    bool seen = false;
+    CellMeaning meaning;
+    double level = NAN;
+};
+
 struct TableColumn {
     const TableField *field = nullptr;
     int64_t element = 0;
@@ -20,7 +27,13 @@ struct TableColumn {
     int32_t note = EVENLY_NOTE_NONE;
     double marker = 0; // that the note is about
     Census census;
+    Span<KnownValue> known_values; // empty unless the source has codes, and few values
 
+    // Null where the row's cell must be read.
+    KnownValue *known(int64_t row) const {
+        const int64_t code = known_values.empty() ? -1 : field->source.codes[row];
+        return code >= 0 && code < known_values.size ? &known_values[code] : nullptr;
+    }
     TableCell cell(int64_t row) const { return field->cell(field->locate(row), element); }
     int64_t gaps() const {
         return census.gaps.count + (kind == EVENLY_KIND_CATEGORY ? 0 : census.marks.count);

@@ -4,6 +4,9 @@
 namespace evenly {
 namespace {
 
+constexpr int64_t most_known_values = 4096;
+constexpr int64_t rows_for_a_known_value = 8;
+
 // "name[12]" for a place in a list.
 const char *copy_name(Arena &arena, const char *name, int64_t element = -1) {
     const size_t size = std::strlen(name) + (element >= 0 ? 8 : 1);
@@ -98,6 +101,7 @@ class TableLayout {
                 field.chunk_ends = chunk_ends;
                 if (named_) field.name = copy_name(arena, given);
                 const TableField *kept = arena.put(field);
+                const Span<KnownValue> known = layout_known_values(arena, field.source);
                 for (int64_t element = 0; element < field.width(); ++element, ++next) {
                     const char *name =
                         named_ && field.is_list() ? copy_name(arena, given, element) : field.name;
@@ -105,11 +109,20 @@ class TableLayout {
                     auto *column = new (&table.columns[next]) TableColumn;
                     column->field = kept;
                     column->element = element;
+                    column->known_values = known;
                     column->kind = field.source.kind;
                     if (named_) table.column_names[next] = name;
                 }
             }
         }
+    }
+
+    Span<KnownValue> layout_known_values(Arena &arena, const evenly_source &source) const {
+        const int64_t most = std::min(most_known_values, rows_ / rows_for_a_known_value);
+        const Span<KnownValue> known = arena.take<KnownValue>(
+            source.codes != nullptr && source.count <= most ? source.count : 0);
+        for (int64_t i = 0; arena.placing() && i < known.size; ++i) new (&known[i]) KnownValue;
+        return known;
     }
 
     void layout_markers(Arena &arena, SourceTable &table) const {

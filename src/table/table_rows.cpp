@@ -10,9 +10,17 @@ void read_features(const RowSource &source, int64_t row, int64_t first, Span<dou
     ArrowPlace place;
     for (int64_t i = 0; i < values.size; ++i) {
         const TableColumn &column = table.columns[table.places[first + i]];
-        if (column.field != located) place = (located = column.field)->locate(row);
-        values[i] = table.reader.value(column.field->cell(place, column.element), column.kind,
-                                       column.order);
+        if (const KnownValue *known = column.known(row)) {
+            const bool is_level = column.kind == EVENLY_KIND_CATEGORY;
+            values[i] = is_level ? known->level : known->meaning.value(column.order);
+        } else if (column.field->is_plain_floats()) {
+            const double value = column.field->float_at(row);
+            values[i] = table.reader.is_marker(value) ? NAN : value;
+        } else {
+            if (column.field != located) place = (located = column.field)->locate(row);
+            values[i] = table.reader.value(column.field->cell(place, column.element), column.kind,
+                                           column.order);
+        }
     }
 }
 

@@ -25,11 +25,17 @@ Status add_block(SourceTable &table, int64_t first, int64_t count, Error *error)
         ArrowPlace place;
         for (TableColumn &column : table.columns) {
             if (column.kind == EVENLY_KIND_UNUSED || column.field->is_plain_floats()) continue;
+            KnownValue *known = column.known(row);
+            if (known != nullptr && known->seen) {
+                column.census.add_again(known->meaning, row);
+                continue;
+            }
             if (column.field != located) place = (located = column.field)->locate(row);
             TableCell cell = column.field->cell(place, column.element);
             if (cell.type == TableCell::Type::damaged)
                 return table.checked_cell(row, &column - table.columns.begin(), cell, error);
             column.census.add(cell, table.reader, row);
+            if (known != nullptr) *known = {true, table.reader.meaning(cell), table.level(cell)};
         }
     }
     return EVENLY_OK;
@@ -63,7 +69,9 @@ bool count_levels(SourceTable &table, int64_t &budget) {
     }
     for (; table.next_row < table.rows; ++table.next_row) {
         if (budget-- <= 0 && table.next_row > 0) return false;
-        const double key = table.level(column.cell(table.next_row));
+        const KnownValue *known = column.known(table.next_row);
+        const double key =
+            known != nullptr ? known->level : table.level(column.cell(table.next_row));
         if (std::isnan(key)) continue;
         table.seen.add(key);
         census.levels = table.seen.size();

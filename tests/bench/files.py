@@ -17,7 +17,7 @@ import pandas as pd
 
 COLUMNS = 32
 BYTES = 40_000_000
-TURNS = 10
+TURNS = 41
 RANDOM = np.random.default_rng(0)
 
 
@@ -82,9 +82,13 @@ def time_table(program, folder, name):
         lambda: read_with_pandas(table, None),
     ]
     turns = [[timeit.timeit(read, number=1) for read in readers] for _ in range(TURNS)]
-    best = np.min(turns, axis=0).reshape(2, 2)
-    for threads, (own, peer) in zip(["one thread", "default"], best, strict=True):
-        print(f"{name:9} {threads:11} evenly {own:.3f} s, pandas {peer:.3f} s ({peer / own:.2f} x)")
+    pairs = np.transpose(turns).reshape(2, 2, TURNS)
+    for threads, (own, peer) in zip(["one thread", "default"], pairs, strict=True):
+        low, ratio, high = np.percentile(peer / own, [25, 50, 75])
+        print(
+            f"{name:9} {threads:11} evenly {np.median(own):.3f} s, pandas {np.median(peer):.3f} s: "
+            f"{ratio:.2f} x ({low:.2f} to {high:.2f} in half of the turns)"
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 // Guessing kinds, and reading cells by them.
+#include <random>
+
 #include "support/typed.hpp"
 
 using namespace testing;
@@ -194,6 +196,47 @@ TEST_CASE("a level has one key in any type, and codes and long integers stay apa
     CHECK(keys(0, 2) == keys(2, 0));
     CHECK(std::isnan(keys(1, 2)));
     CHECK(table.cell(2, 1) == "9007199254740993");
+}
+
+TEST_CASE("a column with codes is read as one that repeats its values") {
+    const Texts spellings = {"north", "far south", " north", "NA",         "?",          "-99",
+                             "7",     "007",       "2.5",    "13/01/2020", "02/03/2020", nullptr};
+    constexpr int64_t rows = 200;
+    std::mt19937 random(1);
+    int tables_read = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        CAPTURE(trial);
+        const auto first = static_cast<int32_t>(random() % 12);
+        const auto last = std::min<int32_t>(11, first + random() % 6);
+        Classes codes;
+        Texts cells;
+        for (int64_t row = 0; row < rows; ++row) {
+            codes.push_back(row % 50 == 9 ? -1 : first + random() % (last - first + 1));
+            cells.push_back(codes.back() < 0 ? nullptr : spellings[codes.back()]);
+        }
+        evenly_source coded = source("a", spellings);
+        coded.codes = codes.data();
+        coded.rows = rows;
+        const Values other = noise(rows);
+        Typed once, each;
+        once.roles = each.roles = {{"a", static_cast<int32_t>(random() % 4)}};
+        once.missing = each.missing = trial % 2 == 0 ? Texts{"-99"} : Texts{};
+        const evenly_status status = once.build({coded, source("x", other)});
+        REQUIRE(status == each.build({source("a", cells), source("x", other)}));
+        if (status != EVENLY_OK) {
+            CHECK(std::string(once.ok.message) == each.ok.message);
+            continue;
+        }
+        ++tables_read;
+        CHECK(once.column(0).kind == each.column(0).kind);
+        CHECK(once.column(0).levels == each.column(0).levels);
+        CHECK(once.column(0).gaps == each.column(0).gaps);
+        const Values ours = once.read().values, theirs = each.read().values;
+        CHECK(std::equal(
+            ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+            [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }));
+    }
+    CHECK(tables_read > 100);
 }
 
 TEST_CASE("past the limit on levels, a category is refused without reading on") {

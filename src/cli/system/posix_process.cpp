@@ -12,6 +12,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#ifdef __ELF__
+// What a threaded OpenBLAS calls before a fork. It starts its threads again when it has work.
+extern "C" [[gnu::weak]] int blas_thread_shutdown_();
+#endif
+
 namespace evenly::cli::system {
 namespace {
 
@@ -26,6 +31,10 @@ void prepare_process() {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY); // writing to it still fails
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __ELF__
+    // Once loaded, OpenBLAS spins on every other core for 0.1 s, just when a file is being read.
+    if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+#endif
 }
 
 void on_stop_signals(void (*handler)(int)) {
