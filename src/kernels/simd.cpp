@@ -25,7 +25,7 @@ struct SetBits {
 struct Simd {
     using Vec = xsimd::batch<float, xsimd::EVENLY_SIMD_ARCH>;
     using Counts = xsimd::batch<int32_t, xsimd::EVENLY_SIMD_ARCH>;
-    using Whole = SimdWhole<xsimd::EVENLY_SIMD_ARCH>;
+    using Whole = SimdWhole;
     static constexpr int lanes = Vec::size;
     static constexpr int tile_outputs = EVENLY_TILE_OUTPUTS;
     static constexpr int tile_vectors = EVENLY_TILE_VECTORS;

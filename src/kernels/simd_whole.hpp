@@ -5,13 +5,19 @@
 #include <xsimd/xsimd.hpp>
 
 namespace evenly {
+namespace { // keeps the builds for different instruction sets apart
 
-// The parameter keeps the builds for different instruction sets apart.
-template <class Arch> struct SimdWhole {
-    using Sums = xsimd::batch<int32_t, Arch>;
+struct SimdWhole {
+    using Arch = xsimd::EVENLY_SIMD_ARCH;
+    using Batch = xsimd::batch<int32_t, Arch>;
+    // On x86 a batch is a vector of 64-bit numbers. GCC then holds each sum in both forms, and runs
+    // out of registers.
+    using Sums [[gnu::vector_size(sizeof(Batch))]] = int32_t;
 
-    static Sums zero() { return Sums::broadcast(0); }
-    static xsimd::batch<float, Arch> to_floats(Sums sums) { return xsimd::to_float(sums); }
+    static Sums zero() { return Sums{}; }
+    static xsimd::batch<float, Arch> to_floats(Sums sums) {
+        return xsimd::to_float(__builtin_bit_cast(Batch, sums));
+    }
 
 #ifdef __aarch64__
     using Pairs = int16x4x2_t;
@@ -22,7 +28,7 @@ template <class Arch> struct SimdWhole {
         return vmlal_s16(vmlal_s16(sums, a.val[0], b.val[0]), a.val[1], b.val[1]);
     }
 #else
-    using Pairs = Sums;
+    using Pairs = Batch;
 
     static Pairs load(const int16_t *from) {
         return xsimd::batch<int16_t, Arch>::load_unaligned(from).data;
@@ -44,4 +50,5 @@ template <class Arch> struct SimdWhole {
 #endif
 };
 
+} // namespace
 } // namespace evenly
