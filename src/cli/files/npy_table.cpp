@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace evenly::cli {
 namespace {
@@ -20,13 +21,24 @@ std::optional<int64_t> even_spacing(const Columns &columns) {
     return columns.size() == 1 ? 1 : gap(1);
 }
 
+// Or the number of columns. Matrix::at, which asks for the type each time, is several times slower.
+template <class Float> int64_t first_nan(const Matrix &values, int64_t row) {
+    const char *cell = static_cast<const char *>(values.data) + row * values.row_stride;
+    for (int64_t column = 0; column < values.columns; ++column) {
+        Float value = 0;
+        std::memcpy(&value, cell + column * values.column_stride, sizeof value);
+        if (std::isnan(value)) return column;
+    }
+    return values.columns;
+}
+
 void refuse_nan(const Matrix &values, const Columns &places, const RowOrigins &origins) {
+    const auto find = values.type == EVENLY_FLOAT32 ? first_nan<float> : first_nan<double>;
     for (int64_t row = 0; row < values.rows; ++row)
-        for (int64_t column = 0; column < values.columns; ++column)
-            if (std::isnan(values.at(row, column)))
-                throw BadRow(concat(origins.where(row), ", column ", places[column], " is NaN; ",
-                                    "drop or impute it, or give --missing-values nan"),
-                             row);
+        if (const int64_t column = find(values, row); column < values.columns)
+            throw BadRow(concat(origins.where(row), ", column ", places[column], " is NaN; ",
+                                "drop or impute it, or give --missing-values nan"),
+                         row);
 }
 
 class NpyTable final : public TableReader {
