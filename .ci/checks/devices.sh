@@ -85,6 +85,10 @@ check_aarch64() {
     # Every object of a build without BLAS links with the C compiler and libm.
     aarch64-linux-gnu-gcc -Iinclude "$devices/logger.c" -Wl,--whole-archive \
         "$build/capi/link/libevenly.a" -Wl,--no-whole-archive -lm -o "$build/logger"
+    for source in tests/conformance/*.c; do
+        aarch64-linux-gnu-gcc -Iinclude "$source" "$build/capi/link/libevenly.a" -lm -o "$build/job"
+        (cd tests/conformance && qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/job")
+    done
     emulate "qemu-aarch64 -L /usr/aarch64-linux-gnu" "$build"/tests/test_{flow,model,collect}
 }
 
