@@ -36,7 +36,9 @@ subdir('cli')
 subdir('fuzz')
 subdir('bench')
 
+# With sanitizers, optimising the tests takes longer than it saves.
+test_optimization = get_option('b_sanitize') == 'none' ? '1' : '0'
 foreach name, sources : unit_tests
   test(name, executable('test_' + name, sources, dependencies: test_dep,
-    override_options: ['optimization=1']), timeout: 600)
+    override_options: ['optimization=' + test_optimization]), timeout: 600)
 endforeach

@@ -8,13 +8,14 @@
 static int source, ends[2];
 
 static DWORD WINAPI pass_on(void *unused) {
+    (void)unused;
     char bytes[4096];
     int count = 0;
     while ((count = _read(source, bytes, sizeof bytes)) > 0) _write(ends[1], bytes, count);
     return _close(ends[1]);
 }
 
-static BOOL WINAPI leave_to_the_program(DWORD event) { return TRUE; }
+static BOOL WINAPI leave_to_the_program(DWORD event) { return event == CTRL_C_EVENT; }
 
 int wmain(int count, wchar_t **words) {
     _setmode(0, O_BINARY);
